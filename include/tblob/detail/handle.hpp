@@ -1,0 +1,60 @@
+// What the C++ wrappers of the C handles share.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "tblob/error.hpp"
+
+namespace tblob::detail {
+
+inline void check(tb_status status) {
+  if (status != TB_OK) throw Error(status, tb_last_error());
+}
+
+/// Calls a C function whose last argument is its result.
+template <class Result, class Function, class... Arguments>
+Result ask(Function function, Arguments... arguments) {
+  Result result{};
+  check(function(arguments..., &result));
+  return result;
+}
+
+/// Calls a C function that writes text.
+template <class Function, class... Arguments>
+std::string ask_text(Function function, Arguments... arguments) {
+  std::int64_t length = 0;
+  check(function(arguments..., nullptr, 0, &length));
+  std::string text(length, '\0');
+  check(function(arguments..., text.data(), length + 1, nullptr));
+  return text;
+}
+
+template <class List>
+std::int32_t length_of(const List& list) {
+  return static_cast<std::int32_t>(list.size());
+}
+
+/// One reference to a counted handle.
+template <class T, void (*kRetain)(T*), void (*kRelease)(T*)>
+class Reference {
+ public:
+  Reference() = default;
+  explicit Reference(T* owned) : handle_(owned) {}
+  Reference(const Reference& other) : handle_(other.handle_) { kRetain(handle_); }
+  Reference(Reference&& other) noexcept : handle_(other.release()) {}
+  Reference& operator=(Reference other) noexcept {
+    std::swap(handle_, other.handle_);
+    return *this;
+  }
+  ~Reference() { kRelease(handle_); }
+
+  T* get() const { return handle_; }
+  T* release() { return std::exchange(handle_, nullptr); }
+
+ private:
+  T* handle_ = nullptr;
+};
+
+}  // namespace tblob::detail

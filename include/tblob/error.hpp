@@ -1,0 +1,79 @@
+/// @file
+/// The exception of the C++ API.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "tblob/tblob.h"
+
+/// The C++ API.
+namespace tblob {
+
+/// What every C++ call throws on bad input: a status of the C ABI and a message.
+class Error : public std::runtime_error {
+ public:
+  /// An error with this status and message.
+  Error(tb_status status, const std::string& message)
+      : std::runtime_error(message), status_(status) {}
+
+  /// The status that the C ABI returns for the same fault.
+  tb_status status() const noexcept { return status_; }
+
+ private:
+  tb_status status_;
+};
+
+namespace detail {
+
+/// Appends a string, a number, a list as "(a, b)", or anything that has a `to_string`.
+template <class T>
+void append_text(std::string& text, const T& part) {
+  if constexpr (std::is_convertible_v<T, std::string_view>) {
+    text += std::string_view(part);
+  } else if constexpr (std::is_integral_v<T>) {
+    text += std::to_string(part);
+  } else if constexpr (requires { to_string(part); }) {
+    text += to_string(part);
+  } else {
+    std::string_view separator;
+    text += '(';
+    for (const auto& item : part) {
+      text += separator;
+      append_text(text, item);
+      separator = ", ";
+    }
+    text += ')';
+  }
+}
+
+template <class... Parts>
+std::string concat(const Parts&... parts) {
+  std::string text;
+  (append_text(text, parts), ...);
+  return text;
+}
+
+/// Out of line, so that a check costs its caller no more than a branch.
+template <class... Parts>
+[[noreturn, gnu::cold, gnu::noinline]] void fail(tb_status status, const Parts&... parts) {
+  throw Error(status, concat(parts...));
+}
+
+inline std::int64_t checked_multiply(std::int64_t a, std::int64_t b, const char* what) {
+  std::int64_t result = 0;
+  if (__builtin_mul_overflow(a, b, &result)) fail(TB_ERROR_OVERFLOW, what, " overflows 64 bits");
+  return result;
+}
+
+inline std::int64_t checked_add(std::int64_t a, std::int64_t b, const char* what) {
+  std::int64_t result = 0;
+  if (__builtin_add_overflow(a, b, &result)) fail(TB_ERROR_OVERFLOW, what, " overflows 64 bits");
+  return result;
+}
+
+}  // namespace detail
+}  // namespace tblob

@@ -1,0 +1,265 @@
+/// @file
+/// Variables, and the graphs that they compile to.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tblob/kernels.hpp"
+
+namespace tblob {
+
+class Operator;
+
+/// A reference to a #tb_var. Copies share it. Operators record nodes, `==` included: compare
+/// identity with is(). Each call throws Error where the C function that it names fails.
+class Variable {
+ public:
+  /// An input: see tb_var_input().
+  Variable(const Shape& shape, const Names& names, DType dtype = DType::kFloat32,
+           const std::string& name = "")
+      : Variable(make(tb_var_input, name.c_str(), shape.data(), detail::length_of(shape),
+                      to_string(names).c_str(), static_cast<tb_dtype>(dtype))) {}
+  /// A constant: see tb_var_constant().
+  Variable(const Tensor& tensor) : Variable(make(tb_var_constant, tensor.get())) {}
+  /// A weakly typed scalar.
+  template <class T>
+  requires std::is_arithmetic_v<T> Variable(T value) : Variable(Tensor::scalar(value)) {}
+
+  /// The handle, which stays this object's.
+  tb_var* get() const { return handle_.get(); }
+  /// Whether both are the same node.
+  bool is(const Variable& other) const { return get() == other.get(); }
+
+  /// See tb_var_get_name().
+  std::string name() const { return detail::ask_text(tb_var_get_name, get()); }
+  /// See tb_var_set_name().
+  void set_name(const std::string& name) const {
+    detail::check(tb_var_set_name(get(), name.c_str()));
+  }
+  /// See tb_var_get_shape().
+  Shape shape() const {
+    Shape extents(TB_MAX_NDIM, 0);
+    extents.resize(detail::ask<std::int32_t>(tb_var_get_shape, get(), extents.data(), TB_MAX_NDIM));
+    return extents;
+  }
+  /// The axis names, which are the variable's order.
+  Names names() const { return detail::ask_text(tb_var_get_axis_names, get()); }
+  /// See tb_var_get_dtype().
+  DType dtype() const { return static_cast<DType>(detail::ask<tb_dtype>(tb_var_get_dtype, get())); }
+  /// The number of elements.
+  std::int64_t count() const { return element_count(shape()); }
+  /// The extent of a named axis.
+  std::int64_t extent(const std::string& axis) const { return axis_of(axis).first; }
+  /// The stride of a named axis, in elements and row-major order.
+  std::int64_t stride(const std::string& axis) const { return axis_of(axis).second; }
+
+  /// The operator that makes this variable; nothing for an input.
+  std::optional<Operator> output_from() const;
+  /// The operators that read it.
+  std::vector<Operator> input_to() const;
+  /// See tb_var_replace().
+  void replace(const Variable& other, bool check = true) const {
+    detail::check(tb_var_replace(get(), other.get(), check ? 1 : 0));
+  }
+
+  /// Records any elementwise operation: see tb_var_apply().
+  static Variable apply(tb_op op, const std::vector<Variable>& inputs) {
+    return make(tb_var_apply, op, handles_of(inputs).data(), detail::length_of(inputs));
+  }
+  /// See tb_var_cast().
+  Variable cast(DType dtype) const {
+    return make(tb_var_cast, get(), static_cast<tb_dtype>(dtype));
+  }
+  /// See tb_var_permute_named().
+  Variable permute_named(const Names& names) const {
+    return make(tb_var_permute_named, get(), to_string(names).c_str());
+  }
+  /// permute_named() into the order of `like`.
+  Variable permute_like(const Variable& like) const { return permute_named(like.names()); }
+  /// See tb_var_rearrange().
+  Variable rearrange(const Names& names) const {
+    return make(tb_var_rearrange, get(), to_string(names).c_str());
+  }
+  /// See tb_var_reshape().
+  Variable reshape(const Shape& shape, const Names& names = {}) const {
+    return make(tb_var_reshape, get(), shape.data(), detail::length_of(shape),
+                to_string(names).c_str());
+  }
+  /// reshape() to the shape and names of `like`.
+  Variable reshape_like(const Variable& like) const { return reshape(like.shape(), like.names()); }
+  /// See tb_var_with_names().
+  Variable with_names(const Names& names) const {
+    return make(tb_var_with_names, get(), to_string(names).c_str());
+  }
+  /// See tb_var_expand_dims_named().
+  Variable expand_dims_named(const std::string& name, int axis = -1) const {
+    return make(tb_var_expand_dims_named, get(), name.c_str(), axis);
+  }
+  /// Removes every axis of extent 1.
+  Variable squeeze() const { return make(tb_var_squeeze_named, get(), nullptr); }
+  /// See tb_var_squeeze_named().
+  Variable squeeze_named(const Names& names) const {
+    return make(tb_var_squeeze_named, get(), to_string(names).c_str());
+  }
+  /// See tb_var_combine_axes().
+  Variable combine_axes(const Names& names, const std::string& name) const {
+    return make(tb_var_combine_axes, get(), to_string(names).c_str(), name.c_str());
+  }
+
+  /// Records #TB_OP_ADD.
+  friend Variable operator+(const Variable& a, const Variable& b) {
+    return apply(TB_OP_ADD, {a, b});
+  }
+  /// Records #TB_OP_SUBTRACT.
+  friend Variable operator-(const Variable& a, const Variable& b) {
+    return apply(TB_OP_SUBTRACT, {a, b});
+  }
+  /// Records #TB_OP_MULTIPLY.
+  friend Variable operator*(const Variable& a, const Variable& b) {
+    return apply(TB_OP_MULTIPLY, {a, b});
+  }
+  /// Records #TB_OP_DIVIDE.
+  friend Variable operator/(const Variable& a, const Variable& b) {
+    return apply(TB_OP_DIVIDE, {a, b});
+  }
+  /// Records #TB_OP_LESS.
+  friend Variable operator<(const Variable& a, const Variable& b) {
+    return apply(TB_OP_LESS, {a, b});
+  }
+  /// Records #TB_OP_LESS_EQUAL.
+  friend Variable operator<=(const Variable& a, const Variable& b) {
+    return apply(TB_OP_LESS_EQUAL, {a, b});
+  }
+  /// Records #TB_OP_GREATER.
+  friend Variable operator>(const Variable& a, const Variable& b) {
+    return apply(TB_OP_GREATER, {a, b});
+  }
+  /// Records #TB_OP_GREATER_EQUAL.
+  friend Variable operator>=(const Variable& a, const Variable& b) {
+    return apply(TB_OP_GREATER_EQUAL, {a, b});
+  }
+  /// Records #TB_OP_EQUAL.
+  friend Variable operator==(const Variable& a, const Variable& b) {
+    return apply(TB_OP_EQUAL, {a, b});
+  }
+  /// Records #TB_OP_NOT_EQUAL.
+  friend Variable operator!=(const Variable& a, const Variable& b) {
+    return apply(TB_OP_NOT_EQUAL, {a, b});
+  }
+  /// Records #TB_OP_NEGATIVE.
+  friend Variable operator-(const Variable& x) { return apply(TB_OP_NEGATIVE, {x}); }
+  /// Records #TB_OP_ABS.
+  friend Variable abs(const Variable& x) { return apply(TB_OP_ABS, {x}); }
+  /// Records #TB_OP_POW.
+  friend Variable pow(const Variable& a, const Variable& b) { return apply(TB_OP_POW, {a, b}); }
+
+ private:
+  friend class Operator;
+  friend class Graph;
+  using Handle = detail::Reference<tb_var, tb_var_retain, tb_var_release>;
+
+  explicit Variable(Handle handle) : handle_(std::move(handle)) {}
+
+  template <class Function, class... Arguments>
+  static Variable make(Function function, Arguments... arguments) {
+    return Variable(Handle(detail::ask<tb_var*>(function, arguments...)));
+  }
+
+  static std::vector<tb_var*> handles_of(const std::vector<Variable>& variables) {
+    std::vector<tb_var*> handles(variables.size());
+    std::transform(variables.begin(), variables.end(), handles.begin(),
+                   [](const Variable& v) { return v.get(); });
+    return handles;
+  }
+
+  std::pair<std::int64_t, std::int64_t> axis_of(const std::string& name) const {
+    std::pair<std::int64_t, std::int64_t> axis;
+    detail::check(tb_var_get_axis(get(), name.c_str(), &axis.first, &axis.second));
+    return axis;
+  }
+
+  std::vector<Variable> neighbours(decltype(tb_var_get_inputs)* getter) const {
+    std::vector<tb_var*> handles(detail::ask<std::int32_t>(getter, get(), nullptr, 0));
+    std::vector<Variable> variables;
+    variables.reserve(handles.size());
+    detail::ask<std::int32_t>(getter, get(), handles.data(), detail::length_of(handles));
+    for (tb_var* handle : handles) variables.push_back(Variable(Handle(handle)));
+    return variables;
+  }
+
+  Handle handle_;
+};
+
+/// The operator that makes a variable.
+class Operator {
+ public:
+  /// Such as "add" or "reshape": see tb_var_get_operator().
+  std::string name() const {
+    const char* text = detail::ask<const char*>(tb_var_get_operator, output_.get());
+    return text != nullptr ? text : "";
+  }
+  /// What it reads.
+  std::vector<Variable> inputs() const { return output_.neighbours(tb_var_get_inputs); }
+  /// What it makes.
+  const Variable& output() const { return output_; }
+
+ private:
+  friend class Variable;
+  explicit Operator(Variable output) : output_(std::move(output)) {}
+
+  Variable output_;
+};
+
+inline std::optional<Operator> Variable::output_from() const {
+  Operator source(*this);
+  if (source.name().empty()) return std::nullopt;
+  return source;
+}
+
+inline std::vector<Operator> Variable::input_to() const {
+  std::vector<Operator> readers;
+  for (const Variable& reader : neighbours(tb_var_get_readers)) readers.push_back(Operator(reader));
+  return readers;
+}
+
+/// A compiled graph. Copies share it, and any number of threads may run it.
+class Graph {
+ public:
+  /// See tb_graph_compile().
+  Graph(const std::vector<Variable>& inputs, const std::vector<Variable>& outputs)
+      : handle_(
+            detail::ask<tb_graph*>(tb_graph_compile, Variable::handles_of(inputs).data(),
+                                   detail::length_of(inputs), Variable::handles_of(outputs).data(),
+                                   detail::length_of(outputs)),
+            tb_graph_release),
+        output_count_(detail::length_of(outputs)) {}
+
+  /// The handle, which stays this object's.
+  const tb_graph* get() const { return handle_.get(); }
+
+  /// See tb_graph_run().
+  void run(const Operands& dsts, const Operands& inputs, const Options& options = {}) const {
+    const tb_options given = detail::to_c(options);
+    detail::check(
+        tb_graph_run(get(), dsts.data(), dsts.size(), inputs.data(), inputs.size(), &given));
+  }
+  /// See tb_graph_run_new().
+  std::vector<Tensor> run_new(const Operands& inputs, const Options& options = {}) const {
+    const tb_options given = detail::to_c(options);
+    return detail::ask_tensors(output_count_, tb_graph_run_new, get(), inputs.data(), inputs.size(),
+                               &given);
+  }
+  /// See tb_graph_format().
+  std::string format() const { return detail::ask_text(tb_graph_format, get()); }
+  /// See tb_graph_format_dot().
+  std::string format_dot() const { return detail::ask_text(tb_graph_format_dot, get()); }
+
+ private:
+  std::shared_ptr<tb_graph> handle_;
+  std::int32_t output_count_;
+};
+
+}  // namespace tblob

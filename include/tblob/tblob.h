@@ -1,0 +1,647 @@
+/** @file
+ * The C ABI of tblob. C99; the DLPack calls are in tblob_dlpack.h.
+ *
+ * These rules hold for every function, and its own text gives only what it adds to them.
+ *
+ * - **Ownership.** Arguments are borrowed for the length of the call. A handle that comes back
+ *   through `out` is a new reference, which the caller releases.
+ * - **Failure.** A call that fails returns a status other than #TB_OK, leaves a message for
+ *   tb_last_error(), changes no tensor and sets its out-handle to NULL. Any call with a status may
+ *   return #TB_ERROR_ARGUMENT (a NULL pointer, a negative count, an unknown constant) or
+ *   #TB_ERROR_MEMORY.
+ * - **Units.** Strides count elements unless a name says bytes. Axes and indices may be negative,
+ *   counting from the end.
+ * - **Threads.** Tensors, expressions and graphs never change, so threads may share their handles.
+ * - **Structs** start with their own size. Zero them, then set `size` to their `sizeof`.
+ * - **Text** goes into the caller's `buffer`, cut to `capacity` bytes with its final NUL. `length`,
+ *   unless NULL, gets the whole length without the NUL. With a capacity of 0, `buffer` may be NULL.
+ */
+#ifndef TBLOB_TBLOB_H
+#define TBLOB_TBLOB_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** @defgroup library Library and errors
+ * @{ */
+
+/** Versions and limits of this header. */
+enum tb_constants {
+  TB_ABI_VERSION = 1, /**< The number in libtblob.so.1. */
+  TB_MAX_NDIM = 64    /**< The highest rank. */
+};
+
+/** The outcome of a call: one of #tb_status_values. */
+typedef int32_t tb_status;
+
+/** The values of #tb_status. */
+enum tb_status_values {
+  TB_OK = 0,               /**< Success. */
+  TB_ERROR_ARGUMENT = 1,   /**< A NULL pointer, a negative count or an unknown constant. */
+  TB_ERROR_MEMORY = 2,     /**< An allocation failed. */
+  TB_ERROR_SHAPE = 3,      /**< Ranks or extents do not fit together. */
+  TB_ERROR_INDEX = 4,      /**< An axis or index is out of range, or an axis is repeated. */
+  TB_ERROR_DTYPE = 5,      /**< A dtype is unknown, or the operation lacks it. */
+  TB_ERROR_DEVICE = 6,     /**< The CPU cannot read a tensor's memory. */
+  TB_ERROR_READ_ONLY = 7,  /**< The call would write, or let others write, a read-only tensor. */
+  TB_ERROR_NEEDS_COPY = 8, /**< The strides allow no such view. */
+  TB_ERROR_OVERFLOW = 9,   /**< A size exceeds 64 bits, or a scalar exceeds its dtype. */
+  TB_ERROR_OVERLAP = 10,   /**< The outputs may address one element twice. */
+  TB_ERROR_NAME = 11,      /**< A name is unknown, repeated, malformed or missing. */
+  TB_ERROR_SYNTAX = 12,    /**< An expression is malformed or past a limit. */
+  TB_ERROR_VERSION = 13,   /**< A struct comes from a version that this library cannot read. */
+  TB_ERROR_GRAPH = 14,     /**< A graph would have a cycle, or lacks an input. */
+  TB_ERROR_INTERNAL = 15   /**< A fault in tblob itself. */
+};
+
+/** This thread's last message, or "". The library owns it until the thread's next failed call. */
+const char* tb_last_error(void);
+/** A static string such as "TB_ERROR_SHAPE", or "unknown status". */
+const char* tb_status_name(tb_status status);
+/** The loaded library's version as a static string, "major.minor.patch". */
+const char* tb_version(void);
+/** The loaded library's #TB_ABI_VERSION. */
+int32_t tb_abi_version(void);
+/** The instruction set in use as a static string: "baseline", "avx2", "avx512" or "neon". */
+const char* tb_isa(void);
+/** Sets how many threads kernels may use, for the whole process: 1 to 1024, or 0 for the default.
+ */
+tb_status tb_set_num_threads(int32_t count);
+/** How many threads a kernel called from this thread may use. */
+int32_t tb_get_num_threads(void);
+
+/** @} */
+/** @defgroup dtypes Dtypes
+ * @{ */
+
+/** An element type: one of #tb_dtype_values, or a value from tb_dtype_from_dlpack(). */
+typedef int32_t tb_dtype;
+
+/** The dtypes that kernels compute on. Numbers 0 to 12 are MXNet's type flags. */
+enum tb_dtype_values {
+  TB_DTYPE_AUTO = -1,    /**< Where a call allows it: the dtype of its input. */
+  TB_FLOAT32 = 0,        /**< IEEE binary32. */
+  TB_FLOAT64 = 1,        /**< IEEE binary64. */
+  TB_FLOAT16 = 2,        /**< IEEE binary16. */
+  TB_UINT8 = 3,          /**< `uint8_t`. */
+  TB_INT32 = 4,          /**< `int32_t`. */
+  TB_INT8 = 5,           /**< `int8_t`. */
+  TB_INT64 = 6,          /**< `int64_t`. */
+  TB_BOOL = 7,           /**< One byte; any value but 0 is true. */
+  TB_INT16 = 8,          /**< `int16_t`. */
+  TB_UINT16 = 9,         /**< `uint16_t`. */
+  TB_UINT32 = 10,        /**< `uint32_t`. */
+  TB_UINT64 = 11,        /**< `uint64_t`. */
+  TB_BFLOAT16 = 12,      /**< The upper half of a binary32. */
+  TB_FLOAT8_E4M3FN = 13, /**< 4 exponent and 3 mantissa bits; no infinity. */
+  TB_FLOAT8_E5M2 = 14,   /**< The upper half of a binary16. */
+  TB_COMPLEX64 = 15,     /**< Two binary32, the real part first. */
+  TB_COMPLEX128 = 16     /**< Two binary64, the real part first. */
+};
+
+/** Writes NumPy's name for a dtype, such as "float32", as text. Fails with #TB_ERROR_DTYPE. */
+tb_status tb_dtype_name(tb_dtype dtype, char* buffer, int64_t capacity, int64_t* length);
+/** The dtype of #tb_dtype_values that has this name. Fails with #TB_ERROR_DTYPE. */
+tb_status tb_dtype_from_name(const char* name, tb_dtype* out);
+/** The bytes in one element. Fails with #TB_ERROR_DTYPE. */
+tb_status tb_dtype_size(tb_dtype dtype, int64_t* out);
+
+/** @} */
+/** @defgroup creation Creating tensors
+ * New memory is on the CPU and 64-byte aligned. Calls that take a shape and a dtype fail with
+ * #TB_ERROR_SHAPE, #TB_ERROR_OVERFLOW or #TB_ERROR_DTYPE when those describe no tensor.
+ * @{ */
+
+/** A reference-counted, immutable description of strided memory. */
+typedef struct tb_tensor tb_tensor;
+
+/** An order of elements in memory: one of #tb_order_values. */
+typedef int32_t tb_order;
+
+/** The values of #tb_order. As a result they are bits: see tb_info::order. */
+enum tb_order_values {
+  TB_ORDER_ANY = 0, /**< Where a call has an input: as close to its order as can be. Else C. */
+  TB_ORDER_C = 1,   /**< Row-major: the last axis is the fastest. */
+  TB_ORDER_F = 2    /**< Column-major: the first axis is the fastest. */
+};
+
+/** Adds a reference. NULL is fine. */
+void tb_retain(tb_tensor* tensor);
+/** Drops a reference. The memory goes with its last handle, view or export. NULL is fine. */
+void tb_release(tb_tensor* tensor);
+
+/** A new tensor whose elements are not set. */
+tb_status tb_empty(const int64_t* shape, int32_t ndim, tb_dtype dtype, tb_order order,
+                   tb_tensor** out);
+/** A new tensor of zero bytes. */
+tb_status tb_zeros(const int64_t* shape, int32_t ndim, tb_dtype dtype, tb_order order,
+                   tb_tensor** out);
+/** A new tensor filled with `*value`, which is one element of `dtype`. */
+tb_status tb_full(const int64_t* shape, int32_t ndim, tb_dtype dtype, tb_order order,
+                  const void* value, tb_tensor** out);
+/** A new row-major tensor whose rows start on multiples of `row_alignment` bytes, a power of 2. */
+tb_status tb_empty_pitched(const int64_t* shape, int32_t ndim, tb_dtype dtype,
+                           int64_t row_alignment, tb_tensor** out);
+/** A new tensor with the shape and axis names of `like`, its elements not set: see tb_fill().
+ * Fails with #TB_ERROR_DEVICE unless the CPU can read `like`. */
+tb_status tb_empty_like(const tb_tensor* like, tb_dtype dtype, tb_order order, tb_tensor** out);
+/** The integers from `start` up to but not including `stop`, `step` apart, cast to `dtype`. */
+tb_status tb_arange(int64_t start, int64_t stop, int64_t step, tb_dtype dtype, tb_tensor** out);
+/** `start + i * step`, in binary64, for i below `ceil((stop - start) / step)`, cast to `dtype`. */
+tb_status tb_arange_float(double start, double stop, double step, tb_dtype dtype, tb_tensor** out);
+
+/** A weakly typed scalar: like a Python number in NumPy 2, it takes the other operands' dtype. */
+tb_status tb_scalar_int(int64_t value, tb_tensor** out);
+/** As tb_scalar_int(), for integers up to 2^64 - 1. */
+tb_status tb_scalar_uint(uint64_t value, tb_tensor** out);
+/** As tb_scalar_int(), for a real number. */
+tb_status tb_scalar_float(double value, tb_tensor** out);
+/** As tb_scalar_int(), for a complex number. */
+tb_status tb_scalar_complex(double real, double imag, tb_tensor** out);
+/** As tb_scalar_int(), for a truth value. */
+tb_status tb_scalar_bool(int32_t value, tb_tensor** out);
+
+/** The optional parts of tb_wrap(). Fields of 0 mean writable, row-major, borrowed CPU memory. */
+typedef struct tb_wrap_options {
+  uint64_t size;                  /**< `sizeof(tb_wrap_options)`. */
+  const int64_t* strides;         /**< One per axis, or NULL for row-major. */
+  int64_t byte_offset;            /**< From `data` to the element whose indices are all 0. */
+  int64_t buffer_bytes;           /**< Unless 0, every element must lie this close after `data`. */
+  int32_t strides_in_bytes;       /**< Not 0: `strides` count bytes, and must be whole elements. */
+  int32_t read_only;              /**< Not 0: writing through the tensor or its views fails. */
+  int32_t device_type;            /**< DLPack's number for the device; 0 means the CPU. */
+  int32_t device_id;              /**< Which such device; -1 means unspecified. */
+  void (*deleter)(void* context); /**< Unless NULL, runs once when the last reference goes. */
+  void* context;                  /**< The deleter's argument. */
+} tb_wrap_options;
+
+/** A tensor over the caller's memory. `options` may be NULL.
+ *
+ * With a deleter the tensor owns the memory, but only on success. Without one, the caller keeps the
+ * memory alive for the tensor, its views and their exports. Fails with #TB_ERROR_SHAPE when the
+ * layout leaves `buffer_bytes` or a byte stride is not a whole number of elements. */
+tb_status tb_wrap(void* data, const int64_t* shape, int32_t ndim, tb_dtype dtype,
+                  const tb_wrap_options* options, tb_tensor** out);
+
+/** A dense, writable copy, cast to `dtype` unless that is #TB_DTYPE_AUTO. Fails as tb_copy(). */
+tb_status tb_clone(const tb_tensor* tensor, tb_dtype dtype, tb_order order, tb_tensor** out);
+
+/** Bits for the `needs` of tb_require(). */
+enum tb_need_values {
+  TB_NEED_WRITABLE = 1,            /**< Not read-only, and no element addressed twice. */
+  TB_NEED_NO_NEGATIVE_STRIDES = 2, /**< As PyTorch needs. */
+  TB_NEED_DENSE = 4                /**< A permutation of a contiguous tensor, as JAX needs. */
+};
+
+/** The tensor itself, with one more reference, if it meets all needs; else a copy that does.
+ * #TB_DTYPE_AUTO, #TB_ORDER_ANY and an `alignment` of 0 ask for nothing; any other alignment is a
+ * power of 2, in bytes. Making the copy fails as tb_copy(). */
+tb_status tb_require(const tb_tensor* tensor, tb_dtype dtype, tb_order order, int64_t alignment,
+                     uint32_t needs, tb_tensor** out);
+
+/** @} */
+/** @defgroup queries Queries
+ * @{ */
+
+/** The number of axes. */
+tb_status tb_get_ndim(const tb_tensor* tensor, int32_t* out);
+/** The extents, slowest axis first. The array is the tensor's, and lives as long as it does. */
+tb_status tb_get_shape(const tb_tensor* tensor, const int64_t** out);
+/** The strides in elements. The array is the tensor's, and lives as long as it does. */
+tb_status tb_get_strides(const tb_tensor* tensor, const int64_t** out);
+/** Writes the strides in bytes. Fails with #TB_ERROR_SHAPE if `capacity` is below the rank. */
+tb_status tb_get_byte_strides(const tb_tensor* tensor, int64_t* out, int32_t capacity);
+/** The element type. */
+tb_status tb_get_dtype(const tb_tensor* tensor, tb_dtype* out);
+/** DLPack's number for the device, and which such device. */
+tb_status tb_get_device(const tb_tensor* tensor, int32_t* device_type, int32_t* device_id);
+/** The number of elements. */
+tb_status tb_get_count(const tb_tensor* tensor, int64_t* out);
+/** The number of elements times the bytes in one. */
+tb_status tb_get_nbytes(const tb_tensor* tensor, int64_t* out);
+/** The address of the element whose indices are all 0, valid while the tensor lives. On devices
+ * that have buffer handles in place of addresses, such as OpenCL, it is the handle. */
+tb_status tb_get_data(const tb_tensor* tensor, void** out);
+/** The bytes from the start of the storage to the element whose indices are all 0. */
+tb_status tb_get_byte_offset(const tb_tensor* tensor, int64_t* out);
+/** 1 if writing to the tensor is refused, else 0. */
+tb_status tb_is_read_only(const tb_tensor* tensor, int32_t* out);
+/** 1 if the elements are adjacent in row-major order, else 0. */
+tb_status tb_is_contiguous(const tb_tensor* tensor, int32_t* out);
+/** 1 if the elements are adjacent in column-major order, else 0. */
+tb_status tb_is_f_contiguous(const tb_tensor* tensor, int32_t* out);
+
+/** Everything about a layout. Its pointers are valid while the tensor lives. */
+typedef struct tb_info {
+  uint64_t size;          /**< `sizeof(tb_info)`, set by the caller. */
+  void* data;             /**< As tb_get_data(). */
+  const int64_t* shape;   /**< As tb_get_shape(). */
+  const int64_t* strides; /**< As tb_get_strides(). */
+  int64_t byte_offset;    /**< As tb_get_byte_offset(). */
+  int64_t count;          /**< As tb_get_count(); 0 for an empty tensor. */
+  int64_t itemsize;       /**< The bytes in one element. */
+  int64_t c_step;      /**< The one stride that visits all elements in C order, if there is one. */
+  int64_t f_step;      /**< The same in F order. */
+  int32_t has_c_step;  /**< Whether `c_step` exists: 0 and -1 are real steps. */
+  int32_t has_f_step;  /**< Whether `f_step` exists. */
+  int32_t ndim;        /**< The number of axes. */
+  tb_dtype dtype;      /**< The element type. */
+  int32_t order;       /**< Where contiguous: #TB_ORDER_C, #TB_ORDER_F, both or-ed, or 0. */
+  int32_t device_type; /**< DLPack's number for the device. */
+  int32_t device_id;   /**< Which such device. */
+  int32_t read_only;   /**< As tb_is_read_only(). */
+} tb_info;
+
+/** Fills `*out`, whose `size` the caller has set. Fails with #TB_ERROR_VERSION if that is short. */
+tb_status tb_get_info(const tb_tensor* tensor, tb_info* out);
+
+/** Reads one element into `*value`, cast to `dtype`. Fails with #TB_ERROR_INDEX, or as tb_copy().
+ */
+tb_status tb_get_item(const tb_tensor* tensor, const int64_t* index, int32_t ndim, tb_dtype dtype,
+                      void* value);
+/** Writes `*value`, which has `dtype`, to one element. Fails as tb_get_item(). */
+tb_status tb_set_item(tb_tensor* tensor, const int64_t* index, int32_t ndim, tb_dtype dtype,
+                      const void* value);
+
+/** Explains the layout in words, as text. Reads no memory. */
+tb_status tb_describe(const tb_tensor* tensor, char* buffer, int64_t capacity, int64_t* length);
+/** Prints the values as text, shortened above 1000 of them. Fails with #TB_ERROR_DEVICE. */
+tb_status tb_format(const tb_tensor* tensor, char* buffer, int64_t capacity, int64_t* length);
+
+/** @} */
+/** @defgroup views Views
+ * A view shares its parent's memory, keeps that memory alive and works on any device. An axis that
+ * is out of range or repeated fails with #TB_ERROR_INDEX.
+ * @{ */
+
+/** When a call may copy: one of #tb_copy_mode_values. */
+typedef int32_t tb_copy_mode;
+
+/** The values of #tb_copy_mode. */
+enum tb_copy_mode_values {
+  TB_COPY_NEVER = 0,     /**< Give a view, or fail with #TB_ERROR_NEEDS_COPY. */
+  TB_COPY_IF_NEEDED = 1, /**< Give a view where there is one. */
+  TB_COPY_ALWAYS = 2     /**< Give new memory. */
+};
+
+/** The same elements in row-major order under a new shape, in which one extent may be -1. Drops
+ * axis names. Fails with #TB_ERROR_SHAPE or #TB_ERROR_NEEDS_COPY. */
+tb_status tb_reshape(const tb_tensor* tensor, const int64_t* shape, int32_t ndim, tb_tensor** out);
+/** As tb_reshape(), counting elements in `order`, and copying as `copy` says. */
+tb_status tb_reshape_with(const tb_tensor* tensor, const int64_t* shape, int32_t ndim,
+                          tb_order order, tb_copy_mode copy, tb_tensor** out);
+/** Merges axes `first` to `last`, both included, into one. Fails with #TB_ERROR_NEEDS_COPY. */
+tb_status tb_flatten(const tb_tensor* tensor, int32_t first, int32_t last, tb_tensor** out);
+/** Reaches rank `ndim` by merging leading axes or adding ones. Fails as tb_flatten(). */
+tb_status tb_flatten_to(const tb_tensor* tensor, int32_t ndim, tb_tensor** out);
+/** Three axes: all before `first`, `first` to `last`, all after `last`. Fails as tb_flatten(). */
+tb_status tb_flatten_around(const tb_tensor* tensor, int32_t first, int32_t last, tb_tensor** out);
+/** Axis i of the view is axis `axes[i]` of the tensor. Fails with #TB_ERROR_SHAPE on a wrong rank.
+ */
+tb_status tb_permute(const tb_tensor* tensor, const int32_t* axes, int32_t ndim, tb_tensor** out);
+/** Reverses the order of the axes, as `.T` does. */
+tb_status tb_transpose(const tb_tensor* tensor, tb_tensor** out);
+/** Python's `start:stop:step` on one axis. Bounds are clamped, so `INT64_MAX` and `INT64_MIN` are
+ * the two open ends. A step of 0 fails with #TB_ERROR_ARGUMENT. */
+tb_status tb_slice(const tb_tensor* tensor, int32_t axis, int64_t start, int64_t stop, int64_t step,
+                   tb_tensor** out);
+/** Fixes one axis at `index` and removes it. */
+tb_status tb_select(const tb_tensor* tensor, int32_t axis, int64_t index, tb_tensor** out);
+/** Reverses the elements along one axis. */
+tb_status tb_flip(const tb_tensor* tensor, int32_t axis, tb_tensor** out);
+/** Repeats the tensor to `shape` by NumPy's rule, with strides of 0. Fails with #TB_ERROR_SHAPE. */
+tb_status tb_broadcast_to(const tb_tensor* tensor, const int64_t* shape, int32_t ndim,
+                          tb_tensor** out);
+/** Removes the listed axes, or with NULL and 0 every axis of extent 1. Fails with #TB_ERROR_SHAPE
+ * if a listed axis has another extent. */
+tb_status tb_squeeze(const tb_tensor* tensor, const int32_t* axes, int32_t count, tb_tensor** out);
+/** Adds an axis of extent 1, which is axis `axis` of the view. Drops axis names. */
+tb_status tb_expand_dims(const tb_tensor* tensor, int32_t axis, tb_tensor** out);
+/** The same bytes as another dtype. If its size differs, the last axis must be contiguous and
+ * changes its extent. Fails with #TB_ERROR_DTYPE, #TB_ERROR_SHAPE or #TB_ERROR_NEEDS_COPY. */
+tb_status tb_reinterpret(const tb_tensor* tensor, tb_dtype dtype, tb_tensor** out);
+/** Sub-tensor number `index` of those that keep the listed axes, counting over the other axes in
+ * row-major order. */
+tb_status tb_along(const tb_tensor* tensor, const int32_t* axes, int32_t count, int64_t index,
+                   tb_tensor** out);
+/** How many sub-tensors tb_along() has for these axes. */
+tb_status tb_count_along(const tb_tensor* tensor, const int32_t* axes, int32_t count, int64_t* out);
+
+/** @} */
+/** @defgroup names Named axes
+ * A list of names is one string. Capitals alone are a name each, as in "NHWC". Otherwise commas or
+ * spaces separate the names, as in "batch,time,feature"; "HW," is the single name HW. A name has up
+ * to 31 letters, digits and underscores. A name that is malformed, repeated or not the tensor's
+ * fails with #TB_ERROR_NAME.
+ * @{ */
+
+/** A view whose axes have these names, by position. NULL removes the names. */
+tb_status tb_with_names(const tb_tensor* tensor, const char* names, tb_tensor** out);
+/** Writes the list of names as text, which is empty if there are none. */
+tb_status tb_get_names(const tb_tensor* tensor, char* buffer, int64_t capacity, int64_t* length);
+/** The position of the axis with this name, at which to read its extent and stride. */
+tb_status tb_find_axis(const tb_tensor* tensor, const char* name, int32_t* out);
+/** A view with the same axes in the order of `names`. */
+tb_status tb_permute_named(const tb_tensor* tensor, const char* names, tb_tensor** out);
+/** A view with the same axes in the order of those of `like`. */
+tb_status tb_permute_like(const tb_tensor* tensor, const tb_tensor* like, tb_tensor** out);
+/** The same values, contiguous in the axis order `to`; a copy unless they lie so already. `from`
+ * names the tensor's axes, or is NULL if it has names. New names get extent 1, and dropping an
+ * axis of another extent fails with #TB_ERROR_SHAPE. */
+tb_status tb_rearrange(const tb_tensor* tensor, const char* from, const char* to, tb_tensor** out);
+/** tb_reshape_with() in row-major order to the shape of `like`, taking its names. */
+tb_status tb_reshape_like(const tb_tensor* tensor, const tb_tensor* like, tb_copy_mode copy,
+                          tb_tensor** out);
+/** Adds an axis of extent 1 called `name`, which is axis `axis` of the view. */
+tb_status tb_expand_dims_named(const tb_tensor* tensor, const char* name, int32_t axis,
+                               tb_tensor** out);
+/** Removes the named axes. Fails with #TB_ERROR_SHAPE unless each has extent 1. */
+tb_status tb_squeeze_named(const tb_tensor* tensor, const char* names, tb_tensor** out);
+/** Merges adjacent axes, the first listed being the slowest, into one called `name`. Fails with
+ * #TB_ERROR_SHAPE if they are not adjacent, or with #TB_ERROR_NEEDS_COPY. */
+tb_status tb_combine_axes(const tb_tensor* tensor, const char* names, const char* name,
+                          tb_copy_mode copy, tb_tensor** out);
+
+/** @} */
+/** @defgroup kernels Kernels
+ * Inputs broadcast to the shape of `dst`, by name if they have names, and the result is cast to its
+ * dtype. Operands may overlap: the result is as if all inputs were read first. Every kernel may
+ * fail with #TB_ERROR_SHAPE, #TB_ERROR_NAME, #TB_ERROR_DTYPE, #TB_ERROR_DEVICE,
+ * #TB_ERROR_READ_ONLY, #TB_ERROR_OVERLAP, or #TB_ERROR_OVERFLOW for a scalar that does not fit.
+ * @{ */
+
+/** How to run a kernel. NULL gives the defaults, and so does 0 in a field. */
+typedef struct tb_options {
+  uint64_t size;    /**< `sizeof(tb_options)`. */
+  int32_t saturate; /**< Not 0: the cast to `dst` clamps where it would wrap or overflow. */
+  int32_t threads;  /**< The most threads to use; 0 means tb_get_num_threads(). */
+  void* stream;     /**< A device's stream. CPU kernels ignore it. */
+} tb_options;
+
+/** An elementwise operation: one of #tb_op_values. */
+typedef int32_t tb_op;
+
+/** The operations, under the names of the Python array API standard and PyTorch. */
+enum tb_op_values {
+  TB_OP_ADD = 0,                  /**< a + b */
+  TB_OP_SUBTRACT = 1,             /**< a - b */
+  TB_OP_MULTIPLY = 2,             /**< a * b */
+  TB_OP_DIVIDE = 3,               /**< a / b, always in floating point */
+  TB_OP_FLOOR_DIVIDE = 4,         /**< a // b */
+  TB_OP_REMAINDER = 5,            /**< a % b, with the sign of b */
+  TB_OP_POW = 6,                  /**< a ** b */
+  TB_OP_NEGATIVE = 7,             /**< -x */
+  TB_OP_POSITIVE = 8,             /**< +x */
+  TB_OP_ABS = 9,                  /**< |x| */
+  TB_OP_SIGN = 10,                /**< -1, 0, 1 or NaN */
+  TB_OP_SQUARE = 11,              /**< x * x */
+  TB_OP_RECIPROCAL = 12,          /**< 1 / x in the dtype of x */
+  TB_OP_SQRT = 13,                /**< The square root */
+  TB_OP_RSQRT = 14,               /**< 1 / sqrt(x) */
+  TB_OP_MINIMUM = 15,             /**< The lesser, or NaN */
+  TB_OP_MAXIMUM = 16,             /**< The greater, or NaN */
+  TB_OP_CLIP = 17,                /**< minimum(maximum(x, low), high) */
+  TB_OP_WHERE = 18,               /**< a if condition else b */
+  TB_OP_CEIL = 19,                /**< Rounds up */
+  TB_OP_FLOOR = 20,               /**< Rounds down */
+  TB_OP_TRUNC = 21,               /**< Rounds toward zero */
+  TB_OP_ROUND = 22,               /**< Rounds to nearest, ties to even */
+  TB_OP_COPYSIGN = 23,            /**< |a| with the sign of b */
+  TB_OP_NEXTAFTER = 24,           /**< The neighbour of a toward b */
+  TB_OP_REAL = 25,                /**< The real part */
+  TB_OP_IMAG = 26,                /**< The imaginary part */
+  TB_OP_CONJ = 27,                /**< The complex conjugate */
+  TB_OP_EQUAL = 28,               /**< a == b */
+  TB_OP_NOT_EQUAL = 29,           /**< a != b */
+  TB_OP_LESS = 30,                /**< a < b */
+  TB_OP_LESS_EQUAL = 31,          /**< a <= b */
+  TB_OP_GREATER = 32,             /**< a > b */
+  TB_OP_GREATER_EQUAL = 33,       /**< a >= b */
+  TB_OP_ISFINITE = 34,            /**< Neither infinite nor NaN */
+  TB_OP_ISINF = 35,               /**< Infinite */
+  TB_OP_ISNAN = 36,               /**< Not a number */
+  TB_OP_SIGNBIT = 37,             /**< The sign bit is set */
+  TB_OP_LOGICAL_AND = 38,         /**< a and b */
+  TB_OP_LOGICAL_OR = 39,          /**< a or b */
+  TB_OP_LOGICAL_XOR = 40,         /**< One of a and b */
+  TB_OP_LOGICAL_NOT = 41,         /**< not x */
+  TB_OP_BITWISE_AND = 42,         /**< a & b */
+  TB_OP_BITWISE_OR = 43,          /**< a | b */
+  TB_OP_BITWISE_XOR = 44,         /**< a ^ b */
+  TB_OP_BITWISE_INVERT = 45,      /**< ~x */
+  TB_OP_BITWISE_LEFT_SHIFT = 46,  /**< a << b */
+  TB_OP_BITWISE_RIGHT_SHIFT = 47, /**< a >> b */
+  TB_OP_EXP = 48,                 /**< e ** x */
+  TB_OP_EXPM1 = 49,               /**< exp(x) - 1 */
+  TB_OP_LOG = 50,                 /**< The natural logarithm */
+  TB_OP_LOG1P = 51,               /**< log(1 + x) */
+  TB_OP_LOG2 = 52,                /**< The logarithm to base 2 */
+  TB_OP_LOG10 = 53,               /**< The logarithm to base 10 */
+  TB_OP_LOGADDEXP = 54,           /**< log(exp(a) + exp(b)) */
+  TB_OP_SIN = 55,                 /**< The sine */
+  TB_OP_COS = 56,                 /**< The cosine */
+  TB_OP_TAN = 57,                 /**< The tangent */
+  TB_OP_ASIN = 58,                /**< The inverse sine */
+  TB_OP_ACOS = 59,                /**< The inverse cosine */
+  TB_OP_ATAN = 60,                /**< The inverse tangent */
+  TB_OP_ATAN2 = 61,               /**< The angle of the point (b, a) */
+  TB_OP_HYPOT = 62,               /**< sqrt(a * a + b * b) */
+  TB_OP_SINH = 63,                /**< The hyperbolic sine */
+  TB_OP_COSH = 64,                /**< The hyperbolic cosine */
+  TB_OP_TANH = 65,                /**< The hyperbolic tangent */
+  TB_OP_ASINH = 66,               /**< The inverse of sinh */
+  TB_OP_ACOSH = 67,               /**< The inverse of cosh */
+  TB_OP_ATANH = 68,               /**< The inverse of tanh */
+  TB_OP_ERF = 69,                 /**< The error function */
+  TB_OP_RELU = 70,                /**< maximum(x, 0) */
+  TB_OP_LEAKY_RELU = 71,          /**< x if x > 0 else slope * x; slope = 0.01 */
+  TB_OP_ELU = 72,                 /**< x if x > 0 else alpha * expm1(x); alpha = 1 */
+  TB_OP_SIGMOID = 73,             /**< 1 / (1 + exp(-x)) */
+  TB_OP_HARD_SIGMOID = 74,        /**< clip(x + 3, 0, 6) / 6 */
+  TB_OP_SOFTPLUS = 75,            /**< log1p(exp(beta * x)) / beta; beta = 1, threshold = 20 */
+  TB_OP_SOFTSIGN = 76,            /**< x / (1 + |x|) */
+  TB_OP_SILU = 77,                /**< x * sigmoid(x) */
+  TB_OP_GELU = 78,                /**< x * (1 + erf(x / sqrt(2))) / 2 */
+  TB_OP_GELU_TANH = 79            /**< gelu by its tanh approximation */
+};
+
+/** The number of operations. They are numbered from 0. */
+int32_t tb_op_count(void);
+/** The operation called `name`, such as "add". Fails with #TB_ERROR_NAME. */
+tb_status tb_op_from_name(const char* name, tb_op* out);
+/** The operation's name, a static string. */
+tb_status tb_op_name(tb_op op, const char** out);
+/** How many inputs the operation takes. Those past `*least` are parameters with defaults. */
+tb_status tb_op_arity(tb_op op, int32_t* least, int32_t* most);
+
+/** Copies `src` into `dst`, casting it in the same pass. */
+tb_status tb_copy(tb_tensor* dst, const tb_tensor* src, const tb_options* options);
+/** Sets every element to `*value`, which has `dtype`. */
+tb_status tb_fill(tb_tensor* dst, tb_dtype dtype, const void* value);
+/** `dst = op(inputs...)`. */
+tb_status tb_apply(tb_op op, tb_tensor* dst, const tb_tensor* const* inputs, int32_t count,
+                   const tb_options* options);
+/** Short for tb_apply() with one input. */
+tb_status tb_unary(tb_op op, tb_tensor* dst, const tb_tensor* x);
+/** Short for tb_apply() with two inputs. */
+tb_status tb_binary(tb_op op, tb_tensor* dst, const tb_tensor* a, const tb_tensor* b);
+/** As tb_apply(), into a new row-major tensor of the result's shape, dtype and names. */
+tb_status tb_apply_new(tb_op op, const tb_tensor* const* inputs, int32_t count,
+                       const tb_options* options, tb_tensor** out);
+/** The dtype of `op(inputs...)`. Reads no tensor's elements. */
+tb_status tb_result_dtype(tb_op op, const tb_tensor* const* inputs, int32_t count, tb_dtype* out);
+/** The shape of any elementwise result on these inputs. Reads no memory. Fails with
+ * #TB_ERROR_SHAPE if they do not broadcast, or `shape` has room for fewer than `*ndim` extents. */
+tb_status tb_result_shape(const tb_tensor* const* inputs, int32_t count, int64_t* shape,
+                          int32_t capacity, int32_t* ndim);
+
+/** Joins tensors along an existing axis, into a new row-major tensor of their promoted dtype. */
+tb_status tb_concat(const tb_tensor* const* inputs, int32_t count, int32_t axis, tb_tensor** out);
+/** Joins tensors of one shape along a new axis, which is axis `axis` of the unnamed result. */
+tb_status tb_stack(const tb_tensor* const* inputs, int32_t count, int32_t axis, tb_tensor** out);
+
+/** A caller's kernel: computes `length` elements of `out` from those of each of `inputs`.
+ *
+ * The runs are contiguous and aligned for their dtypes, and `out` overlaps no input. It is called
+ * from several threads at once, on runs in any order, and must not unwind. */
+typedef void (*tb_map_fn)(void* out, const void* const* inputs, int64_t length, void* context);
+
+/** Runs `function` over `dst` and up to 64 inputs. It sees the inputs cast to `input_dtypes` and
+ * produces `out_dtype`; NULL and #TB_DTYPE_AUTO mean the tensors' own dtypes. */
+tb_status tb_map(tb_map_fn function, void* context, tb_tensor* dst, tb_dtype out_dtype,
+                 const tb_tensor* const* inputs, const tb_dtype* input_dtypes, int32_t count,
+                 const tb_options* options);
+
+/** @} */
+/** @defgroup expressions Fused expressions
+ * @{ */
+
+/** A parsed expression. It never changes, and serves any shapes and dtypes. */
+typedef struct tb_expr tb_expr;
+
+/** Parses `text`, such as "(x - mean) / std", whose inputs are called `names`. Commas separate
+ * several outputs. Fails with #TB_ERROR_SYNTAX, giving the column, or with #TB_ERROR_NAME if
+ * `names` are not distinct identifiers. Release the result with tb_expr_release(). */
+tb_status tb_expr_parse(const char* text, const char* const* names, int32_t count, tb_expr** out);
+/** Frees an expression. NULL is fine. */
+void tb_expr_release(tb_expr* expr);
+/** The number of outputs. */
+tb_status tb_expr_output_count(const tb_expr* expr, int32_t* out);
+/** Computes all outputs, which have one shape, in one pass. Fails as any kernel. */
+tb_status tb_expr_run(const tb_expr* expr, tb_tensor* const* dsts, int32_t dst_count,
+                      const tb_tensor* const* inputs, int32_t count, const tb_options* options);
+/** As tb_expr_run(), into `out_count` new row-major tensors. */
+tb_status tb_expr_run_new(const tb_expr* expr, const tb_tensor* const* inputs, int32_t count,
+                          const tb_options* options, tb_tensor** outs, int32_t out_count);
+/** Writes the dtype of each output. Reads no tensor's elements. */
+tb_status tb_expr_result_dtypes(const tb_expr* expr, const tb_tensor* const* inputs, int32_t count,
+                                tb_dtype* outs, int32_t out_count);
+/** Explains, as text, the plan that tb_expr_run() would follow, and fails as it would. A copy is
+ * planned as the expression "x" is, and an operation as "add(x, y)" is. */
+tb_status tb_expr_explain(const tb_expr* expr, tb_tensor* const* dsts, int32_t dst_count,
+                          const tb_tensor* const* inputs, int32_t count, const tb_options* options,
+                          char* buffer, int64_t capacity, int64_t* length);
+
+/** @} */
+
+/** @defgroup graphs Graphs
+ * A variable is a tensor that has a shape, axis names and a dtype, but no values yet. Each
+ * operation on variables makes a new one, and fails at once, naming its inputs, where the same call
+ * on tensors would. Unlike tensors, variables change: one thread at a time may use, or release,
+ * those that are connected. A compiled graph is apart from them, and serves any number of threads.
+ * @{ */
+
+/** A reference-counted node of a graph. It keeps its inputs alive, but not its readers. */
+typedef struct tb_var tb_var;
+/** A compiled graph. */
+typedef struct tb_graph tb_graph;
+
+/** Adds a reference. NULL is fine. */
+void tb_var_retain(tb_var* var);
+/** Drops a reference. NULL is fine. */
+void tb_var_release(tb_var* var);
+
+/** A variable whose values are given when the graph runs. `name` and `axis_names` may be NULL. */
+tb_status tb_var_input(const char* name, const int64_t* shape, int32_t ndim, const char* axis_names,
+                       tb_dtype dtype, tb_var** out);
+/** A variable that reads `tensor`, whose memory it shares. A weak scalar stays weak. */
+tb_status tb_var_constant(const tb_tensor* tensor, tb_var** out);
+/** Records tb_apply_new(). */
+tb_status tb_var_apply(tb_op op, tb_var* const* inputs, int32_t count, tb_var** out);
+/** Records a cast. */
+tb_status tb_var_cast(tb_var* var, tb_dtype dtype, tb_var** out);
+/** Records tb_permute_named(). */
+tb_status tb_var_permute_named(tb_var* var, const char* names, tb_var** out);
+/** Records tb_rearrange(). */
+tb_status tb_var_rearrange(tb_var* var, const char* names, tb_var** out);
+/** Records a row-major reshape, which copies where it must. `names` may be NULL. */
+tb_status tb_var_reshape(tb_var* var, const int64_t* shape, int32_t ndim, const char* names,
+                         tb_var** out);
+/** Records tb_with_names(). */
+tb_status tb_var_with_names(tb_var* var, const char* names, tb_var** out);
+/** Records tb_expand_dims_named(). */
+tb_status tb_var_expand_dims_named(tb_var* var, const char* name, int32_t axis, tb_var** out);
+/** Records tb_squeeze_named(); NULL removes every axis of extent 1. */
+tb_status tb_var_squeeze_named(tb_var* var, const char* names, tb_var** out);
+/** Records tb_combine_axes(), which copies where it must. */
+tb_status tb_var_combine_axes(tb_var* var, const char* names, const char* name, tb_var** out);
+
+/** Sets the name under which messages and listings show the variable. */
+tb_status tb_var_set_name(tb_var* var, const char* name);
+/** Writes the variable's name as text. */
+tb_status tb_var_get_name(const tb_var* var, char* buffer, int64_t capacity, int64_t* length);
+/** Writes the list of axis names as text. */
+tb_status tb_var_get_axis_names(const tb_var* var, char* buffer, int64_t capacity, int64_t* length);
+/** Writes the extents. Fails with #TB_ERROR_SHAPE if `capacity` is below the rank. */
+tb_status tb_var_get_shape(const tb_var* var, int64_t* shape, int32_t capacity, int32_t* ndim);
+/** The extent of a named axis, and its stride in row-major order. Fails with #TB_ERROR_NAME. */
+tb_status tb_var_get_axis(const tb_var* var, const char* name, int64_t* extent, int64_t* stride);
+/** The element type. */
+tb_status tb_var_get_dtype(const tb_var* var, tb_dtype* out);
+/** The static name of the operator that makes the variable, such as "add", "cast" or "constant";
+ * NULL for an input. Each operator has one output, so its variable stands for it below. */
+tb_status tb_var_get_operator(const tb_var* var, const char** out);
+/** The inputs of the operator that makes the variable. `*count` is their number, and the first
+ * `capacity` of them are written to `outs` as new references. */
+tb_status tb_var_get_inputs(const tb_var* var, tb_var** outs, int32_t capacity, int32_t* count);
+/** The variables whose operators read this one, each once, in the manner of tb_var_get_inputs(). */
+tb_status tb_var_get_readers(const tb_var* var, tb_var** outs, int32_t capacity, int32_t* count);
+/** Makes every reader of `var` read `other`. If `other` is an input, it also takes over the
+ * operator that made `var`, and with it that one's shape and dtype. Everything downstream gets its
+ * shape and dtype anew.
+ *
+ * Fails with #TB_ERROR_SHAPE if `check` is not 0 and the two differ in shape or axis names, with
+ * #TB_ERROR_GRAPH if there would be a cycle, or as an operator downstream does on `other`. */
+tb_status tb_var_replace(tb_var* var, tb_var* other, int32_t check);
+
+/** Compiles what 1 to 32 `outputs` need. Any variable can be one of `inputs`, and its operator is
+ * then left out. Fails with #TB_ERROR_GRAPH if an input is missing or repeated. Release the result
+ * with tb_graph_release(). */
+tb_status tb_graph_compile(tb_var* const* inputs, int32_t input_count, tb_var* const* outputs,
+                           int32_t output_count, tb_graph** out);
+/** Frees a graph, and the temporaries that it keeps between runs. NULL is fine. */
+void tb_graph_release(tb_graph* graph);
+/** Computes the outputs into `dsts`. Each tensor has the shape of its variable, matched by name if
+ * both have names, and each input has its dtype. Fails with #TB_ERROR_GRAPH on a wrong number of
+ * inputs, or as any kernel. */
+tb_status tb_graph_run(const tb_graph* graph, tb_tensor* const* dsts, int32_t dst_count,
+                       const tb_tensor* const* inputs, int32_t count, const tb_options* options);
+/** As tb_graph_run(), into `out_count` new row-major tensors. */
+tb_status tb_graph_run_new(const tb_graph* graph, const tb_tensor* const* inputs, int32_t count,
+                           const tb_options* options, tb_tensor** outs, int32_t out_count);
+/** Lists, as text, the variables and which of them are fused into each pass. */
+tb_status tb_graph_format(const tb_graph* graph, char* buffer, int64_t capacity, int64_t* length);
+/** As tb_graph_format(), in Graphviz's DOT language. */
+tb_status tb_graph_format_dot(const tb_graph* graph, char* buffer, int64_t capacity,
+                              int64_t* length);
+
+/** @} */
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
