@@ -1,0 +1,68 @@
+#include "arguments.hpp"
+#include "expr/parser.hpp"
+
+using namespace tblob;
+using namespace tblob::capi;
+
+struct tb_expr : core::Expr {};
+
+namespace {
+
+const core::Expr& expr_of(const tb_expr* expr) { return deref(expr, "the expression"); }
+
+}  // namespace
+
+tb_status tb_expr_parse(const char* text, const char* const* names, int32_t count, tb_expr** out) {
+  return give_owned(__func__, {}, out, [&] {
+    core::SmallVector<std::string_view, 8> inputs;
+    for (const char* name : array_of(names, count, "the names", core::kMaxInputs, TB_ERROR_SYNTAX))
+      inputs.push_back(text_of(name, "a name"));
+    const size_t length = strnlen(&deref(text, "the text"), core::kMaxExpressionLength + 1);
+    return new tb_expr{core::parse({text, length}, inputs)};
+  });
+}
+
+void tb_expr_release(tb_expr* expr) { delete expr; }
+
+tb_status tb_expr_output_count(const tb_expr* expr, int32_t* out) {
+  return give(__func__, {}, out, [&] { return expr_of(expr).output_count(); });
+}
+
+tb_status tb_expr_run(const tb_expr* expr, tb_tensor* const* dsts, int32_t dst_count,
+                      const tb_tensor* const* inputs, int32_t count, const tb_options* options) {
+  return guard(__func__, {{"dst", dsts, dst_count}, {"input", inputs, count}}, [&] {
+    expr_of(expr).run(tensors_of(dsts, dst_count, "dsts"), tensors_of(inputs, count, "the inputs"),
+                      options_of(options));
+  });
+}
+
+tb_status tb_expr_run_new(const tb_expr* expr, const tb_tensor* const* inputs, int32_t count,
+                          const tb_options* options, tb_tensor** outs, int32_t out_count) {
+  return give_tensors(__func__, {{"input", inputs, count}}, outs, out_count,
+                      expr != nullptr ? expr->output_count() : 1, [&] {
+                        expr_of(expr).check_output_count(out_count);
+                        return expr->run_new(tensors_of(inputs, count, "the inputs"),
+                                             options_of(options));
+                      });
+}
+
+tb_status tb_expr_result_dtypes(const tb_expr* expr, const tb_tensor* const* inputs, int32_t count,
+                                tb_dtype* outs, int32_t out_count) {
+  return guard(__func__, {{"input", inputs, count}}, [&] {
+    expr_of(expr).check_output_count(out_count);
+    tb_dtype* next = &deref(outs, "outs");
+    for (const DType dtype : expr->result_dtypes(tensors_of(inputs, count, "the inputs")))
+      *next++ = static_cast<tb_dtype>(dtype);
+  });
+}
+
+tb_status tb_expr_explain(const tb_expr* expr, tb_tensor* const* dsts, int32_t dst_count,
+                          const tb_tensor* const* inputs, int32_t count, const tb_options* options,
+                          char* buffer, int64_t capacity, int64_t* length) {
+  return give_text(__func__, {{"dst", dsts, dst_count}, {"input", inputs, count}}, buffer, capacity,
+                   length, [&] {
+                     return expr_of(expr).explain(tensors_of(dsts, dst_count, "dsts"),
+                                                  tensors_of(inputs, count, "the inputs"),
+                                                  options_of(options));
+                   });
+}

@@ -1,0 +1,85 @@
+# The library's targets. Every flag is set on a target, so a parent project's stay as they are.
+
+function(tblob_warnings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic $<$<BOOL:${TBLOB_WERROR}>:-Werror>)
+endfunction()
+
+# The header-only descriptor, for users who do not link.
+add_library(tblob_headers INTERFACE)
+add_library(tblob::headers ALIAS tblob_headers)
+target_include_directories(tblob_headers INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+target_include_directories(tblob_headers SYSTEM INTERFACE "$<BUILD_INTERFACE:${TBLOB_DLPACK_DIR}>")
+
+# What the library's sources are compiled with. Tests that look inside use it too.
+add_library(tblob_internal INTERFACE)
+target_link_libraries(tblob_internal INTERFACE tblob_headers)
+target_include_directories(tblob_internal INTERFACE "${PROJECT_SOURCE_DIR}/src")
+target_compile_features(tblob_internal INTERFACE cxx_std_20)
+# Results must not depend on which products the compiler fuses, nor on a parent's -ffast-math.
+target_compile_options(tblob_internal INTERFACE -fno-fast-math -ffp-contract=off)
+
+set(TBLOB_OBJECTS "")
+function(tblob_add_objects name)
+  add_library(${name} OBJECT ${ARGN})
+  target_link_libraries(${name} PRIVATE tblob_internal)
+  # The loops that matter are vectorised by hand, so -O3 would only add size.
+  target_compile_options(${name} PRIVATE -ffunction-sections -fdata-sections $<$<CONFIG:Release>:-O2>)
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_EXTENSIONS OFF
+                        VISIBILITY_INLINES_HIDDEN ON CXX_VISIBILITY_PRESET hidden)
+  target_precompile_headers(${name} PRIVATE <algorithm> <array> <complex> <memory> <optional> <span> <string> <vector>)
+  # Shapes are a few numbers long, too short for the memcpy that GCC would call for their loops.
+  target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
+  tblob_warnings(${name})
+  set(TBLOB_OBJECTS ${TBLOB_OBJECTS} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
+endfunction()
+
+file(GLOB core_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/*/*.cpp")
+tblob_add_objects(tblob_core ${core_sources})
+
+file(GLOB capi_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/capi/*.cpp")
+tblob_add_objects(tblob_capi ${capi_sources})
+target_compile_definitions(tblob_capi PRIVATE TBLOB_VERSION="${PROJECT_VERSION}")
+
+set(isas baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND isas ${TBLOB_ISAS})
+endif()
+set(highway_target_avx2 HWY_AVX2)
+set(highway_target_avx512 HWY_AVX3_DL)
+file(GLOB simd_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/kernels/simd/*.cpp")
+foreach(isa IN LISTS isas)
+  tblob_add_objects(tblob_${isa} ${simd_sources})
+  target_include_directories(tblob_${isa} SYSTEM PRIVATE "${TBLOB_HIGHWAY_DIR}")
+  target_precompile_headers(tblob_${isa} PRIVATE <hwy/highway.h>)
+  # GCC 12 warns inside its own intrinsics, and a precompiled header loses Highway's pragmas for that.
+  target_compile_options(tblob_${isa} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized;-Wno-maybe-uninitialized>")
+  # The kernels need vectors whose size is known when compiling, which SVE's and RVV's is not.
+  target_compile_definitions(tblob_${isa} PRIVATE
+    TBLOB_ISA=${isa} HWY_HEADER_ONLY HWY_COMPILE_ONLY_STATIC HWY_IS_DEBUG_BUILD=0 HWY_BROKEN_EMU128=0
+    "HWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_RVV)")
+  if(NOT isa STREQUAL baseline)
+    target_compile_definitions(tblob_${isa} PRIVATE HWY_BASELINE_TARGETS=${highway_target_${isa}})
+    target_compile_definitions(tblob_core PRIVATE TBLOB_HAS_${isa})
+  endif()
+endforeach()
+
+set(TBLOB_LINKS Threads::Threads)
+if(TBLOB_OPENMP)
+  target_link_libraries(tblob_core PRIVATE OpenMP::OpenMP_CXX)
+  list(APPEND TBLOB_LINKS OpenMP::OpenMP_CXX)
+endif()
+
+if(TBLOB_STATIC)
+  add_library(tblob STATIC ${TBLOB_OBJECTS})
+else()
+  add_library(tblob SHARED ${TBLOB_OBJECTS})
+  if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+    # nodelete: OpenMP's threads outlive a dlclose, and would run on in unmapped code.
+    set(version_script "${PROJECT_SOURCE_DIR}/capi/tblob.map")
+    target_link_options(tblob PRIVATE "LINKER:--version-script=${version_script}" LINKER:-z,nodelete LINKER:--gc-sections)
+    set_target_properties(tblob PROPERTIES LINK_DEPENDS "${version_script}")
+  endif()
+endif()
+add_library(tblob::tblob ALIAS tblob)
+target_link_libraries(tblob PUBLIC tblob_headers PRIVATE ${TBLOB_LINKS})
+set_target_properties(tblob PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1 LINKER_LANGUAGE CXX)

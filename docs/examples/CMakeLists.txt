@@ -1,0 +1,10 @@
+# Each example is also a test.
+file(GLOB examples CONFIGURE_DEPENDS *.c *.cpp)
+foreach(source IN LISTS examples)
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(${name} "${source}")
+  set_target_properties(${name} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF CXX_STANDARD 20 EXCLUDE_FROM_ALL $<NOT:$<BOOL:${TBLOB_TESTS}>>)
+  target_link_libraries(${name} PRIVATE $<IF:$<STREQUAL:${name},descriptor>,tblob::headers,tblob::tblob>)
+  tblob_warnings(${name})
+  add_test(NAME example_${name} COMMAND ${name})
+endforeach()

@@ -1,0 +1,64 @@
+// An elementwise expression, with no dtypes or shapes yet.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "ops/run.hpp"
+
+namespace tblob::core {
+
+/// A graph in which equal subexpressions are one node, and every node follows its inputs.
+class Expr {
+ public:
+  using Id = std::int32_t;
+
+  /// Bounds the program's tables, and with them its scratch.
+  static constexpr int kMaxNodes = 4096;
+
+  explicit Expr(int inputs) : inputs_(inputs) {}
+
+  Id input(int index) { return add({Kind::kInput, index}); }
+  Id number(const Number& number);
+  Id cast(Id value, DType dtype) {
+    return add({Kind::kCast, static_cast<std::int32_t>(dtype), 1, {value}});
+  }
+  Id apply(tb_op op, std::span<const Id> inputs);
+  void add_output(Id value) { outputs_.push_back(value); }
+
+  int size() const { return static_cast<int>(nodes_.size()); }
+  int output_count() const { return static_cast<int>(outputs_.size()); }
+
+  void run(Tensors outputs, Tensors inputs, const Options& options) const;
+  std::vector<Tensor> run_new(Tensors inputs, const Options& options) const;
+  SmallVector<DType, 4> result_dtypes(Tensors inputs) const;
+  std::string explain(Tensors outputs, Tensors inputs, const Options& options) const;
+  void check_output_count(std::int64_t count) const;
+
+ private:
+  enum class Kind : std::uint8_t { kInput, kNumber, kCast, kOp };
+
+  struct Node {
+    Kind kind;
+    std::int32_t which;  ///< The input, the place in numbers_, the dtype or the operation.
+    std::int32_t count = 0;
+    std::array<Id, kMaxOpInputs> inputs{};
+
+    auto operator<=>(const Node&) const = default;
+  };
+
+  Id add(const Node& node);
+  Values build(Builder& builder, Tensors inputs) const;
+
+  int inputs_;
+  std::vector<Node> nodes_;
+  std::vector<Number> numbers_;
+  std::vector<Id> outputs_;
+  std::map<Node, Id> known_nodes_;
+  std::map<std::pair<DType, decltype(Constant::bytes)>, std::int32_t> known_numbers_;
+};
+
+}  // namespace tblob::core

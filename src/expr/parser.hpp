@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "expr/expr.hpp"
+
+namespace tblob::core {
+
+inline constexpr std::size_t kMaxExpressionLength = 65536;
+/// Parsing recurses, and the caller's stack may be small.
+inline constexpr int kMaxNesting = 100;
+
+/// Parses Python's expression syntax, in which `names` are the inputs.
+Expr parse(std::string_view text, std::span<const std::string_view> names);
+
+}  // namespace tblob::core

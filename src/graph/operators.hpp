@@ -1,0 +1,20 @@
+// The operators that a graph can hold. Those on axes follow the views of the same names.
+#pragma once
+
+#include "graph/variable.hpp"
+
+namespace tblob::core::operators {
+
+Operator constant(const Tensor& tensor);
+Operator elementwise(tb_op op);
+Operator cast(DType target);
+Operator permute_named(const Names& names);
+Operator rearrange(const Names& names);
+Operator reshape(const Shape& shape, const Names& names);
+Operator with_names(const Names& names);
+Operator expand_dims_named(std::string_view name, int axis);
+/// Without names, every axis of extent 1.
+Operator squeeze_named(const std::optional<Names>& names);
+Operator combine_axes(const Names& names, std::string_view name);
+
+}  // namespace tblob::core::operators

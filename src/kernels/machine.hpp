@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+
+#include "kernels/kernels.hpp"
+#include "platform/platform.hpp"
+
+namespace tblob::core {
+
+/// What programs are built and planned for.
+struct Machine {
+  const Kernels* kernels;
+  CacheSizes caches;
+};
+
+/// The tables that this CPU can run, from the baseline up.
+std::span<const Kernels* const> supported_kernels();
+
+/// This CPU, with its best instruction set or the lower one that TBLOB_ISA names. Only tests assign
+/// to it, to reach every instruction set, and the paths of large tensors with small ones.
+Machine& machine();
+
+}  // namespace tblob::core

@@ -1,0 +1,51 @@
+// Exact copies of a few bytes, without a call.
+#pragma once
+
+#include "kernels/simd/simd.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tblob::core::TBLOB_ISA {
+
+inline constexpr std::int64_t kVector = HWY_MAX_BYTES;
+
+template <std::int64_t kBytes>
+HWY_INLINE void copy_fixed(const std::byte* from, std::byte* to) {
+  if constexpr (kBytes < 16) {
+    std::memcpy(to, from, kBytes);
+  } else {
+    constexpr std::int64_t kPart = std::min(kBytes, kVector);
+    for (std::int64_t at = 0; at < kBytes; at += kPart) {
+      store(load(CappedTag<std::uint8_t, kPart>(), from + at), to + at);
+    }
+  }
+}
+
+/// Copies kBytes to 2 * kBytes bytes, as two parts that may overlap.
+template <std::int64_t kBytes>
+HWY_INLINE void copy_ends(const std::byte* from, std::byte* to, std::int64_t bytes) {
+  copy_fixed<kBytes>(from, to);
+  copy_fixed<kBytes>(from + bytes - kBytes, to + bytes - kBytes);
+}
+
+/// Copies 1 to 2 * kBytes bytes.
+template <std::int64_t kBytes = kCacheLine / 2>
+HWY_INLINE void copy_short(const std::byte* from, std::byte* to, std::int64_t bytes) {
+  if constexpr (kBytes > 1) {
+    if (bytes < kBytes) return copy_short<kBytes / 2>(from, to, bytes);
+  }
+  copy_ends<kBytes>(from, to, bytes);
+}
+
+/// Copies at least a cache line.
+HWY_INLINE void copy_long(const std::byte* from, std::byte* to, std::int64_t bytes) {
+  const std::int64_t last = bytes - kCacheLine;
+  copy_fixed<kCacheLine>(from, to);
+  // A store that straddles two lines costs more than a load that does.
+  std::int64_t at =
+      kCacheLine - static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(to) % kCacheLine);
+  for (; at < last; at += kCacheLine) copy_fixed<kCacheLine>(from + at, to + at);
+  copy_fixed<kCacheLine>(from + last, to + last);
+}
+
+}  // namespace tblob::core::TBLOB_ISA
+HWY_AFTER_NAMESPACE();

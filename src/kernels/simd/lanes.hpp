@@ -1,0 +1,62 @@
+// Small lane-wise tools that several kinds of operation share.
+#pragma once
+
+#include <cmath>
+
+#include "kernels/simd/map.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tblob::core::TBLOB_ISA {
+
+template <class V>
+inline constexpr bool kIsFloat = std::is_floating_point_v<TFromV<V>>;
+
+template <class V>
+HWY_INLINE auto has_sign_bit(V x) {
+  const DFromV<V> d;
+  return RebindMask(d, as_signed(x) < Zero(RebindToSigned<decltype(d)>()));
+}
+
+/// Passes NaN on and puts -0 below +0, which Highway's Min and Max do only on some targets.
+template <class V>
+HWY_INLINE V minimum(V a, V b) {
+  if constexpr (kIsFloat<V>) {
+    return IfThenElse(a == b, Or(a, b), IfThenElse(Or(a < b, IsNaN(a)), a, b));
+  } else {
+    return Min(a, b);
+  }
+}
+
+template <class V>
+HWY_INLINE V maximum(V a, V b) {
+  if constexpr (kIsFloat<V>) {
+    return IfThenElse(a == b, And(a, b), IfThenElse(Or(a > b, IsNaN(a)), a, b));
+  } else {
+    return Max(a, b);
+  }
+}
+
+/// Replaces the lanes of `result` outside `is_right` with `Scalar::of` the inputs' lanes. The
+/// choice is per lane, so an element's result does not depend on its neighbours.
+template <class Scalar, class V, class M>
+HWY_NOINLINE V redo_lanes(V result, M is_right, V a, V b) {
+  const DFromV<V> d;
+  TFromV<V> lanes[4][MaxLanes(d)];
+  StoreU(result, d, lanes[0]);
+  StoreU(IfThenElseZero(is_right, splat(d, 1)), d, lanes[1]);
+  StoreU(a, d, lanes[2]);
+  StoreU(b, d, lanes[3]);
+  for (std::size_t i = 0; i < MaxLanes(d); ++i) {
+    if (lanes[1][i] == 0) lanes[0][i] = Scalar::of(lanes[2][i], lanes[3][i]);
+  }
+  return LoadU(d, lanes[0]);
+}
+
+template <class Scalar, class V, class M>
+HWY_INLINE V or_scalar(V result, M is_right, V a, V b) {
+  return HWY_LIKELY(AllTrue(DFromV<V>(), is_right)) ? result
+                                                    : redo_lanes<Scalar>(result, is_right, a, b);
+}
+
+}  // namespace tblob::core::TBLOB_ISA
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,88 @@
+// x to the power y, as exp(y log(x)) with a logarithm of more than the result's precision.
+#pragma once
+
+#include "kernels/simd/math/exp_log.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tblob::core::TBLOB_ISA::math {
+
+/// An unevaluated sum, for twice the precision. Products need a fused multiply-add.
+template <class V>
+struct Pair {
+  V high;
+  V low;
+
+  /// For |a| >= |b|, or a = 0.
+  HWY_INLINE static Pair sum(V a, V b) { return {a + b, b - ((a + b) - a)}; }
+  HWY_INLINE static Pair product(V a, V b) { return {a * b, MulSub(a, b, a * b)}; }
+  HWY_INLINE Pair times(Pair other) const {
+    const Pair result = product(high, other.high);
+    return {result.high, MulAdd(high, other.low, MulAdd(low, other.high, result.low))};
+  }
+};
+
+/// log(x) to about 2^-64: y may magnify its error by 700.
+template <class V>
+HWY_INLINE Pair<V> precise_log(V x) {
+  const auto split = Split<V>::of(x);
+  const auto divisor = Pair<V>::sum(constant<V>(2), split.f);
+  const V inverse = constant<V>(1) / divisor.high;
+  const V s = split.f * inverse;
+  const Pair<V> ratio{s, NegMulAdd(s, divisor.low, NegMulAdd(s, divisor.high, split.f)) * inverse};
+  const Pair<V> square = ratio.times(ratio);
+  const Pair<V> cube = square.times(ratio);
+  const Pair<V> second = cube.times({constant<V>(2.0 / 3), constant<V>(0x1p-53 / 3)});
+  const V tail = (cube.high + cube.low) * (square.high + square.low) *
+                 polynomial(square.high, Fit<V>::kLogTail);
+  const auto series = Pair<V>::sum(s + s, second.high);
+  const auto total = Pair<V>::sum(split.exponent * constant<V>(Fit<V>::kLn2[0]), series.high);
+  const V low = MulAdd(split.exponent, constant<V>(Fit<V>::kLn2[1]),
+                       total.low + series.low + (ratio.low + ratio.low) + second.low + tail);
+  const auto finite = IsFinite(split.exponent);
+  return Pair<V>::sum(total.high, IfThenElseZero(finite, low));
+}
+
+struct LibraryPow {
+  static double of(double x, double y) { return std::pow(x, y); }
+};
+
+/// For x >= 0. pow() mends 1^y and x^0.
+template <class V>
+HWY_INLINE V pow_of_magnitude(V x, V y) {
+  const DFromV<V> d;
+  if constexpr (sizeof(TFromV<V>) == 4) {
+    const Repartition<double, decltype(d)> wide;
+    const Half<decltype(d)> half;
+    const auto lower = exp(PromoteLowerTo(wide, y) * log(PromoteLowerTo(wide, x)));
+    const auto upper = exp(PromoteUpperTo(wide, y) * log(PromoteUpperTo(wide, x)));
+    return Combine(d, DemoteTo(half, upper), DemoteTo(half, lower));
+  } else if constexpr (HWY_NATIVE_FMA) {
+    const Pair<V> power = precise_log(x).times({y, Zero(d)});
+    const auto saturates = Abs(power.high) > exp_limit<V>();
+    const auto reduced = Reduced<V>::of(IfThenZeroElse(saturates, power.high));
+    // Summed from the smallest part up, so that a result which is exact comes out exact.
+    const auto head = Pair<V>::sum(constant<V>(1), reduced.r);
+    const V curve = reduced.r * reduced.r * polynomial(reduced.r, Fit<V>::kExp);
+    const V result =
+        reduced.scale(head.high + (MulAdd(power.low, head.high + curve, head.low) + curve));
+    return IfThenElse(saturates, IfThenElseZero(power.high > Zero(d), Inf(d)), result);
+  } else {
+    return redo_lanes<LibraryPow>(x, MaskFalse(d), x, y);
+  }
+}
+
+template <class V>
+HWY_INLINE V pow(V x, V y) {
+  const DFromV<V> d;
+  const V one = constant<V>(1);
+  const V half_y = y * constant<V>(0.5);
+  const auto whole = Trunc(y) == y;
+  const auto odd = AndNot(Trunc(half_y) == half_y, whole);
+  V result = IfThenElse(Or(y == Zero(d), And(Abs(x) == one, Or(x == one, IsInf(y)))), one,
+                        pow_of_magnitude(Abs(x), y));
+  result = IfThenElse(odd, CopySign(result, x), result);
+  return IfThenElse(AndNot(whole, And(x < Zero(d), IsFinite(x))), NaN(d), result);
+}
+
+}  // namespace tblob::core::TBLOB_ISA::math
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,92 @@
+// Sine, cosine and tangent.
+#pragma once
+
+#include "kernels/simd/math/exp_log.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tblob::core::TBLOB_ISA::math {
+
+/// The sine and cosine of x less a whole number of quarter turns.
+template <class V>
+struct Quadrant {
+  V turns;  ///< That number plus rounder().
+  V sine;
+  V cosine;
+
+  /// Up to here the parts of pi / 2 are enough. Larger arguments go to the C library.
+  HWY_INLINE static auto in_range(V x) {
+    return Not(Abs(x) > (HWY_NATIVE_FMA ? by_precision<V>(5e4, 1e9) : by_precision<V>(6e3, 1e6)));
+  }
+
+  HWY_INLINE static Quadrant of(V x) {
+    const V turns = MulAdd(x, constant<V>(2 * std::numbers::inv_pi), rounder<V>());
+    const V n = turns - rounder<V>();
+    V r = x;
+    if constexpr (HWY_NATIVE_FMA) {
+      for (const auto part : Fit<V>::kHalfPi) r = NegMulAdd(n, constant<V>(part), r);
+    } else {
+      for (const auto part : Fit<V>::kHalfPiShort) r = r - n * constant<V>(part);
+    }
+    const V square = r * r;
+    return {turns, MulAdd(r * square, polynomial(square, Fit<V>::kSin), r),
+            MulAdd(square, polynomial(square, Fit<V>::kCos), constant<V>(1))};
+  }
+
+  HWY_INLINE auto is_odd() const {
+    return RebindMask(DFromV<V>(),
+                      TestBit(as_unsigned(turns), splat(RebindToUnsigned<DFromV<V>>(), 1)));
+  }
+
+  HWY_INLINE V sin() const {
+    const DFromV<V> d;
+    const V half_turns = BitCast(d, ShiftLeft<8 * sizeof(TFromV<V>) - 2>(as_unsigned(turns)));
+    return Xor(IfThenElse(is_odd(), cosine, sine), And(half_turns, SignBit(d)));
+  }
+  HWY_INLINE V cos() const { return Quadrant{turns + constant<V>(1), sine, cosine}.sin(); }
+  HWY_INLINE V tan() const {
+    return IfThenElse(is_odd(), Neg(cosine), sine) / IfThenElse(is_odd(), sine, cosine);
+  }
+};
+
+struct LibrarySin {
+  template <class T>
+  static T of(T x, T /*unused*/) {
+    return std::sin(x);
+  }
+};
+struct LibraryCos {
+  template <class T>
+  static T of(T x, T /*unused*/) {
+    return std::cos(x);
+  }
+};
+struct LibraryTan {
+  template <class T>
+  static T of(T x, T /*unused*/) {
+    return std::tan(x);
+  }
+};
+
+/// An odd function of x from its value at |x|. This keeps the sign of 0.
+template <class V>
+HWY_INLINE V odd_in(V x, V of_magnitude) {
+  return Xor(of_magnitude, And(x, SignBit(DFromV<V>())));
+}
+
+template <class V>
+HWY_INLINE V sin(V x) {
+  return or_scalar<LibrarySin>(odd_in(x, Quadrant<V>::of(Abs(x)).sin()), Quadrant<V>::in_range(x),
+                               x, x);
+}
+template <class V>
+HWY_INLINE V cos(V x) {
+  return or_scalar<LibraryCos>(Quadrant<V>::of(x).cos(), Quadrant<V>::in_range(x), x, x);
+}
+template <class V>
+HWY_INLINE V tan(V x) {
+  return or_scalar<LibraryTan>(odd_in(x, Quadrant<V>::of(Abs(x)).tan()), Quadrant<V>::in_range(x),
+                               x, x);
+}
+
+}  // namespace tblob::core::TBLOB_ISA::math
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,90 @@
+// The two plain movers: runs and repeat.
+#include "kernels/simd/copy_bytes.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tblob::core::TBLOB_ISA {
+namespace {
+
+/// From here the C library's copy wins: it moves whole lines without reading the old ones first.
+constexpr std::int64_t kLibraryCopyFrom = 4 * kKiB;
+
+template <std::int64_t kBytes>
+HWY_INLINE void copy_exactly(const std::byte* from, std::byte* to, std::int64_t /*bytes*/) {
+  copy_fixed<kBytes>(from, to);
+}
+
+HWY_INLINE void copy_by_library(const std::byte* from, std::byte* to, std::int64_t bytes) {
+  std::memcpy(to, from, bytes);
+}
+
+template <void (*kCopy)(const std::byte*, std::byte*, std::int64_t)>
+void copy_units(const Move& move, const std::byte* from, std::byte* to, Prefetcher ahead) {
+  const std::int64_t unit = move.unit;
+  const std::int64_t count = move.count;
+  const Offsets step = move.step;
+  for (const Offsets start : move.starts) {
+    const std::byte* source = from + start.from;
+    std::byte* target = to + start.to;
+    std::int64_t i = 0;
+    for (; i < count && !ahead.done(); ++i) {
+      ahead.fetch(unit / kCacheLine + 1);
+      kCopy(source + i * step.from, target + i * step.to, unit);
+    }
+    HWY_UNROLL(4)
+    for (; i < count; ++i) kCopy(source + i * step.from, target + i * step.to, unit);
+  }
+  ahead.finish();
+}
+
+template <std::int64_t kBytes = kCacheLine>
+void copy_short_units(const Move& move, const std::byte* from, std::byte* to, Prefetcher ahead) {
+  if constexpr (kBytes > 1) {
+    if (move.unit < kBytes) return copy_short_units<kBytes / 2>(move, from, to, ahead);
+    if (move.unit > kBytes) return copy_units<copy_ends<kBytes>>(move, from, to, ahead);
+  }
+  copy_units<copy_exactly<kBytes>>(move, from, to, ahead);
+}
+
+void move_runs(const Move& move, const std::byte* from, std::byte* to, Prefetcher ahead) {
+  if (move.unit >= kLibraryCopyFrom) return copy_units<copy_by_library>(move, from, to, ahead);
+  if (move.unit > 2 * kCacheLine) return copy_units<copy_long>(move, from, to, ahead);
+  copy_short_units(move, from, to, ahead);
+}
+
+template <int kUnit>
+HWY_INLINE auto repeat_unit(const std::byte* from) {
+  const ScalableTag<std::uint8_t> d;
+  if constexpr (kUnit == 16) {
+    return LoadDup128(d, reinterpret_cast<const std::uint8_t*>(from));
+  } else {
+    hwy::UnsignedFromSize<kUnit> value = 0;
+    std::memcpy(&value, from, kUnit);
+    return BitCast(d, Set(ScalableTag<decltype(value)>(), value));
+  }
+}
+
+/// The run is at least a cache line long.
+template <int kUnit = 16>
+void move_repeat(const Move& move, const std::byte* from, std::byte* to, Prefetcher ahead) {
+  if constexpr (kUnit > 1) {
+    if (move.unit < kUnit) return move_repeat<kUnit / 2>(move, from, to, ahead);
+  }
+  const std::int64_t last = move.count * kUnit - kVector;
+  for (const Offsets start : move.starts) {
+    const auto units = repeat_unit<kUnit>(from + start.from);
+    for (std::int64_t at = 0; at < last; at += kVector) store(units, to + start.to + at);
+    store(units, to + start.to + last);
+    ahead.fetch();
+  }
+  ahead.finish();
+}
+
+}  // namespace
+
+void add_movers(Kernels& kernels) {
+  kernels.movers[static_cast<int>(Mover::kRuns)] = move_runs;
+  kernels.movers[static_cast<int>(Mover::kRepeat)] = move_repeat;
+}
+
+}  // namespace tblob::core::TBLOB_ISA
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,119 @@
+// Between float32 and the formats that C++ lacks.
+#pragma once
+
+#include "kernels/simd/map.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tblob::core::TBLOB_ISA {
+
+template <int kExponent, int kMantissa, bool kInfinite>
+struct BinaryFormat {
+  static constexpr int kMantissaBits = kMantissa;
+  static constexpr int kBias = (1 << (kExponent - 1)) - 1;
+  static constexpr std::uint64_t kSign = std::uint64_t{1} << (kExponent + kMantissa);
+  /// What overflow gives: infinity, or the NaN of a format that has none.
+  static constexpr std::uint64_t kOverflow =
+      kSign - (kInfinite ? std::uint64_t{1} << kMantissa : 1);
+  static constexpr std::uint64_t kLastNumber = kInfinite ? kOverflow : kOverflow - 1;
+  static constexpr std::uint64_t kNaN = kOverflow | std::uint64_t{1} << (kMantissa - 1);
+};
+
+template <class T>
+struct Format;
+template <>
+struct Format<double> : BinaryFormat<11, 52, true> {};
+template <>
+struct Format<float> : BinaryFormat<8, 23, true> {};
+template <>
+struct Format<Float16> : BinaryFormat<5, 10, true> {};
+template <>
+struct Format<BFloat16> : BinaryFormat<8, 7, true> {};
+template <>
+struct Format<Float8E4M3FN> : BinaryFormat<4, 3, false> {};
+template <>
+struct Format<Float8E5M2> : BinaryFormat<5, 2, true> {};
+
+template <class T>
+struct AsFloat32 : Format<T> {
+  static constexpr int kDropped = 23 - Format<T>::kMantissaBits;
+  static constexpr int kRebias = (127 - Format<T>::kBias) << 23;
+  static constexpr int kLeastNormal = kRebias + (1 << 23);
+  /// A float32 whose last place is the format's least subnormal.
+  static constexpr int kSubnormalAnchor = kLeastNormal + (kDropped << 23);
+  static constexpr int kSignShift = 32 - 8 * sizeof(T);
+  /// Highway's own float16 is right only where the CPU converts it.
+  static constexpr bool kInHardware =
+      std::is_same_v<T, Float16> && (HWY_ARCH_ARM_A64 || (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2));
+};
+
+template <class T>
+struct Widen {
+  template <class D>
+  HWY_INLINE auto operator()(D /*d*/, Vec<D> x) const {
+    using F = AsFloat32<T>;
+    const Rebind<float, D> df;
+    const Rebind<std::int32_t, D> di;
+    if constexpr (F::kInHardware) {
+      return PromoteTo(df, BitCast(Rebind<hwy::float16_t, D>(), x));
+    } else if constexpr (F::kRebias == 0) {
+      return BitCast(df, ShiftLeft<F::kDropped>(PromoteTo(di, x)));
+    } else {
+      const auto bits = PromoteTo(di, x);
+      const auto magnitude = And(bits, splat(di, F::kSign - 1));
+      const auto anchor = Set(di, F::kSubnormalAnchor);
+      const auto subnormal = BitCast(di, BitCast(df, anchor + magnitude) - BitCast(df, anchor));
+      auto wide = ShiftLeft<F::kDropped>(magnitude) + Set(di, F::kRebias);
+      wide = IfThenElse(magnitude < Set(di, 1 << F::kMantissaBits), subnormal, wide);
+      wide = IfThenElse(magnitude == splat(di, F::kOverflow), Set(di, 0x7F800000), wide);
+      wide = IfThenElse(magnitude > splat(di, F::kLastNumber), Set(di, 0x7FC00000), wide);
+      return BitCast(df, Or(wide, ShiftLeft<F::kSignShift>(Xor(bits, magnitude))));
+    }
+  }
+};
+
+/// Clamps the magnitude, and passes NaN on.
+template <class V>
+HWY_INLINE V clamp_magnitude(V x, TFromV<V> most) {
+  const V limit = Set(DFromV<V>(), most);
+  return IfThenElse(Abs(x) > limit, CopySignToAbs(limit, x), x);
+}
+
+template <class T, bool kSaturate>
+struct Narrow {
+  template <class D>
+  HWY_INLINE auto operator()(D d, Vec<D> x) const {
+    using F = AsFloat32<T>;
+    const Rebind<LaneOf<T>, D> narrow;
+    const RebindToSigned<D> di;
+    if constexpr (kSaturate) {
+      constexpr auto kLargest =
+          static_cast<std::int32_t>(((F::kOverflow - 1) << F::kDropped) + F::kRebias);
+      x = clamp_magnitude(x, hwy::BitCastScalar<float>(kLargest));
+    }
+    if constexpr (F::kInHardware) {
+      return BitCast(narrow, DemoteTo(Rebind<hwy::float16_t, D>(), x));
+    } else {
+      // Adding just under half of the dropped part, and the kept part's last bit, rounds to even.
+      const auto bits = as_signed(F::kRebias == 0 ? x : Abs(x));
+      const auto odd = And(ShiftRight<F::kDropped>(bits), Set(di, 1));
+      auto code =
+          ShiftRight<F::kDropped>(bits + odd + Set(di, (1 << (F::kDropped - 1)) - 1 - F::kRebias));
+      if constexpr (F::kRebias != 0) {
+        const auto anchor = Set(di, F::kSubnormalAnchor);
+        const auto subnormal = as_signed(Abs(x) + BitCast(d, anchor)) - anchor;
+        code = Min(IfThenElse(bits < Set(di, F::kLeastNormal), subnormal, code),
+                   splat(di, F::kOverflow));
+      }
+      code = IfThenElse(RebindMask(di, IsNaN(x)), splat(di, F::kNaN), code);
+      if constexpr (F::kRebias != 0) {
+        code = OrAnd(code, ShiftRight<F::kSignShift>(as_signed(x)),
+                     Set(di, -static_cast<int>(F::kSign)));
+      }
+      // Sign-extended, the code is in range, so the cheaper saturating pack keeps its bits.
+      return BitCast(narrow, DemoteTo(RebindToSigned<decltype(narrow)>(), code));
+    }
+  }
+};
+
+}  // namespace tblob::core::TBLOB_ISA
+HWY_AFTER_NAMESPACE();

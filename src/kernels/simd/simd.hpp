@@ -1,0 +1,70 @@
+// Everything in this folder is compiled once per instruction set, with TBLOB_ISA as its namespace.
+// The set is enabled by Highway's pragmas and never by compiler flags, so that no inline function
+// which other code shares can contain its instructions.
+#pragma once
+
+#include <hwy/cache_control.h>
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <complex>
+#include <cstring>
+#include <limits>
+
+#include "kernels/kernels.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tblob::core::TBLOB_ISA {
+
+using namespace hwy::HWY_NAMESPACE;  // NOLINT(google-build-using-namespace)
+
+inline constexpr bool kHasMaskedBytes = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL;
+
+// Through bytes, because elements may lie at any address.
+template <class D>
+HWY_INLINE Vec<D> load(D d, const std::byte* from) {
+  return BitCast(
+      d, LoadU(Repartition<std::uint8_t, D>(), reinterpret_cast<const std::uint8_t*>(from)));
+}
+
+template <class V>
+HWY_INLINE void store(V v, std::byte* to) {
+  const Repartition<std::uint8_t, DFromV<V>> d;
+  StoreU(BitCast(d, v), d, reinterpret_cast<std::uint8_t*>(to));
+}
+
+/// `to` is aligned to the vector's size.
+template <class V>
+HWY_INLINE void stream(V v, std::byte* to) {
+  const Repartition<std::uint8_t, DFromV<V>> d;
+  Stream(BitCast(d, v), d, reinterpret_cast<std::uint8_t*>(to));
+}
+
+template <class D, class T>
+HWY_INLINE Vec<D> splat(D d, T value) {
+  return Set(d, static_cast<TFromD<D>>(value));
+}
+
+template <class V>
+HWY_INLINE auto as_unsigned(V v) {
+  return BitCast(RebindToUnsigned<DFromV<V>>(), v);
+}
+
+template <class V>
+HWY_INLINE auto as_signed(V v) {
+  return BitCast(RebindToSigned<DFromV<V>>(), v);
+}
+
+void add_movers(Kernels& kernels);
+void add_shuffle(Kernels& kernels);
+void add_transpose(Kernels& kernels);
+void add_writer(Kernels& kernels);
+void add_casts(Kernels& kernels);
+void add_arithmetic(Kernels& kernels);
+void add_chained(Kernels& kernels);
+void add_logic(Kernels& kernels);
+void add_complex(Kernels& kernels);
+void add_functions(Kernels& kernels);
+
+}  // namespace tblob::core::TBLOB_ISA
+HWY_AFTER_NAMESPACE();

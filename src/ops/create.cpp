@@ -1,0 +1,100 @@
+#include "ops/create.hpp"
+
+#include <array>
+#include <cmath>
+
+#include "platform/float_mode.hpp"
+
+namespace tblob::core {
+namespace {
+
+/// Makes the values a block at a time, so that no temporary is as large as the result.
+template <class T, class Term>
+Tensor sequence(std::int64_t count, DType dtype, Term term) {
+  require_computable(dtype);
+  Tensor result = Tensor::allocate(Layout::contiguous({count}), dtype);
+  std::array<T, 512> block{};
+  for (std::int64_t first = 0; first < count; first += std::ssize(block)) {
+    const std::int64_t length = std::min(std::ssize(block), count - first);
+    for (std::int64_t i = 0; i < length; ++i) block[i] = term(first + i);
+    copy(result.view(slice(result.layout(), 0, first, first + length)),
+         Tensor(Blob(block.data(), {length}), {}));
+  }
+  return result;
+}
+
+}  // namespace
+
+Tensor borrow_element(DType dtype, const void* value) {
+  return {Blob(const_cast<void*>(value), Layout{}, dtype), {}};
+}
+
+Tensor zeros(const Layout& layout, DType dtype) {
+  Tensor result = Tensor::allocate(layout, dtype);
+  const std::uint8_t zero = 0;
+  copy(Tensor(Blob(reinterpret_cast<std::uint8_t*>(result.data()), {result.blob().nbytes()}), {}),
+       borrow_element(DType::kUInt8, &zero));
+  return result;
+}
+
+Tensor arange(std::int64_t start, std::int64_t stop, std::int64_t step, DType dtype) {
+  if (step == 0) fail(TB_ERROR_ARGUMENT, "the step cannot be 0");
+  const Int128 count =
+      std::max<Int128>((Int128{stop} - start + step + (step > 0 ? -1 : 1)) / step, 0);
+  if (count > INT64_MAX) fail(TB_ERROR_OVERFLOW, "the element count overflows 64 bits");
+  return sequence<std::int64_t>(static_cast<std::int64_t>(count), dtype, [&](std::int64_t i) {
+    return static_cast<std::int64_t>(start + Int128{i} * step);
+  });
+}
+
+Tensor arange(double start, double stop, double step, DType dtype) {
+  const DefaultFloatMode mode;
+  const double count = std::ceil((stop - start) / step);
+  if (step == 0 || std::isnan(count) || std::isinf(step))
+    fail(TB_ERROR_ARGUMENT, "the step is 0 or infinite, or a bound is not a number");
+  if (count >= 0x1p63) fail(TB_ERROR_OVERFLOW, "the element count overflows 64 bits");
+  return sequence<double>(static_cast<std::int64_t>(std::max(count, 0.0)), dtype,
+                          [&](std::int64_t i) { return start + static_cast<double>(i) * step; });
+}
+
+Tensor clone(const Tensor& tensor, DType dtype, Order order, std::int64_t alignment) {
+  require_host(tensor);
+  Tensor result = Tensor::allocate(tensor.layout().dense_like(order), dtype, alignment);
+  copy(result, tensor);
+  return result;
+}
+
+bool meets(const Tensor& tensor, const Needs& needs) {
+  const Layout& layout = tensor.layout();
+  const auto address = reinterpret_cast<std::uintptr_t>(
+      tensor.blob().device().has_addresses() ? tensor.blob().base() : nullptr);
+  return tensor.dtype() == needs.dtype &&
+         (needs.order == Order::kAny || layout.is_contiguous(needs.order)) &&
+         (address + tensor.blob().byte_offset()) % needs.alignment == 0 &&
+         (!needs.writable || (!tensor.is_read_only() && !layout.may_overlap_itself())) &&
+         (!needs.no_negative_strides || layout.reach().low == 0) &&
+         (!needs.dense || layout.is_dense());
+}
+
+Tensor reshape(const Tensor& tensor, Shape shape, const Names& names, Order order, CopyMode mode) {
+  detail::resolve_shape(shape, tensor.count());
+  if (mode == CopyMode::kAlways ||
+      (mode == CopyMode::kIfNeeded && !try_reshape(tensor.layout(), shape, order))) {
+    return reshape(clone(tensor, tensor.dtype(), order), shape, names, order, CopyMode::kNever);
+  }
+  return tensor.view(with_names(tblob::reshape(tensor.layout(), shape, order), names));
+}
+
+Tensor combine_axes(const Tensor& tensor, const Names& names, std::string_view name,
+                    CopyMode mode) {
+  const detail::Combination plan = detail::plan_combination(tensor.layout(), names, name);
+  return reshape(tensor.view(permute(tensor.layout(), plan.permutation)), plan.shape, plan.names,
+                 Order::kC, mode);
+}
+
+Tensor rearrange(const Tensor& tensor, const Names& names) {
+  Tensor aligned = tensor.view(align_to(tensor.layout(), names));
+  return aligned.is_contiguous() ? aligned : clone(aligned, tensor.dtype(), Order::kC);
+}
+
+}  // namespace tblob::core

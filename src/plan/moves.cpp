@@ -1,0 +1,146 @@
+#include "plan/moves.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace tblob::core {
+namespace {
+
+/// An inner loop shorter than this costs more than walking the longest axis out of order.
+constexpr std::int64_t kShortLoop = 8;
+
+void reverse(MoveAxis& axis, Offsets& origin) {
+  origin.from += (axis.extent - 1) * axis.step.from;
+  origin.to += (axis.extent - 1) * axis.step.to;
+  axis.step = {-axis.step.from, -axis.step.to};
+}
+
+Copy normalize(const MoveAxes& axes, std::int64_t itemsize) {
+  Copy copy{{}, itemsize, {}};
+  MoveAxes sorted;
+  for (MoveAxis axis : axes) {
+    if (axis.extent == 1) continue;
+    if (axis.step.to < 0) reverse(axis, copy.origin);
+    std::size_t at = sorted.size();
+    while (at > 0 && sorted[at - 1].step.to > axis.step.to) --at;
+    sorted.insert(at, axis);
+  }
+  for (const MoveAxis& axis : sorted) {
+    const MoveAxis inner = copy.axes.empty() ? MoveAxis{copy.unit, {1, 1}} : copy.axes.back();
+    if (axis.step.from == inner.step.from * inner.extent &&
+        axis.step.to == inner.step.to * inner.extent) {
+      (copy.axes.empty() ? copy.unit : copy.axes.back().extent) *= axis.extent;
+    } else {
+      copy.axes.push_back(axis);
+    }
+  }
+  return copy;
+}
+
+bool is_lane_size(std::int64_t unit, std::int64_t most) {
+  return unit <= most && std::has_single_bit(static_cast<std::uint64_t>(unit));
+}
+
+/// Axes that together are contiguous on one side of a copy.
+struct Chain {
+  std::int64_t Offsets::*side;
+  std::int64_t bytes;
+  MoveAxes axes{};
+
+  /// Takes the axis that continues the chain out of `copy`, if it has one.
+  bool grow(Copy& copy) {
+    for (std::size_t i = 0; i < copy.axes.size(); ++i) {
+      MoveAxis axis = copy.axes[i];
+      if (std::abs(axis.step.*side) != bytes) continue;
+      if (axis.step.*side < 0) reverse(axis, copy.origin);
+      axes.push_back(axis);
+      bytes *= axis.extent;
+      copy.axes.erase(i);
+      return true;
+    }
+    return false;
+  }
+
+  /// Where each of the chain's units lies on the other side.
+  std::span<const std::int64_t> offsets_on(std::int64_t Offsets::*other, std::int64_t unit,
+                                           Arena& arena) const {
+    const std::span<std::int64_t> offsets = arena.take<std::int64_t>(bytes / unit);
+    offsets[0] = 0;
+    std::int64_t filled = 1;
+    for (const MoveAxis& axis : axes) {
+      for (std::int64_t i = filled; i < filled * axis.extent; ++i)
+        offsets[i] = offsets[i - filled] + axis.step.*other;
+      filled *= axis.extent;
+    }
+    return offsets;
+  }
+};
+
+std::optional<Move> compile_transpose(Copy copy, ShuffleTraits traits, Arena& arena) {
+  const bool padded = (copy.unit == 3 || copy.unit == 6) && traits.window > 0;
+  if (!padded && !is_lane_size(copy.unit, kTransposeBlock / 2)) return std::nullopt;
+  Chain rows{&Offsets::from, copy.unit};
+  Chain columns{&Offsets::to, copy.unit};
+  // An axis may continue both chains; the shorter one needs it more.
+  while (columns.bytes <= rows.bytes ? columns.grow(copy) || rows.grow(copy)
+                                     : rows.grow(copy) || columns.grow(copy)) {
+  }
+  if (std::min(rows.bytes, columns.bytes) < kTransposeBlock) return std::nullopt;
+  Move move;
+  move.mover = Mover::kTranspose;
+  move.unit = copy.unit;
+  move.row_to = rows.offsets_on(&Offsets::to, copy.unit, arena);
+  move.column_from = columns.offsets_on(&Offsets::from, copy.unit, arena);
+  move.starts = enumerate(copy.axes, copy.origin, arena);
+  return move;
+}
+
+Move compile_loop(Mover mover, Copy copy, std::size_t inner, Arena& arena) {
+  Move move;
+  move.mover = mover;
+  move.unit = copy.unit;
+  if (!copy.axes.empty()) {
+    move.count = copy.axes[inner].extent;
+    move.step = copy.axes[inner].step;
+    copy.axes.erase(inner);
+  }
+  move.starts = enumerate(copy.axes, copy.origin, arena);
+  return move;
+}
+
+}  // namespace
+
+std::span<Offsets> enumerate(std::span<const MoveAxis> axes, Offsets origin, Arena& arena) {
+  std::int64_t count = 1;
+  for (const MoveAxis& axis : axes) count *= axis.extent;
+  const std::span<Offsets> offsets = arena.take<Offsets>(count);
+  offsets[0] = origin;
+  std::int64_t filled = 1;
+  for (const MoveAxis& axis : axes) {
+    for (std::int64_t i = filled; i < filled * axis.extent; ++i) {
+      offsets[i] = {offsets[i - filled].from + axis.step.from,
+                    offsets[i - filled].to + axis.step.to};
+    }
+    filled *= axis.extent;
+  }
+  return offsets;
+}
+
+Move compile_move(const MoveAxes& axes, std::int64_t itemsize, ShuffleTraits traits, Arena& arena) {
+  const Copy copy = normalize(axes, itemsize);
+  if (copy.axes.empty()) return compile_loop(Mover::kRuns, copy, 0, arena);
+  const MoveAxis& first = copy.axes[0];
+  if (first.step.from == 0 && first.step.to == copy.unit &&
+      first.extent * copy.unit >= kCacheLine && is_lane_size(copy.unit, 16)) {
+    return compile_loop(Mover::kRepeat, copy, 0, arena);
+  }
+  if (const std::optional<Move> move = compile_transpose(copy, traits, arena)) return *move;
+  if (const std::optional<Move> move = compile_shuffle(copy, traits, arena)) return *move;
+  const MoveAxis* longest =
+      std::max_element(copy.axes.begin(), copy.axes.end(),
+                       [](const MoveAxis& a, const MoveAxis& b) { return a.extent < b.extent; });
+  const bool in_order = first.extent >= kShortLoop || copy.unit >= kCacheLine;
+  return compile_loop(Mover::kRuns, copy, in_order ? 0 : longest - copy.axes.begin(), arena);
+}
+
+}  // namespace tblob::core

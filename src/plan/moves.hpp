@@ -1,0 +1,36 @@
+// Picks the mover for a small strided copy, and fills in its tables.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "kernels/kernels.hpp"
+#include "plan/arena.hpp"
+#include "plan/space.hpp"
+
+namespace tblob::core {
+
+struct MoveAxis {
+  std::int64_t extent;
+  Offsets step;
+};
+using MoveAxes = detail::SmallVector<MoveAxis, kInlineRank>;
+
+/// The offsets of every index of the axes, counted from `origin` with the first axis the fastest.
+std::span<Offsets> enumerate(std::span<const MoveAxis> axes, Offsets origin, Arena& arena);
+
+/// The axes may be in any order. The destination addresses no byte twice.
+Move compile_move(const MoveAxes& axes, std::int64_t itemsize, ShuffleTraits traits, Arena& arena);
+
+/// A copy in normal form: axes rise by their positive steps in the destination, none has extent 1,
+/// none merges with the one before, and `unit` is the longest run that both sides share.
+struct Copy {
+  MoveAxes axes;
+  std::int64_t unit;
+  Offsets origin;
+};
+
+/// Nothing where a shuffle is impossible, or no faster than copying the units one by one.
+std::optional<Move> compile_shuffle(const Copy& copy, ShuffleTraits traits, Arena& arena);
+
+}  // namespace tblob::core

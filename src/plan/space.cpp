@@ -1,0 +1,72 @@
+#include "plan/space.hpp"
+
+#include <algorithm>
+
+#include "platform/platform.hpp"
+
+namespace tblob::core {
+
+Space Space::of(std::span<const Layout* const> layouts, std::span<const DType> dtypes) {
+  Space space;
+  space.operands = static_cast<int>(layouts.size());
+  for (const DType dtype : dtypes) space.itemsizes.push_back(itemsize(dtype));
+  space.origins.resize(space.operands);
+
+  const Layout& lead = *layouts[0];
+  const Axes order = lead.memory_order();
+  for (int i = lead.ndim() - 1; i >= 0; --i) {
+    const int axis = order[i];
+    const std::int64_t extent = lead.shape[axis];
+    if (extent == 1) continue;
+    const int inner = space.rank() - 1;
+    bool merges = inner >= 0;
+    for (int operand = 0; operand < space.operands; ++operand) {
+      const Layout& layout = *layouts[operand];
+      const int own = axis - (lead.ndim() - layout.ndim());
+      std::int64_t stride =
+          own < 0 || layout.shape[own] == 1 ? 0 : layout.strides[own] * space.itemsizes[operand];
+      if (lead.strides[axis] < 0) {
+        space.origins[operand] += (extent - 1) * stride;
+        stride = -stride;
+      }
+      merges = merges && stride == space.stride(inner, operand) * space.extents[inner];
+      space.strides.push_back(stride);
+    }
+    if (merges) {
+      space.extents[inner] *= extent;
+      space.strides.resize(space.strides.size() - space.operands);
+    } else {
+      space.extents.push_back(extent);
+    }
+  }
+  if (space.extents.empty()) {
+    space.extents.push_back(1);
+    space.strides = std::span<const std::int64_t>(space.itemsizes);
+  }
+  return space;
+}
+
+Axes Space::fastest_axes(int operand) const {
+  Axes axes;
+  for (int axis = 0; axis < rank(); ++axis) {
+    const std::int64_t step = std::abs(stride(axis, operand));
+    if (step == 0) continue;
+    std::size_t at = axes.size();
+    while (at > 0 && std::abs(stride(axes[at - 1], operand)) > step) --at;
+    axes.insert(at, axis);
+  }
+  return axes;
+}
+
+std::int64_t Space::footprint(int operand) const {
+  std::int64_t elements = 1;
+  std::int64_t span = itemsizes[operand];
+  for (int axis = 0; axis < rank(); ++axis) {
+    if (stride(axis, operand) != 0) elements *= extents[axis];
+    span += (extents[axis] - 1) * std::abs(stride(axis, operand));
+  }
+  const std::int64_t each = std::max(itemsizes[operand], kCacheLine);
+  return elements <= span / kCacheLine ? elements * each : span;
+}
+
+}  // namespace tblob::core

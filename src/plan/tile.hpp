@@ -1,0 +1,25 @@
+#pragma once
+
+#include "plan/space.hpp"
+
+namespace tblob::core {
+
+struct TileBudget {
+  std::int64_t least;  ///< Elements to which a tile grows even where it has no need to.
+  std::int64_t most;
+};
+
+/// In bytes.
+struct RunLengths {
+  std::int64_t output;
+  std::int64_t input;
+};
+
+/// At most this many axes are cut unevenly, since each doubles a plan's shapes of tile.
+inline constexpr int kMaxCutAxes = 4;
+
+/// A box in which every operand's elements form runs of several cache lines. Where one axis is too
+/// short for that, the box takes in the next.
+Shape choose_tile(const Space& space, TileBudget budget, RunLengths runs);
+
+}  // namespace tblob::core

@@ -1,0 +1,42 @@
+// The one seam to the operating system and the CPU. Every call has a portable fallback.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace tblob::core {
+
+inline constexpr std::int64_t kKiB = 1024;
+inline constexpr std::int64_t kMiB = 1024 * kKiB;
+inline constexpr std::int64_t kCacheLine = 64;
+
+/// In bytes. The defaults serve where the system does not tell.
+struct CacheSizes {
+  std::int64_t per_core = 512 * kKiB;  ///< Level 2.
+  std::int64_t shared = 16 * kMiB;     ///< The last level.
+};
+
+CacheSizes read_cache_sizes();
+
+/// How many CPUs the calling thread may run on.
+int allowed_cpus();
+
+/// The tightest CPU quota on this process's cgroup and its ancestors, in whole CPUs and at least 1.
+/// `root` is put before every path that is read.
+std::optional<int> cgroup_cpu_quota(const std::string& root = "");
+
+bool cpu_has_avx2();
+bool cpu_has_avx512();
+
+/// Asks for huge pages under the whole pages of a range. It is only a hint.
+void advise_huge_pages(void* data, std::size_t bytes);
+
+/// Has `before` run in a thread that forks, and `in_child` in its copy.
+void on_fork(void (*before)(), void (*in_child)());
+
+/// False only if the process is known never to have started a thread.
+bool may_have_threads();
+
+}  // namespace tblob::core

@@ -1,0 +1,84 @@
+#include "program/promotion.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+namespace tblob::core {
+namespace {
+
+struct FloatFormat {
+  DType dtype;
+  int digits;
+  int exponent_bits;
+};
+
+/// From the narrowest up.
+constexpr std::array<FloatFormat, 6> kFloats{{{DType::kFloat8E4M3FN, 4, 4},
+                                              {DType::kFloat8E5M2, 3, 5},
+                                              {DType::kFloat16, 11, 5},
+                                              {DType::kBFloat16, 8, 8},
+                                              {DType::kFloat32, 24, 8},
+                                              {DType::kFloat64, 53, 11}}};
+
+DType integer_of(std::int64_t bytes, bool is_signed) {
+  constexpr std::array kSigned{DType::kInt8, DType::kInt16, DType::kInt32, DType::kInt64};
+  constexpr std::array kUnsigned{DType::kUInt8, DType::kUInt16, DType::kUInt32, DType::kUInt64};
+  return (is_signed ? kSigned : kUnsigned)[std::countr_zero(static_cast<std::uint64_t>(bytes))];
+}
+
+}  // namespace
+
+void require_computable(DType dtype) {
+  if (!is_computable(dtype)) {
+    detail::fail(TB_ERROR_DTYPE, dtype, " can be viewed and copied, but not cast or computed on");
+  }
+}
+
+void Promotion::add(DType dtype) {
+  require_computable(dtype);
+  const Kinds kind = kind_of(dtype);
+  strong_ |= kind;
+  if ((kind & kIntegers) != 0) {
+    std::int64_t& bytes = kind == kSignedKind ? signed_bytes_ : unsigned_bytes_;
+    bytes = std::max(bytes, itemsize(dtype));
+    digits_ = std::max(digits_, static_cast<int>(8 * bytes));
+  }
+  if (kind == kComplexKind) dtype = dtype == DType::kComplex64 ? DType::kFloat32 : DType::kFloat64;
+  for (const FloatFormat& format : kFloats) {
+    if (format.dtype != dtype) continue;
+    digits_ = std::max(digits_, format.digits);
+    exponent_bits_ = std::max(exponent_bits_, format.exponent_bits);
+  }
+}
+
+DType Promotion::narrowest_float() const {
+  for (const FloatFormat& format : kFloats) {
+    if (format.digits >= digits_ && format.exponent_bits >= exponent_bits_) return format.dtype;
+  }
+  return DType::kFloat64;
+}
+
+DType Promotion::common() const {
+  const Kinds all = strong_ | weak_;
+  if (all >= kFloatKind) {
+    const DType real = strong_ >= kFloatKind ? narrowest_float() : DType::kFloat64;
+    if (all < kComplexKind) return real;
+    return real == DType::kFloat64 ? DType::kComplex128 : DType::kComplex64;
+  }
+  if ((strong_ & kIntegers) == 0) return all == kBoolKind ? DType::kBool : DType::kInt64;
+  if (signed_bytes_ == 0) return integer_of(unsigned_bytes_, false);
+  const std::int64_t bytes = std::max(signed_bytes_, 2 * unsigned_bytes_);
+  return bytes > 8 ? DType::kFloat64 : integer_of(bytes, true);
+}
+
+DType Promotion::floating() const {
+  const DType dtype = common();
+  if ((strong_ | weak_) >= kFloatKind) return dtype;
+  Promotion with_float = *this;
+  if ((strong_ & kIntegers) == 0) with_float.add(dtype);
+  with_float.add(DType::kFloat16);
+  return with_float.common();
+}
+
+}  // namespace tblob::core

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+namespace tblob::core {
+
+/// Keeps memory alive for the tensors and exports that share it. Null for borrowed memory.
+using Storage = std::shared_ptr<void>;
+
+/// What JAX asks of a buffer, and one cache line.
+inline constexpr std::int64_t kDefaultAlignment = 64;
+
+/// New memory, to which the result points. `alignment` is a power of 2.
+Storage allocate_storage(std::int64_t bytes, std::int64_t alignment);
+
+/// Someone else's memory. The deleter runs only once it has been set, which a caller does after its
+/// last step that can fail: a failed import leaves the memory with its owner.
+struct ForeignMemory {
+  ForeignMemory() = default;
+  ForeignMemory(const ForeignMemory&) = delete;
+  ForeignMemory& operator=(const ForeignMemory&) = delete;
+  ~ForeignMemory() {
+    if (deleter != nullptr) deleter(context);
+  }
+
+  void (*deleter)(void* context) = nullptr;
+  void* context = nullptr;
+};
+
+}  // namespace tblob::core

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+#include "tblob/blob.hpp"
+#include "tensor/storage.hpp"
+
+namespace tblob::core {
+
+using detail::concat;
+using detail::fail;
+using detail::SmallVector;
+
+/// A descriptor that shares in the ownership of its memory. Its strides are canonical.
+class Tensor {
+ public:
+  Tensor(Blob blob, Storage storage, bool read_only = false)
+      : blob_(std::move(blob)), storage_(std::move(storage)), read_only_(read_only) {
+    settle();
+  }
+
+  /// New CPU memory for a layout whose strides are not negative.
+  static Tensor allocate(const Layout& layout, DType dtype,
+                         std::int64_t alignment = kDefaultAlignment);
+  /// A read-only scalar that promotes as a Python number does.
+  static Tensor weak_scalar(DType dtype, const void* value);
+
+  const Blob& blob() const { return blob_; }
+  const Layout& layout() const { return blob_.layout(); }
+  const Shape& shape() const { return blob_.shape(); }
+  int ndim() const { return blob_.ndim(); }
+  DType dtype() const { return blob_.dtype(); }
+  std::int64_t count() const { return count_; }
+  std::byte* data() const { return static_cast<std::byte*>(blob_.data()); }
+  const Storage& storage() const { return storage_; }
+  bool is_contiguous() const { return contiguous_; }
+  bool is_read_only() const { return read_only_; }
+  bool is_weak() const { return weak_; }
+
+  /// Another descriptor of the same memory.
+  Tensor view(Blob blob) const { return {std::move(blob), storage_, read_only_}; }
+  Tensor view(Layout layout) const { return {*this, std::move(layout)}; }
+
+ private:
+  // Builds the descriptor in place, because each move of a layout shows in the time of a view.
+  Tensor(const Tensor& parent, Layout&& layout)
+      : blob_(parent.blob_.base(), std::move(layout), parent.dtype(), parent.blob_.device(),
+              parent.blob_.byte_offset()),
+        storage_(parent.storage_),
+        read_only_(parent.read_only_) {
+    settle();
+  }
+
+  void settle() {
+    blob_.canonicalize();
+    count_ = blob_.count();
+    contiguous_ = blob_.is_contiguous();
+  }
+
+  Blob blob_;
+  Storage storage_;
+  std::int64_t count_ = 0;
+  bool contiguous_ = false;
+  bool read_only_;
+  bool weak_ = false;
+};
+
+using Tensors = std::span<const Tensor* const>;
+using TensorList = SmallVector<const Tensor*, 8>;
+
+/// Throws unless the CPU can read the tensor.
+inline void require_host(const Tensor& tensor) {
+  if (!tensor.blob().device().is_host()) {
+    fail(TB_ERROR_DEVICE, "the CPU cannot read memory on ", tensor.blob().device());
+  }
+}
+
+}  // namespace tblob::core
