@@ -1,0 +1,1483 @@
+<abi-corpus version='2.1' architecture='elf-amd-x86_64'>
+  <elf-variable-symbols>
+    <elf-symbol name='TBLOB_1_tb_abi_version' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_along' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_apply' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_apply_new' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_arange' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_arange_float' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_binary' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_broadcast_to' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_clone' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_combine_axes' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_concat' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_copy' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_count_along' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_describe' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_dtype_from_dlpack' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_dtype_from_name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_dtype_name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_dtype_size' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_dtype_to_dlpack' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_empty' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_empty_like' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_empty_pitched' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_expand_dims' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_expand_dims_named' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_expr_explain' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_expr_output_count' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_expr_parse' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_expr_release' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_expr_result_dtypes' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_expr_run' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_expr_run_new' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_fill' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_find_axis' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_flatten' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_flatten_around' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_flatten_to' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_flip' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_format' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_from_dlpack' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_from_dlpack_legacy' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_from_dltensor' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_full' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_get_byte_offset' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_get_byte_strides' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_get_count' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_get_data' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_get_device' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_get_dtype' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_get_info' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_get_item' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_get_names' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_get_nbytes' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_get_ndim' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_get_num_threads' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_get_shape' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_get_strides' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_graph_compile' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_graph_format' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_graph_format_dot' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_graph_release' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_graph_run' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_graph_run_new' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_is_contiguous' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_is_f_contiguous' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_is_read_only' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_isa' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_last_error' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_map' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_op_arity' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_op_count' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_op_from_name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_op_name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_permute' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_permute_like' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_permute_named' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_rearrange' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_reinterpret' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_release' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_require' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_reshape' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_reshape_like' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_reshape_with' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_result_dtype' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_result_shape' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_retain' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_scalar_bool' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_scalar_complex' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_scalar_float' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_scalar_int' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_scalar_uint' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_select' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_set_item' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_set_num_threads' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_slice' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_squeeze' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_squeeze_named' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_stack' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_status_name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_to_dlpack' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_to_dlpack_legacy' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_to_dltensor' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_transpose' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_unary' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_var_apply' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_var_cast' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_var_combine_axes' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_var_constant' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_var_expand_dims_named' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_var_get_axis' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_var_get_axis_names' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_var_get_dtype' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_var_get_inputs' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_var_get_name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_var_get_operator' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_var_get_readers' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_var_get_shape' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_var_input' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_var_permute_named' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_var_rearrange' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_var_release' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_var_replace' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_var_reshape' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_var_retain' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_var_set_name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_var_squeeze_named' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_var_with_names' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_version' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_with_names' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_wrap' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_zeros' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='values_of_tb_constants' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='values_of_tb_copy_mode_values' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='values_of_tb_dtype_values' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='values_of_tb_need_values' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='values_of_tb_op_values' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='values_of_tb_order_values' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='values_of_tb_status_values' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+  </elf-variable-symbols>
+  <abi-instr address-size='64' path='probe.c' language='LANG_C11'>
+    <type-decl name='char' size-in-bits='8' id='type-id-1'/>
+    <type-decl name='double' size-in-bits='64' id='type-id-2'/>
+    <enum-decl name='DLDeviceType' naming-typedef-id='type-id-3' id='type-id-4'>
+      <underlying-type type-id='type-id-5'/>
+      <enumerator name='kDLCPU' value='1'/>
+      <enumerator name='kDLCUDA' value='2'/>
+      <enumerator name='kDLCUDAHost' value='3'/>
+      <enumerator name='kDLOpenCL' value='4'/>
+      <enumerator name='kDLVulkan' value='7'/>
+      <enumerator name='kDLMetal' value='8'/>
+      <enumerator name='kDLVPI' value='9'/>
+      <enumerator name='kDLROCM' value='10'/>
+      <enumerator name='kDLROCMHost' value='11'/>
+      <enumerator name='kDLExtDev' value='12'/>
+      <enumerator name='kDLCUDAManaged' value='13'/>
+      <enumerator name='kDLOneAPI' value='14'/>
+      <enumerator name='kDLWebGPU' value='15'/>
+      <enumerator name='kDLHexagon' value='16'/>
+      <enumerator name='kDLMAIA' value='17'/>
+      <enumerator name='kDLTrn' value='18'/>
+    </enum-decl>
+    <enum-decl name='tb_constants' id='type-id-6'>
+      <underlying-type type-id='type-id-5'/>
+      <enumerator name='TB_ABI_VERSION' value='1'/>
+      <enumerator name='TB_MAX_NDIM' value='64'/>
+    </enum-decl>
+    <enum-decl name='tb_copy_mode_values' id='type-id-7'>
+      <underlying-type type-id='type-id-5'/>
+      <enumerator name='TB_COPY_NEVER' value='0'/>
+      <enumerator name='TB_COPY_IF_NEEDED' value='1'/>
+      <enumerator name='TB_COPY_ALWAYS' value='2'/>
+    </enum-decl>
+    <enum-decl name='tb_dtype_values' id='type-id-8'>
+      <underlying-type type-id='type-id-5'/>
+      <enumerator name='TB_DTYPE_AUTO' value='-1'/>
+      <enumerator name='TB_FLOAT32' value='0'/>
+      <enumerator name='TB_FLOAT64' value='1'/>
+      <enumerator name='TB_FLOAT16' value='2'/>
+      <enumerator name='TB_UINT8' value='3'/>
+      <enumerator name='TB_INT32' value='4'/>
+      <enumerator name='TB_INT8' value='5'/>
+      <enumerator name='TB_INT64' value='6'/>
+      <enumerator name='TB_BOOL' value='7'/>
+      <enumerator name='TB_INT16' value='8'/>
+      <enumerator name='TB_UINT16' value='9'/>
+      <enumerator name='TB_UINT32' value='10'/>
+      <enumerator name='TB_UINT64' value='11'/>
+      <enumerator name='TB_BFLOAT16' value='12'/>
+      <enumerator name='TB_FLOAT8_E4M3FN' value='13'/>
+      <enumerator name='TB_FLOAT8_E5M2' value='14'/>
+      <enumerator name='TB_COMPLEX64' value='15'/>
+      <enumerator name='TB_COMPLEX128' value='16'/>
+    </enum-decl>
+    <enum-decl name='tb_need_values' id='type-id-9'>
+      <underlying-type type-id='type-id-5'/>
+      <enumerator name='TB_NEED_WRITABLE' value='1'/>
+      <enumerator name='TB_NEED_NO_NEGATIVE_STRIDES' value='2'/>
+      <enumerator name='TB_NEED_DENSE' value='4'/>
+    </enum-decl>
+    <enum-decl name='tb_op_values' id='type-id-10'>
+      <underlying-type type-id='type-id-5'/>
+      <enumerator name='TB_OP_ADD' value='0'/>
+      <enumerator name='TB_OP_SUBTRACT' value='1'/>
+      <enumerator name='TB_OP_MULTIPLY' value='2'/>
+      <enumerator name='TB_OP_DIVIDE' value='3'/>
+      <enumerator name='TB_OP_FLOOR_DIVIDE' value='4'/>
+      <enumerator name='TB_OP_REMAINDER' value='5'/>
+      <enumerator name='TB_OP_POW' value='6'/>
+      <enumerator name='TB_OP_NEGATIVE' value='7'/>
+      <enumerator name='TB_OP_POSITIVE' value='8'/>
+      <enumerator name='TB_OP_ABS' value='9'/>
+      <enumerator name='TB_OP_SIGN' value='10'/>
+      <enumerator name='TB_OP_SQUARE' value='11'/>
+      <enumerator name='TB_OP_RECIPROCAL' value='12'/>
+      <enumerator name='TB_OP_SQRT' value='13'/>
+      <enumerator name='TB_OP_RSQRT' value='14'/>
+      <enumerator name='TB_OP_MINIMUM' value='15'/>
+      <enumerator name='TB_OP_MAXIMUM' value='16'/>
+      <enumerator name='TB_OP_CLIP' value='17'/>
+      <enumerator name='TB_OP_WHERE' value='18'/>
+      <enumerator name='TB_OP_CEIL' value='19'/>
+      <enumerator name='TB_OP_FLOOR' value='20'/>
+      <enumerator name='TB_OP_TRUNC' value='21'/>
+      <enumerator name='TB_OP_ROUND' value='22'/>
+      <enumerator name='TB_OP_COPYSIGN' value='23'/>
+      <enumerator name='TB_OP_NEXTAFTER' value='24'/>
+      <enumerator name='TB_OP_REAL' value='25'/>
+      <enumerator name='TB_OP_IMAG' value='26'/>
+      <enumerator name='TB_OP_CONJ' value='27'/>
+      <enumerator name='TB_OP_EQUAL' value='28'/>
+      <enumerator name='TB_OP_NOT_EQUAL' value='29'/>
+      <enumerator name='TB_OP_LESS' value='30'/>
+      <enumerator name='TB_OP_LESS_EQUAL' value='31'/>
+      <enumerator name='TB_OP_GREATER' value='32'/>
+      <enumerator name='TB_OP_GREATER_EQUAL' value='33'/>
+      <enumerator name='TB_OP_ISFINITE' value='34'/>
+      <enumerator name='TB_OP_ISINF' value='35'/>
+      <enumerator name='TB_OP_ISNAN' value='36'/>
+      <enumerator name='TB_OP_SIGNBIT' value='37'/>
+      <enumerator name='TB_OP_LOGICAL_AND' value='38'/>
+      <enumerator name='TB_OP_LOGICAL_OR' value='39'/>
+      <enumerator name='TB_OP_LOGICAL_XOR' value='40'/>
+      <enumerator name='TB_OP_LOGICAL_NOT' value='41'/>
+      <enumerator name='TB_OP_BITWISE_AND' value='42'/>
+      <enumerator name='TB_OP_BITWISE_OR' value='43'/>
+      <enumerator name='TB_OP_BITWISE_XOR' value='44'/>
+      <enumerator name='TB_OP_BITWISE_INVERT' value='45'/>
+      <enumerator name='TB_OP_BITWISE_LEFT_SHIFT' value='46'/>
+      <enumerator name='TB_OP_BITWISE_RIGHT_SHIFT' value='47'/>
+      <enumerator name='TB_OP_EXP' value='48'/>
+      <enumerator name='TB_OP_EXPM1' value='49'/>
+      <enumerator name='TB_OP_LOG' value='50'/>
+      <enumerator name='TB_OP_LOG1P' value='51'/>
+      <enumerator name='TB_OP_LOG2' value='52'/>
+      <enumerator name='TB_OP_LOG10' value='53'/>
+      <enumerator name='TB_OP_LOGADDEXP' value='54'/>
+      <enumerator name='TB_OP_SIN' value='55'/>
+      <enumerator name='TB_OP_COS' value='56'/>
+      <enumerator name='TB_OP_TAN' value='57'/>
+      <enumerator name='TB_OP_ASIN' value='58'/>
+      <enumerator name='TB_OP_ACOS' value='59'/>
+      <enumerator name='TB_OP_ATAN' value='60'/>
+      <enumerator name='TB_OP_ATAN2' value='61'/>
+      <enumerator name='TB_OP_HYPOT' value='62'/>
+      <enumerator name='TB_OP_SINH' value='63'/>
+      <enumerator name='TB_OP_COSH' value='64'/>
+      <enumerator name='TB_OP_TANH' value='65'/>
+      <enumerator name='TB_OP_ASINH' value='66'/>
+      <enumerator name='TB_OP_ACOSH' value='67'/>
+      <enumerator name='TB_OP_ATANH' value='68'/>
+      <enumerator name='TB_OP_ERF' value='69'/>
+      <enumerator name='TB_OP_RELU' value='70'/>
+      <enumerator name='TB_OP_LEAKY_RELU' value='71'/>
+      <enumerator name='TB_OP_ELU' value='72'/>
+      <enumerator name='TB_OP_SIGMOID' value='73'/>
+      <enumerator name='TB_OP_HARD_SIGMOID' value='74'/>
+      <enumerator name='TB_OP_SOFTPLUS' value='75'/>
+      <enumerator name='TB_OP_SOFTSIGN' value='76'/>
+      <enumerator name='TB_OP_SILU' value='77'/>
+      <enumerator name='TB_OP_GELU' value='78'/>
+      <enumerator name='TB_OP_GELU_TANH' value='79'/>
+    </enum-decl>
+    <enum-decl name='tb_order_values' id='type-id-11'>
+      <underlying-type type-id='type-id-5'/>
+      <enumerator name='TB_ORDER_ANY' value='0'/>
+      <enumerator name='TB_ORDER_C' value='1'/>
+      <enumerator name='TB_ORDER_F' value='2'/>
+    </enum-decl>
+    <enum-decl name='tb_status_values' id='type-id-12'>
+      <underlying-type type-id='type-id-5'/>
+      <enumerator name='TB_OK' value='0'/>
+      <enumerator name='TB_ERROR_ARGUMENT' value='1'/>
+      <enumerator name='TB_ERROR_MEMORY' value='2'/>
+      <enumerator name='TB_ERROR_SHAPE' value='3'/>
+      <enumerator name='TB_ERROR_INDEX' value='4'/>
+      <enumerator name='TB_ERROR_DTYPE' value='5'/>
+      <enumerator name='TB_ERROR_DEVICE' value='6'/>
+      <enumerator name='TB_ERROR_READ_ONLY' value='7'/>
+      <enumerator name='TB_ERROR_NEEDS_COPY' value='8'/>
+      <enumerator name='TB_ERROR_OVERFLOW' value='9'/>
+      <enumerator name='TB_ERROR_OVERLAP' value='10'/>
+      <enumerator name='TB_ERROR_NAME' value='11'/>
+      <enumerator name='TB_ERROR_SYNTAX' value='12'/>
+      <enumerator name='TB_ERROR_VERSION' value='13'/>
+      <enumerator name='TB_ERROR_GRAPH' value='14'/>
+      <enumerator name='TB_ERROR_INTERNAL' value='15'/>
+    </enum-decl>
+    <type-decl name='int' size-in-bits='32' id='type-id-13'/>
+    <type-decl name='long int' size-in-bits='64' id='type-id-14'/>
+    <class-decl name='DLDataType' size-in-bits='32' is-struct='yes' naming-typedef-id='type-id-15' visibility='default' id='type-id-16'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='code' type-id='type-id-17' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='8'>
+        <var-decl name='bits' type-id='type-id-17' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='16'>
+        <var-decl name='lanes' type-id='type-id-18' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='DLDevice' size-in-bits='64' is-struct='yes' naming-typedef-id='type-id-19' visibility='default' id='type-id-20'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='device_type' type-id='type-id-3' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='device_id' type-id='type-id-21' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='DLManagedTensor' size-in-bits='512' is-struct='yes' visibility='default' id='type-id-22'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='dl_tensor' type-id='type-id-23' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='manager_ctx' type-id='type-id-24' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='deleter' type-id='type-id-25' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='DLManagedTensorVersioned' size-in-bits='640' is-struct='yes' visibility='default' id='type-id-26'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='version' type-id='type-id-27' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='manager_ctx' type-id='type-id-24' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='deleter' type-id='type-id-28' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='flags' type-id='type-id-29' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='dl_tensor' type-id='type-id-23' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='DLPackVersion' size-in-bits='64' is-struct='yes' naming-typedef-id='type-id-27' visibility='default' id='type-id-30'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='major' type-id='type-id-31' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='minor' type-id='type-id-31' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='DLTensor' size-in-bits='384' is-struct='yes' naming-typedef-id='type-id-23' visibility='default' id='type-id-32'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='data' type-id='type-id-24' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='device' type-id='type-id-19' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='ndim' type-id='type-id-21' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='dtype' type-id='type-id-15' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='shape' type-id='type-id-33' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='strides' type-id='type-id-33' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='byte_offset' type-id='type-id-29' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tb_info' size-in-bits='832' is-struct='yes' visibility='default' id='type-id-34'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='type-id-29' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='data' type-id='type-id-24' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='shape' type-id='type-id-35' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='strides' type-id='type-id-35' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='byte_offset' type-id='type-id-36' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='count' type-id='type-id-36' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='itemsize' type-id='type-id-36' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='c_step' type-id='type-id-36' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='f_step' type-id='type-id-36' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='has_c_step' type-id='type-id-21' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='608'>
+        <var-decl name='has_f_step' type-id='type-id-21' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='ndim' type-id='type-id-21' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='672'>
+        <var-decl name='dtype' type-id='type-id-37' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='order' type-id='type-id-21' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='736'>
+        <var-decl name='device_type' type-id='type-id-21' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='device_id' type-id='type-id-21' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='800'>
+        <var-decl name='read_only' type-id='type-id-21' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tb_options' size-in-bits='192' is-struct='yes' visibility='default' id='type-id-38'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='type-id-29' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='saturate' type-id='type-id-21' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='threads' type-id='type-id-21' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='stream' type-id='type-id-24' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tb_wrap_options' size-in-bits='512' is-struct='yes' visibility='default' id='type-id-39'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='type-id-29' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='strides' type-id='type-id-35' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='byte_offset' type-id='type-id-36' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='buffer_bytes' type-id='type-id-36' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='strides_in_bytes' type-id='type-id-21' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='read_only' type-id='type-id-21' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='device_type' type-id='type-id-21' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='352'>
+        <var-decl name='device_id' type-id='type-id-21' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='deleter' type-id='type-id-40' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='context' type-id='type-id-24' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='DLDataType' type-id='type-id-16' id='type-id-15'/>
+    <typedef-decl name='DLDevice' type-id='type-id-20' id='type-id-19'/>
+    <typedef-decl name='DLDeviceType' type-id='type-id-4' id='type-id-3'/>
+    <typedef-decl name='DLManagedTensor' type-id='type-id-22' id='type-id-41'/>
+    <typedef-decl name='DLManagedTensorVersioned' type-id='type-id-26' id='type-id-42'/>
+    <typedef-decl name='DLPackVersion' type-id='type-id-30' id='type-id-27'/>
+    <typedef-decl name='DLTensor' type-id='type-id-32' id='type-id-23'/>
+    <typedef-decl name='__int32_t' type-id='type-id-13' id='type-id-43'/>
+    <typedef-decl name='__int64_t' type-id='type-id-14' id='type-id-44'/>
+    <typedef-decl name='__uint16_t' type-id='type-id-45' id='type-id-46'/>
+    <typedef-decl name='__uint32_t' type-id='type-id-47' id='type-id-48'/>
+    <typedef-decl name='__uint64_t' type-id='type-id-49' id='type-id-50'/>
+    <typedef-decl name='__uint8_t' type-id='type-id-51' id='type-id-52'/>
+    <typedef-decl name='int32_t' type-id='type-id-43' id='type-id-21'/>
+    <typedef-decl name='int64_t' type-id='type-id-44' id='type-id-36'/>
+    <typedef-decl name='tb_copy_mode' type-id='type-id-21' id='type-id-53'/>
+    <typedef-decl name='tb_dtype' type-id='type-id-21' id='type-id-37'/>
+    <typedef-decl name='tb_expr' type-id='type-id-54' id='type-id-55'/>
+    <typedef-decl name='tb_graph' type-id='type-id-56' id='type-id-57'/>
+    <typedef-decl name='tb_info' type-id='type-id-34' id='type-id-58'/>
+    <typedef-decl name='tb_map_fn' type-id='type-id-59' id='type-id-60'/>
+    <typedef-decl name='tb_op' type-id='type-id-21' id='type-id-61'/>
+    <typedef-decl name='tb_options' type-id='type-id-38' id='type-id-62'/>
+    <typedef-decl name='tb_order' type-id='type-id-21' id='type-id-63'/>
+    <typedef-decl name='tb_status' type-id='type-id-21' id='type-id-64'/>
+    <typedef-decl name='tb_tensor' type-id='type-id-65' id='type-id-66'/>
+    <typedef-decl name='tb_var' type-id='type-id-67' id='type-id-68'/>
+    <typedef-decl name='tb_wrap_options' type-id='type-id-39' id='type-id-69'/>
+    <typedef-decl name='uint16_t' type-id='type-id-46' id='type-id-18'/>
+    <typedef-decl name='uint32_t' type-id='type-id-48' id='type-id-31'/>
+    <typedef-decl name='uint64_t' type-id='type-id-50' id='type-id-29'/>
+    <typedef-decl name='uint8_t' type-id='type-id-52' id='type-id-17'/>
+    <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='type-id-5'/>
+    <type-decl name='unsigned char' size-in-bits='8' id='type-id-51'/>
+    <type-decl name='unsigned int' size-in-bits='32' id='type-id-47'/>
+    <type-decl name='unsigned long int' size-in-bits='64' id='type-id-49'/>
+    <type-decl name='unsigned short int' size-in-bits='16' id='type-id-45'/>
+    <pointer-type-def type-id='type-id-15' size-in-bits='64' id='type-id-70'/>
+    <pointer-type-def type-id='type-id-22' size-in-bits='64' id='type-id-71'/>
+    <pointer-type-def type-id='type-id-41' size-in-bits='64' id='type-id-72'/>
+    <pointer-type-def type-id='type-id-72' size-in-bits='64' id='type-id-73'/>
+    <pointer-type-def type-id='type-id-26' size-in-bits='64' id='type-id-74'/>
+    <pointer-type-def type-id='type-id-42' size-in-bits='64' id='type-id-75'/>
+    <pointer-type-def type-id='type-id-75' size-in-bits='64' id='type-id-76'/>
+    <pointer-type-def type-id='type-id-23' size-in-bits='64' id='type-id-77'/>
+    <pointer-type-def type-id='type-id-1' size-in-bits='64' id='type-id-78'/>
+    <qualified-type-def type-id='type-id-15' const='yes' id='type-id-79'/>
+    <pointer-type-def type-id='type-id-79' size-in-bits='64' id='type-id-80'/>
+    <qualified-type-def type-id='type-id-23' const='yes' id='type-id-81'/>
+    <pointer-type-def type-id='type-id-81' size-in-bits='64' id='type-id-82'/>
+    <qualified-type-def type-id='type-id-1' const='yes' id='type-id-83'/>
+    <pointer-type-def type-id='type-id-83' size-in-bits='64' id='type-id-84'/>
+    <pointer-type-def type-id='type-id-85' size-in-bits='64' id='type-id-86'/>
+    <pointer-type-def type-id='type-id-87' size-in-bits='64' id='type-id-88'/>
+    <qualified-type-def type-id='type-id-84' const='yes' id='type-id-89'/>
+    <pointer-type-def type-id='type-id-89' size-in-bits='64' id='type-id-90'/>
+    <pointer-type-def type-id='type-id-84' size-in-bits='64' id='type-id-91'/>
+    <qualified-type-def type-id='type-id-21' const='yes' id='type-id-92'/>
+    <pointer-type-def type-id='type-id-92' size-in-bits='64' id='type-id-93'/>
+    <qualified-type-def type-id='type-id-36' const='yes' id='type-id-94'/>
+    <pointer-type-def type-id='type-id-94' size-in-bits='64' id='type-id-35'/>
+    <pointer-type-def type-id='type-id-35' size-in-bits='64' id='type-id-95'/>
+    <qualified-type-def type-id='type-id-37' const='yes' id='type-id-96'/>
+    <pointer-type-def type-id='type-id-96' size-in-bits='64' id='type-id-97'/>
+    <qualified-type-def type-id='type-id-55' const='yes' id='type-id-98'/>
+    <pointer-type-def type-id='type-id-98' size-in-bits='64' id='type-id-99'/>
+    <qualified-type-def type-id='type-id-57' const='yes' id='type-id-100'/>
+    <pointer-type-def type-id='type-id-100' size-in-bits='64' id='type-id-101'/>
+    <qualified-type-def type-id='type-id-62' const='yes' id='type-id-102'/>
+    <pointer-type-def type-id='type-id-102' size-in-bits='64' id='type-id-103'/>
+    <qualified-type-def type-id='type-id-66' const='yes' id='type-id-104'/>
+    <pointer-type-def type-id='type-id-104' size-in-bits='64' id='type-id-105'/>
+    <qualified-type-def type-id='type-id-105' const='yes' id='type-id-106'/>
+    <pointer-type-def type-id='type-id-106' size-in-bits='64' id='type-id-107'/>
+    <qualified-type-def type-id='type-id-68' const='yes' id='type-id-108'/>
+    <pointer-type-def type-id='type-id-108' size-in-bits='64' id='type-id-109'/>
+    <qualified-type-def type-id='type-id-69' const='yes' id='type-id-110'/>
+    <pointer-type-def type-id='type-id-110' size-in-bits='64' id='type-id-111'/>
+    <pointer-type-def type-id='type-id-21' size-in-bits='64' id='type-id-112'/>
+    <pointer-type-def type-id='type-id-36' size-in-bits='64' id='type-id-33'/>
+    <pointer-type-def type-id='type-id-37' size-in-bits='64' id='type-id-113'/>
+    <pointer-type-def type-id='type-id-55' size-in-bits='64' id='type-id-114'/>
+    <pointer-type-def type-id='type-id-114' size-in-bits='64' id='type-id-115'/>
+    <pointer-type-def type-id='type-id-57' size-in-bits='64' id='type-id-116'/>
+    <pointer-type-def type-id='type-id-116' size-in-bits='64' id='type-id-117'/>
+    <pointer-type-def type-id='type-id-58' size-in-bits='64' id='type-id-118'/>
+    <pointer-type-def type-id='type-id-61' size-in-bits='64' id='type-id-119'/>
+    <pointer-type-def type-id='type-id-66' size-in-bits='64' id='type-id-120'/>
+    <qualified-type-def type-id='type-id-120' const='yes' id='type-id-121'/>
+    <pointer-type-def type-id='type-id-121' size-in-bits='64' id='type-id-122'/>
+    <pointer-type-def type-id='type-id-120' size-in-bits='64' id='type-id-123'/>
+    <pointer-type-def type-id='type-id-68' size-in-bits='64' id='type-id-124'/>
+    <qualified-type-def type-id='type-id-124' const='yes' id='type-id-125'/>
+    <pointer-type-def type-id='type-id-125' size-in-bits='64' id='type-id-126'/>
+    <pointer-type-def type-id='type-id-124' size-in-bits='64' id='type-id-127'/>
+    <pointer-type-def type-id='type-id-128' size-in-bits='64' id='type-id-129'/>
+    <pointer-type-def type-id='type-id-130' size-in-bits='64' id='type-id-131'/>
+    <pointer-type-def type-id='type-id-132' size-in-bits='64' id='type-id-133'/>
+    <pointer-type-def type-id='type-id-134' size-in-bits='64' id='type-id-135'/>
+    <pointer-type-def type-id='type-id-136' size-in-bits='64' id='type-id-137'/>
+    <pointer-type-def type-id='type-id-138' size-in-bits='64' id='type-id-139'/>
+    <pointer-type-def type-id='type-id-140' size-in-bits='64' id='type-id-141'/>
+    <pointer-type-def type-id='type-id-142' size-in-bits='64' id='type-id-143'/>
+    <pointer-type-def type-id='type-id-144' size-in-bits='64' id='type-id-145'/>
+    <pointer-type-def type-id='type-id-146' size-in-bits='64' id='type-id-147'/>
+    <pointer-type-def type-id='type-id-148' size-in-bits='64' id='type-id-149'/>
+    <pointer-type-def type-id='type-id-150' size-in-bits='64' id='type-id-151'/>
+    <pointer-type-def type-id='type-id-152' size-in-bits='64' id='type-id-153'/>
+    <pointer-type-def type-id='type-id-154' size-in-bits='64' id='type-id-155'/>
+    <pointer-type-def type-id='type-id-156' size-in-bits='64' id='type-id-157'/>
+    <pointer-type-def type-id='type-id-158' size-in-bits='64' id='type-id-159'/>
+    <pointer-type-def type-id='type-id-160' size-in-bits='64' id='type-id-161'/>
+    <pointer-type-def type-id='type-id-162' size-in-bits='64' id='type-id-163'/>
+    <pointer-type-def type-id='type-id-164' size-in-bits='64' id='type-id-165'/>
+    <pointer-type-def type-id='type-id-166' size-in-bits='64' id='type-id-167'/>
+    <pointer-type-def type-id='type-id-168' size-in-bits='64' id='type-id-169'/>
+    <pointer-type-def type-id='type-id-170' size-in-bits='64' id='type-id-171'/>
+    <pointer-type-def type-id='type-id-172' size-in-bits='64' id='type-id-173'/>
+    <pointer-type-def type-id='type-id-174' size-in-bits='64' id='type-id-175'/>
+    <pointer-type-def type-id='type-id-176' size-in-bits='64' id='type-id-177'/>
+    <pointer-type-def type-id='type-id-178' size-in-bits='64' id='type-id-179'/>
+    <pointer-type-def type-id='type-id-180' size-in-bits='64' id='type-id-181'/>
+    <pointer-type-def type-id='type-id-182' size-in-bits='64' id='type-id-183'/>
+    <pointer-type-def type-id='type-id-184' size-in-bits='64' id='type-id-185'/>
+    <pointer-type-def type-id='type-id-186' size-in-bits='64' id='type-id-187'/>
+    <pointer-type-def type-id='type-id-188' size-in-bits='64' id='type-id-189'/>
+    <pointer-type-def type-id='type-id-190' size-in-bits='64' id='type-id-191'/>
+    <pointer-type-def type-id='type-id-192' size-in-bits='64' id='type-id-193'/>
+    <pointer-type-def type-id='type-id-194' size-in-bits='64' id='type-id-195'/>
+    <pointer-type-def type-id='type-id-196' size-in-bits='64' id='type-id-197'/>
+    <pointer-type-def type-id='type-id-198' size-in-bits='64' id='type-id-199'/>
+    <pointer-type-def type-id='type-id-200' size-in-bits='64' id='type-id-201'/>
+    <pointer-type-def type-id='type-id-202' size-in-bits='64' id='type-id-203'/>
+    <pointer-type-def type-id='type-id-204' size-in-bits='64' id='type-id-205'/>
+    <pointer-type-def type-id='type-id-206' size-in-bits='64' id='type-id-207'/>
+    <pointer-type-def type-id='type-id-208' size-in-bits='64' id='type-id-209'/>
+    <pointer-type-def type-id='type-id-210' size-in-bits='64' id='type-id-211'/>
+    <pointer-type-def type-id='type-id-212' size-in-bits='64' id='type-id-213'/>
+    <pointer-type-def type-id='type-id-214' size-in-bits='64' id='type-id-215'/>
+    <pointer-type-def type-id='type-id-216' size-in-bits='64' id='type-id-217'/>
+    <pointer-type-def type-id='type-id-218' size-in-bits='64' id='type-id-219'/>
+    <pointer-type-def type-id='type-id-220' size-in-bits='64' id='type-id-221'/>
+    <pointer-type-def type-id='type-id-222' size-in-bits='64' id='type-id-223'/>
+    <pointer-type-def type-id='type-id-224' size-in-bits='64' id='type-id-225'/>
+    <pointer-type-def type-id='type-id-226' size-in-bits='64' id='type-id-227'/>
+    <pointer-type-def type-id='type-id-228' size-in-bits='64' id='type-id-229'/>
+    <pointer-type-def type-id='type-id-230' size-in-bits='64' id='type-id-231'/>
+    <pointer-type-def type-id='type-id-232' size-in-bits='64' id='type-id-233'/>
+    <pointer-type-def type-id='type-id-234' size-in-bits='64' id='type-id-235'/>
+    <pointer-type-def type-id='type-id-236' size-in-bits='64' id='type-id-237'/>
+    <pointer-type-def type-id='type-id-238' size-in-bits='64' id='type-id-239'/>
+    <pointer-type-def type-id='type-id-240' size-in-bits='64' id='type-id-241'/>
+    <pointer-type-def type-id='type-id-242' size-in-bits='64' id='type-id-243'/>
+    <pointer-type-def type-id='type-id-244' size-in-bits='64' id='type-id-245'/>
+    <pointer-type-def type-id='type-id-246' size-in-bits='64' id='type-id-247'/>
+    <pointer-type-def type-id='type-id-248' size-in-bits='64' id='type-id-249'/>
+    <pointer-type-def type-id='type-id-250' size-in-bits='64' id='type-id-251'/>
+    <pointer-type-def type-id='type-id-252' size-in-bits='64' id='type-id-253'/>
+    <pointer-type-def type-id='type-id-254' size-in-bits='64' id='type-id-255'/>
+    <pointer-type-def type-id='type-id-256' size-in-bits='64' id='type-id-257'/>
+    <pointer-type-def type-id='type-id-258' size-in-bits='64' id='type-id-259'/>
+    <pointer-type-def type-id='type-id-260' size-in-bits='64' id='type-id-261'/>
+    <pointer-type-def type-id='type-id-262' size-in-bits='64' id='type-id-263'/>
+    <pointer-type-def type-id='type-id-264' size-in-bits='64' id='type-id-265'/>
+    <pointer-type-def type-id='type-id-266' size-in-bits='64' id='type-id-267'/>
+    <pointer-type-def type-id='type-id-268' size-in-bits='64' id='type-id-269'/>
+    <pointer-type-def type-id='type-id-270' size-in-bits='64' id='type-id-271'/>
+    <pointer-type-def type-id='type-id-272' size-in-bits='64' id='type-id-273'/>
+    <pointer-type-def type-id='type-id-274' size-in-bits='64' id='type-id-275'/>
+    <pointer-type-def type-id='type-id-276' size-in-bits='64' id='type-id-277'/>
+    <pointer-type-def type-id='type-id-278' size-in-bits='64' id='type-id-279'/>
+    <pointer-type-def type-id='type-id-280' size-in-bits='64' id='type-id-281'/>
+    <pointer-type-def type-id='type-id-282' size-in-bits='64' id='type-id-283'/>
+    <pointer-type-def type-id='type-id-284' size-in-bits='64' id='type-id-285'/>
+    <pointer-type-def type-id='type-id-286' size-in-bits='64' id='type-id-287'/>
+    <pointer-type-def type-id='type-id-288' size-in-bits='64' id='type-id-289'/>
+    <pointer-type-def type-id='type-id-290' size-in-bits='64' id='type-id-291'/>
+    <pointer-type-def type-id='type-id-292' size-in-bits='64' id='type-id-293'/>
+    <pointer-type-def type-id='type-id-294' size-in-bits='64' id='type-id-295'/>
+    <pointer-type-def type-id='type-id-296' size-in-bits='64' id='type-id-297'/>
+    <pointer-type-def type-id='type-id-298' size-in-bits='64' id='type-id-299'/>
+    <pointer-type-def type-id='type-id-300' size-in-bits='64' id='type-id-301'/>
+    <pointer-type-def type-id='type-id-302' size-in-bits='64' id='type-id-303'/>
+    <pointer-type-def type-id='type-id-304' size-in-bits='64' id='type-id-305'/>
+    <pointer-type-def type-id='type-id-306' size-in-bits='64' id='type-id-307'/>
+    <pointer-type-def type-id='type-id-308' size-in-bits='64' id='type-id-309'/>
+    <pointer-type-def type-id='type-id-310' size-in-bits='64' id='type-id-311'/>
+    <pointer-type-def type-id='type-id-312' size-in-bits='64' id='type-id-25'/>
+    <pointer-type-def type-id='type-id-313' size-in-bits='64' id='type-id-28'/>
+    <pointer-type-def type-id='type-id-314' size-in-bits='64' id='type-id-315'/>
+    <pointer-type-def type-id='type-id-316' size-in-bits='64' id='type-id-317'/>
+    <pointer-type-def type-id='type-id-318' size-in-bits='64' id='type-id-319'/>
+    <pointer-type-def type-id='type-id-320' size-in-bits='64' id='type-id-321'/>
+    <pointer-type-def type-id='type-id-322' size-in-bits='64' id='type-id-40'/>
+    <pointer-type-def type-id='type-id-323' size-in-bits='64' id='type-id-59'/>
+    <pointer-type-def type-id='type-id-324' size-in-bits='64' id='type-id-24'/>
+    <qualified-type-def type-id='type-id-24' const='yes' id='type-id-325'/>
+    <pointer-type-def type-id='type-id-325' size-in-bits='64' id='type-id-326'/>
+    <pointer-type-def type-id='type-id-24' size-in-bits='64' id='type-id-327'/>
+    <class-decl name='tb_expr' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-54'/>
+    <class-decl name='tb_graph' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-56'/>
+    <class-decl name='tb_tensor' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-65'/>
+    <class-decl name='tb_var' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-67'/>
+    <type-decl name='void' id='type-id-324'/>
+    <var-decl name='TBLOB_1_tb_abi_version' type-id='type-id-129' mangled-name='TBLOB_1_tb_abi_version' visibility='default' elf-symbol-id='TBLOB_1_tb_abi_version'/>
+    <var-decl name='TBLOB_1_tb_along' type-id='type-id-195' mangled-name='TBLOB_1_tb_along' visibility='default' elf-symbol-id='TBLOB_1_tb_along'/>
+    <var-decl name='TBLOB_1_tb_apply' type-id='type-id-301' mangled-name='TBLOB_1_tb_apply' visibility='default' elf-symbol-id='TBLOB_1_tb_apply'/>
+    <var-decl name='TBLOB_1_tb_apply_new' type-id='type-id-295' mangled-name='TBLOB_1_tb_apply_new' visibility='default' elf-symbol-id='TBLOB_1_tb_apply_new'/>
+    <var-decl name='TBLOB_1_tb_arange' type-id='type-id-283' mangled-name='TBLOB_1_tb_arange' visibility='default' elf-symbol-id='TBLOB_1_tb_arange'/>
+    <var-decl name='TBLOB_1_tb_arange_float' type-id='type-id-249' mangled-name='TBLOB_1_tb_arange_float' visibility='default' elf-symbol-id='TBLOB_1_tb_arange_float'/>
+    <var-decl name='TBLOB_1_tb_binary' type-id='type-id-305' mangled-name='TBLOB_1_tb_binary' visibility='default' elf-symbol-id='TBLOB_1_tb_binary'/>
+    <var-decl name='TBLOB_1_tb_broadcast_to' type-id='type-id-199' mangled-name='TBLOB_1_tb_broadcast_to' visibility='default' elf-symbol-id='TBLOB_1_tb_broadcast_to'/>
+    <var-decl name='TBLOB_1_tb_clone' type-id='type-id-231' mangled-name='TBLOB_1_tb_clone' visibility='default' elf-symbol-id='TBLOB_1_tb_clone'/>
+    <var-decl name='TBLOB_1_tb_combine_axes' type-id='type-id-183' mangled-name='TBLOB_1_tb_combine_axes' visibility='default' elf-symbol-id='TBLOB_1_tb_combine_axes'/>
+    <var-decl name='TBLOB_1_tb_concat' type-id='type-id-171' mangled-name='TBLOB_1_tb_concat' visibility='default' elf-symbol-id='TBLOB_1_tb_concat'/>
+    <var-decl name='TBLOB_1_tb_copy' type-id='type-id-257' mangled-name='TBLOB_1_tb_copy' visibility='default' elf-symbol-id='TBLOB_1_tb_copy'/>
+    <var-decl name='TBLOB_1_tb_count_along' type-id='type-id-191' mangled-name='TBLOB_1_tb_count_along' visibility='default' elf-symbol-id='TBLOB_1_tb_count_along'/>
+    <var-decl name='TBLOB_1_tb_describe' type-id='type-id-179' mangled-name='TBLOB_1_tb_describe' visibility='default' elf-symbol-id='TBLOB_1_tb_describe'/>
+    <var-decl name='TBLOB_1_tb_dtype_from_dlpack' type-id='type-id-135' mangled-name='TBLOB_1_tb_dtype_from_dlpack' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_from_dlpack'/>
+    <var-decl name='TBLOB_1_tb_dtype_from_name' type-id='type-id-143' mangled-name='TBLOB_1_tb_dtype_from_name' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_from_name'/>
+    <var-decl name='TBLOB_1_tb_dtype_name' type-id='type-id-287' mangled-name='TBLOB_1_tb_dtype_name' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_name'/>
+    <var-decl name='TBLOB_1_tb_dtype_size' type-id='type-id-289' mangled-name='TBLOB_1_tb_dtype_size' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_size'/>
+    <var-decl name='TBLOB_1_tb_dtype_to_dlpack' type-id='type-id-285' mangled-name='TBLOB_1_tb_dtype_to_dlpack' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_to_dlpack'/>
+    <var-decl name='TBLOB_1_tb_empty' type-id='type-id-149' mangled-name='TBLOB_1_tb_empty' visibility='default' elf-symbol-id='TBLOB_1_tb_empty'/>
+    <var-decl name='TBLOB_1_tb_empty_like' type-id='type-id-231' mangled-name='TBLOB_1_tb_empty_like' visibility='default' elf-symbol-id='TBLOB_1_tb_empty_like'/>
+    <var-decl name='TBLOB_1_tb_empty_pitched' type-id='type-id-147' mangled-name='TBLOB_1_tb_empty_pitched' visibility='default' elf-symbol-id='TBLOB_1_tb_empty_pitched'/>
+    <var-decl name='TBLOB_1_tb_expand_dims' type-id='type-id-225' mangled-name='TBLOB_1_tb_expand_dims' visibility='default' elf-symbol-id='TBLOB_1_tb_expand_dims'/>
+    <var-decl name='TBLOB_1_tb_expand_dims_named' type-id='type-id-189' mangled-name='TBLOB_1_tb_expand_dims_named' visibility='default' elf-symbol-id='TBLOB_1_tb_expand_dims_named'/>
+    <var-decl name='TBLOB_1_tb_expr_explain' type-id='type-id-161' mangled-name='TBLOB_1_tb_expr_explain' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_explain'/>
+    <var-decl name='TBLOB_1_tb_expr_output_count' type-id='type-id-157' mangled-name='TBLOB_1_tb_expr_output_count' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_output_count'/>
+    <var-decl name='TBLOB_1_tb_expr_parse' type-id='type-id-139' mangled-name='TBLOB_1_tb_expr_parse' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_parse'/>
+    <var-decl name='TBLOB_1_tb_expr_release' type-id='type-id-315' mangled-name='TBLOB_1_tb_expr_release' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_release'/>
+    <var-decl name='TBLOB_1_tb_expr_result_dtypes' type-id='type-id-155' mangled-name='TBLOB_1_tb_expr_result_dtypes' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_result_dtypes'/>
+    <var-decl name='TBLOB_1_tb_expr_run' type-id='type-id-159' mangled-name='TBLOB_1_tb_expr_run' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_run'/>
+    <var-decl name='TBLOB_1_tb_expr_run_new' type-id='type-id-153' mangled-name='TBLOB_1_tb_expr_run_new' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_run_new'/>
+    <var-decl name='TBLOB_1_tb_fill' type-id='type-id-259' mangled-name='TBLOB_1_tb_fill' visibility='default' elf-symbol-id='TBLOB_1_tb_fill'/>
+    <var-decl name='TBLOB_1_tb_find_axis' type-id='type-id-185' mangled-name='TBLOB_1_tb_find_axis' visibility='default' elf-symbol-id='TBLOB_1_tb_find_axis'/>
+    <var-decl name='TBLOB_1_tb_flatten' type-id='type-id-231' mangled-name='TBLOB_1_tb_flatten' visibility='default' elf-symbol-id='TBLOB_1_tb_flatten'/>
+    <var-decl name='TBLOB_1_tb_flatten_around' type-id='type-id-231' mangled-name='TBLOB_1_tb_flatten_around' visibility='default' elf-symbol-id='TBLOB_1_tb_flatten_around'/>
+    <var-decl name='TBLOB_1_tb_flatten_to' type-id='type-id-225' mangled-name='TBLOB_1_tb_flatten_to' visibility='default' elf-symbol-id='TBLOB_1_tb_flatten_to'/>
+    <var-decl name='TBLOB_1_tb_flip' type-id='type-id-225' mangled-name='TBLOB_1_tb_flip' visibility='default' elf-symbol-id='TBLOB_1_tb_flip'/>
+    <var-decl name='TBLOB_1_tb_format' type-id='type-id-179' mangled-name='TBLOB_1_tb_format' visibility='default' elf-symbol-id='TBLOB_1_tb_format'/>
+    <var-decl name='TBLOB_1_tb_from_dlpack' type-id='type-id-133' mangled-name='TBLOB_1_tb_from_dlpack' visibility='default' elf-symbol-id='TBLOB_1_tb_from_dlpack'/>
+    <var-decl name='TBLOB_1_tb_from_dlpack_legacy' type-id='type-id-131' mangled-name='TBLOB_1_tb_from_dlpack_legacy' visibility='default' elf-symbol-id='TBLOB_1_tb_from_dlpack_legacy'/>
+    <var-decl name='TBLOB_1_tb_from_dltensor' type-id='type-id-137' mangled-name='TBLOB_1_tb_from_dltensor' visibility='default' elf-symbol-id='TBLOB_1_tb_from_dltensor'/>
+    <var-decl name='TBLOB_1_tb_full' type-id='type-id-151' mangled-name='TBLOB_1_tb_full' visibility='default' elf-symbol-id='TBLOB_1_tb_full'/>
+    <var-decl name='TBLOB_1_tb_get_byte_offset' type-id='type-id-213' mangled-name='TBLOB_1_tb_get_byte_offset' visibility='default' elf-symbol-id='TBLOB_1_tb_get_byte_offset'/>
+    <var-decl name='TBLOB_1_tb_get_byte_strides' type-id='type-id-215' mangled-name='TBLOB_1_tb_get_byte_strides' visibility='default' elf-symbol-id='TBLOB_1_tb_get_byte_strides'/>
+    <var-decl name='TBLOB_1_tb_get_count' type-id='type-id-213' mangled-name='TBLOB_1_tb_get_count' visibility='default' elf-symbol-id='TBLOB_1_tb_get_count'/>
+    <var-decl name='TBLOB_1_tb_get_data' type-id='type-id-235' mangled-name='TBLOB_1_tb_get_data' visibility='default' elf-symbol-id='TBLOB_1_tb_get_data'/>
+    <var-decl name='TBLOB_1_tb_get_device' type-id='type-id-211' mangled-name='TBLOB_1_tb_get_device' visibility='default' elf-symbol-id='TBLOB_1_tb_get_device'/>
+    <var-decl name='TBLOB_1_tb_get_dtype' type-id='type-id-217' mangled-name='TBLOB_1_tb_get_dtype' visibility='default' elf-symbol-id='TBLOB_1_tb_get_dtype'/>
+    <var-decl name='TBLOB_1_tb_get_info' type-id='type-id-219' mangled-name='TBLOB_1_tb_get_info' visibility='default' elf-symbol-id='TBLOB_1_tb_get_info'/>
+    <var-decl name='TBLOB_1_tb_get_item' type-id='type-id-201' mangled-name='TBLOB_1_tb_get_item' visibility='default' elf-symbol-id='TBLOB_1_tb_get_item'/>
+    <var-decl name='TBLOB_1_tb_get_names' type-id='type-id-179' mangled-name='TBLOB_1_tb_get_names' visibility='default' elf-symbol-id='TBLOB_1_tb_get_names'/>
+    <var-decl name='TBLOB_1_tb_get_nbytes' type-id='type-id-213' mangled-name='TBLOB_1_tb_get_nbytes' visibility='default' elf-symbol-id='TBLOB_1_tb_get_nbytes'/>
+    <var-decl name='TBLOB_1_tb_get_ndim' type-id='type-id-209' mangled-name='TBLOB_1_tb_get_ndim' visibility='default' elf-symbol-id='TBLOB_1_tb_get_ndim'/>
+    <var-decl name='TBLOB_1_tb_get_num_threads' type-id='type-id-129' mangled-name='TBLOB_1_tb_get_num_threads' visibility='default' elf-symbol-id='TBLOB_1_tb_get_num_threads'/>
+    <var-decl name='TBLOB_1_tb_get_shape' type-id='type-id-197' mangled-name='TBLOB_1_tb_get_shape' visibility='default' elf-symbol-id='TBLOB_1_tb_get_shape'/>
+    <var-decl name='TBLOB_1_tb_get_strides' type-id='type-id-197' mangled-name='TBLOB_1_tb_get_strides' visibility='default' elf-symbol-id='TBLOB_1_tb_get_strides'/>
+    <var-decl name='TBLOB_1_tb_graph_compile' type-id='type-id-261' mangled-name='TBLOB_1_tb_graph_compile' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_compile'/>
+    <var-decl name='TBLOB_1_tb_graph_format' type-id='type-id-163' mangled-name='TBLOB_1_tb_graph_format' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_format'/>
+    <var-decl name='TBLOB_1_tb_graph_format_dot' type-id='type-id-163' mangled-name='TBLOB_1_tb_graph_format_dot' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_format_dot'/>
+    <var-decl name='TBLOB_1_tb_graph_release' type-id='type-id-317' mangled-name='TBLOB_1_tb_graph_release' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_release'/>
+    <var-decl name='TBLOB_1_tb_graph_run' type-id='type-id-167' mangled-name='TBLOB_1_tb_graph_run' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_run'/>
+    <var-decl name='TBLOB_1_tb_graph_run_new' type-id='type-id-165' mangled-name='TBLOB_1_tb_graph_run_new' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_run_new'/>
+    <var-decl name='TBLOB_1_tb_is_contiguous' type-id='type-id-209' mangled-name='TBLOB_1_tb_is_contiguous' visibility='default' elf-symbol-id='TBLOB_1_tb_is_contiguous'/>
+    <var-decl name='TBLOB_1_tb_is_f_contiguous' type-id='type-id-209' mangled-name='TBLOB_1_tb_is_f_contiguous' visibility='default' elf-symbol-id='TBLOB_1_tb_is_f_contiguous'/>
+    <var-decl name='TBLOB_1_tb_is_read_only' type-id='type-id-209' mangled-name='TBLOB_1_tb_is_read_only' visibility='default' elf-symbol-id='TBLOB_1_tb_is_read_only'/>
+    <var-decl name='TBLOB_1_tb_isa' type-id='type-id-86' mangled-name='TBLOB_1_tb_isa' visibility='default' elf-symbol-id='TBLOB_1_tb_isa'/>
+    <var-decl name='TBLOB_1_tb_last_error' type-id='type-id-86' mangled-name='TBLOB_1_tb_last_error' visibility='default' elf-symbol-id='TBLOB_1_tb_last_error'/>
+    <var-decl name='TBLOB_1_tb_map' type-id='type-id-291' mangled-name='TBLOB_1_tb_map' visibility='default' elf-symbol-id='TBLOB_1_tb_map'/>
+    <var-decl name='TBLOB_1_tb_op_arity' type-id='type-id-299' mangled-name='TBLOB_1_tb_op_arity' visibility='default' elf-symbol-id='TBLOB_1_tb_op_arity'/>
+    <var-decl name='TBLOB_1_tb_op_count' type-id='type-id-129' mangled-name='TBLOB_1_tb_op_count' visibility='default' elf-symbol-id='TBLOB_1_tb_op_count'/>
+    <var-decl name='TBLOB_1_tb_op_from_name' type-id='type-id-145' mangled-name='TBLOB_1_tb_op_from_name' visibility='default' elf-symbol-id='TBLOB_1_tb_op_from_name'/>
+    <var-decl name='TBLOB_1_tb_op_name' type-id='type-id-293' mangled-name='TBLOB_1_tb_op_name' visibility='default' elf-symbol-id='TBLOB_1_tb_op_name'/>
+    <var-decl name='TBLOB_1_tb_permute' type-id='type-id-193' mangled-name='TBLOB_1_tb_permute' visibility='default' elf-symbol-id='TBLOB_1_tb_permute'/>
+    <var-decl name='TBLOB_1_tb_permute_like' type-id='type-id-205' mangled-name='TBLOB_1_tb_permute_like' visibility='default' elf-symbol-id='TBLOB_1_tb_permute_like'/>
+    <var-decl name='TBLOB_1_tb_permute_named' type-id='type-id-187' mangled-name='TBLOB_1_tb_permute_named' visibility='default' elf-symbol-id='TBLOB_1_tb_permute_named'/>
+    <var-decl name='TBLOB_1_tb_rearrange' type-id='type-id-181' mangled-name='TBLOB_1_tb_rearrange' visibility='default' elf-symbol-id='TBLOB_1_tb_rearrange'/>
+    <var-decl name='TBLOB_1_tb_reinterpret' type-id='type-id-225' mangled-name='TBLOB_1_tb_reinterpret' visibility='default' elf-symbol-id='TBLOB_1_tb_reinterpret'/>
+    <var-decl name='TBLOB_1_tb_release' type-id='type-id-319' mangled-name='TBLOB_1_tb_release' visibility='default' elf-symbol-id='TBLOB_1_tb_release'/>
+    <var-decl name='TBLOB_1_tb_require' type-id='type-id-233' mangled-name='TBLOB_1_tb_require' visibility='default' elf-symbol-id='TBLOB_1_tb_require'/>
+    <var-decl name='TBLOB_1_tb_reshape' type-id='type-id-199' mangled-name='TBLOB_1_tb_reshape' visibility='default' elf-symbol-id='TBLOB_1_tb_reshape'/>
+    <var-decl name='TBLOB_1_tb_reshape_like' type-id='type-id-207' mangled-name='TBLOB_1_tb_reshape_like' visibility='default' elf-symbol-id='TBLOB_1_tb_reshape_like'/>
+    <var-decl name='TBLOB_1_tb_reshape_with' type-id='type-id-203' mangled-name='TBLOB_1_tb_reshape_with' visibility='default' elf-symbol-id='TBLOB_1_tb_reshape_with'/>
+    <var-decl name='TBLOB_1_tb_result_dtype' type-id='type-id-297' mangled-name='TBLOB_1_tb_result_dtype' visibility='default' elf-symbol-id='TBLOB_1_tb_result_dtype'/>
+    <var-decl name='TBLOB_1_tb_result_shape' type-id='type-id-169' mangled-name='TBLOB_1_tb_result_shape' visibility='default' elf-symbol-id='TBLOB_1_tb_result_shape'/>
+    <var-decl name='TBLOB_1_tb_retain' type-id='type-id-319' mangled-name='TBLOB_1_tb_retain' visibility='default' elf-symbol-id='TBLOB_1_tb_retain'/>
+    <var-decl name='TBLOB_1_tb_scalar_bool' type-id='type-id-279' mangled-name='TBLOB_1_tb_scalar_bool' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_bool'/>
+    <var-decl name='TBLOB_1_tb_scalar_complex' type-id='type-id-251' mangled-name='TBLOB_1_tb_scalar_complex' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_complex'/>
+    <var-decl name='TBLOB_1_tb_scalar_float' type-id='type-id-253' mangled-name='TBLOB_1_tb_scalar_float' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_float'/>
+    <var-decl name='TBLOB_1_tb_scalar_int' type-id='type-id-281' mangled-name='TBLOB_1_tb_scalar_int' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_int'/>
+    <var-decl name='TBLOB_1_tb_scalar_uint' type-id='type-id-309' mangled-name='TBLOB_1_tb_scalar_uint' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_uint'/>
+    <var-decl name='TBLOB_1_tb_select' type-id='type-id-227' mangled-name='TBLOB_1_tb_select' visibility='default' elf-symbol-id='TBLOB_1_tb_select'/>
+    <var-decl name='TBLOB_1_tb_set_item' type-id='type-id-255' mangled-name='TBLOB_1_tb_set_item' visibility='default' elf-symbol-id='TBLOB_1_tb_set_item'/>
+    <var-decl name='TBLOB_1_tb_set_num_threads' type-id='type-id-277' mangled-name='TBLOB_1_tb_set_num_threads' visibility='default' elf-symbol-id='TBLOB_1_tb_set_num_threads'/>
+    <var-decl name='TBLOB_1_tb_slice' type-id='type-id-229' mangled-name='TBLOB_1_tb_slice' visibility='default' elf-symbol-id='TBLOB_1_tb_slice'/>
+    <var-decl name='TBLOB_1_tb_squeeze' type-id='type-id-193' mangled-name='TBLOB_1_tb_squeeze' visibility='default' elf-symbol-id='TBLOB_1_tb_squeeze'/>
+    <var-decl name='TBLOB_1_tb_squeeze_named' type-id='type-id-187' mangled-name='TBLOB_1_tb_squeeze_named' visibility='default' elf-symbol-id='TBLOB_1_tb_squeeze_named'/>
+    <var-decl name='TBLOB_1_tb_stack' type-id='type-id-171' mangled-name='TBLOB_1_tb_stack' visibility='default' elf-symbol-id='TBLOB_1_tb_stack'/>
+    <var-decl name='TBLOB_1_tb_status_name' type-id='type-id-88' mangled-name='TBLOB_1_tb_status_name' visibility='default' elf-symbol-id='TBLOB_1_tb_status_name'/>
+    <var-decl name='TBLOB_1_tb_to_dlpack' type-id='type-id-175' mangled-name='TBLOB_1_tb_to_dlpack' visibility='default' elf-symbol-id='TBLOB_1_tb_to_dlpack'/>
+    <var-decl name='TBLOB_1_tb_to_dlpack_legacy' type-id='type-id-173' mangled-name='TBLOB_1_tb_to_dlpack_legacy' visibility='default' elf-symbol-id='TBLOB_1_tb_to_dlpack_legacy'/>
+    <var-decl name='TBLOB_1_tb_to_dltensor' type-id='type-id-177' mangled-name='TBLOB_1_tb_to_dltensor' visibility='default' elf-symbol-id='TBLOB_1_tb_to_dltensor'/>
+    <var-decl name='TBLOB_1_tb_transpose' type-id='type-id-221' mangled-name='TBLOB_1_tb_transpose' visibility='default' elf-symbol-id='TBLOB_1_tb_transpose'/>
+    <var-decl name='TBLOB_1_tb_unary' type-id='type-id-303' mangled-name='TBLOB_1_tb_unary' visibility='default' elf-symbol-id='TBLOB_1_tb_unary'/>
+    <var-decl name='TBLOB_1_tb_var_apply' type-id='type-id-307' mangled-name='TBLOB_1_tb_var_apply' visibility='default' elf-symbol-id='TBLOB_1_tb_var_apply'/>
+    <var-decl name='TBLOB_1_tb_var_cast' type-id='type-id-275' mangled-name='TBLOB_1_tb_var_cast' visibility='default' elf-symbol-id='TBLOB_1_tb_var_cast'/>
+    <var-decl name='TBLOB_1_tb_var_combine_axes' type-id='type-id-265' mangled-name='TBLOB_1_tb_var_combine_axes' visibility='default' elf-symbol-id='TBLOB_1_tb_var_combine_axes'/>
+    <var-decl name='TBLOB_1_tb_var_constant' type-id='type-id-223' mangled-name='TBLOB_1_tb_var_constant' visibility='default' elf-symbol-id='TBLOB_1_tb_var_constant'/>
+    <var-decl name='TBLOB_1_tb_var_expand_dims_named' type-id='type-id-269' mangled-name='TBLOB_1_tb_var_expand_dims_named' visibility='default' elf-symbol-id='TBLOB_1_tb_var_expand_dims_named'/>
+    <var-decl name='TBLOB_1_tb_var_get_axis' type-id='type-id-241' mangled-name='TBLOB_1_tb_var_get_axis' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_axis'/>
+    <var-decl name='TBLOB_1_tb_var_get_axis_names' type-id='type-id-237' mangled-name='TBLOB_1_tb_var_get_axis_names' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_axis_names'/>
+    <var-decl name='TBLOB_1_tb_var_get_dtype' type-id='type-id-245' mangled-name='TBLOB_1_tb_var_get_dtype' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_dtype'/>
+    <var-decl name='TBLOB_1_tb_var_get_inputs' type-id='type-id-247' mangled-name='TBLOB_1_tb_var_get_inputs' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_inputs'/>
+    <var-decl name='TBLOB_1_tb_var_get_name' type-id='type-id-237' mangled-name='TBLOB_1_tb_var_get_name' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_name'/>
+    <var-decl name='TBLOB_1_tb_var_get_operator' type-id='type-id-239' mangled-name='TBLOB_1_tb_var_get_operator' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_operator'/>
+    <var-decl name='TBLOB_1_tb_var_get_readers' type-id='type-id-247' mangled-name='TBLOB_1_tb_var_get_readers' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_readers'/>
+    <var-decl name='TBLOB_1_tb_var_get_shape' type-id='type-id-243' mangled-name='TBLOB_1_tb_var_get_shape' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_shape'/>
+    <var-decl name='TBLOB_1_tb_var_input' type-id='type-id-141' mangled-name='TBLOB_1_tb_var_input' visibility='default' elf-symbol-id='TBLOB_1_tb_var_input'/>
+    <var-decl name='TBLOB_1_tb_var_permute_named' type-id='type-id-267' mangled-name='TBLOB_1_tb_var_permute_named' visibility='default' elf-symbol-id='TBLOB_1_tb_var_permute_named'/>
+    <var-decl name='TBLOB_1_tb_var_rearrange' type-id='type-id-267' mangled-name='TBLOB_1_tb_var_rearrange' visibility='default' elf-symbol-id='TBLOB_1_tb_var_rearrange'/>
+    <var-decl name='TBLOB_1_tb_var_release' type-id='type-id-321' mangled-name='TBLOB_1_tb_var_release' visibility='default' elf-symbol-id='TBLOB_1_tb_var_release'/>
+    <var-decl name='TBLOB_1_tb_var_replace' type-id='type-id-273' mangled-name='TBLOB_1_tb_var_replace' visibility='default' elf-symbol-id='TBLOB_1_tb_var_replace'/>
+    <var-decl name='TBLOB_1_tb_var_reshape' type-id='type-id-271' mangled-name='TBLOB_1_tb_var_reshape' visibility='default' elf-symbol-id='TBLOB_1_tb_var_reshape'/>
+    <var-decl name='TBLOB_1_tb_var_retain' type-id='type-id-321' mangled-name='TBLOB_1_tb_var_retain' visibility='default' elf-symbol-id='TBLOB_1_tb_var_retain'/>
+    <var-decl name='TBLOB_1_tb_var_set_name' type-id='type-id-263' mangled-name='TBLOB_1_tb_var_set_name' visibility='default' elf-symbol-id='TBLOB_1_tb_var_set_name'/>
+    <var-decl name='TBLOB_1_tb_var_squeeze_named' type-id='type-id-267' mangled-name='TBLOB_1_tb_var_squeeze_named' visibility='default' elf-symbol-id='TBLOB_1_tb_var_squeeze_named'/>
+    <var-decl name='TBLOB_1_tb_var_with_names' type-id='type-id-267' mangled-name='TBLOB_1_tb_var_with_names' visibility='default' elf-symbol-id='TBLOB_1_tb_var_with_names'/>
+    <var-decl name='TBLOB_1_tb_version' type-id='type-id-86' mangled-name='TBLOB_1_tb_version' visibility='default' elf-symbol-id='TBLOB_1_tb_version'/>
+    <var-decl name='TBLOB_1_tb_with_names' type-id='type-id-187' mangled-name='TBLOB_1_tb_with_names' visibility='default' elf-symbol-id='TBLOB_1_tb_with_names'/>
+    <var-decl name='TBLOB_1_tb_wrap' type-id='type-id-311' mangled-name='TBLOB_1_tb_wrap' visibility='default' elf-symbol-id='TBLOB_1_tb_wrap'/>
+    <var-decl name='TBLOB_1_tb_zeros' type-id='type-id-149' mangled-name='TBLOB_1_tb_zeros' visibility='default' elf-symbol-id='TBLOB_1_tb_zeros'/>
+    <var-decl name='values_of_tb_constants' type-id='type-id-6' mangled-name='values_of_tb_constants' visibility='default' elf-symbol-id='values_of_tb_constants'/>
+    <var-decl name='values_of_tb_status_values' type-id='type-id-12' mangled-name='values_of_tb_status_values' visibility='default' elf-symbol-id='values_of_tb_status_values'/>
+    <var-decl name='values_of_tb_dtype_values' type-id='type-id-8' mangled-name='values_of_tb_dtype_values' visibility='default' elf-symbol-id='values_of_tb_dtype_values'/>
+    <var-decl name='values_of_tb_order_values' type-id='type-id-11' mangled-name='values_of_tb_order_values' visibility='default' elf-symbol-id='values_of_tb_order_values'/>
+    <var-decl name='values_of_tb_need_values' type-id='type-id-9' mangled-name='values_of_tb_need_values' visibility='default' elf-symbol-id='values_of_tb_need_values'/>
+    <var-decl name='values_of_tb_copy_mode_values' type-id='type-id-7' mangled-name='values_of_tb_copy_mode_values' visibility='default' elf-symbol-id='values_of_tb_copy_mode_values'/>
+    <var-decl name='values_of_tb_op_values' type-id='type-id-10' mangled-name='values_of_tb_op_values' visibility='default' elf-symbol-id='values_of_tb_op_values'/>
+    <function-type size-in-bits='64' id='type-id-85'>
+      <return type-id='type-id-84'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-87'>
+      <parameter type-id='type-id-64'/>
+      <return type-id='type-id-84'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-128'>
+      <return type-id='type-id-21'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-130'>
+      <parameter type-id='type-id-72'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-132'>
+      <parameter type-id='type-id-75'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-134'>
+      <parameter type-id='type-id-80'/>
+      <parameter type-id='type-id-113'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-136'>
+      <parameter type-id='type-id-82'/>
+      <parameter type-id='type-id-29'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-138'>
+      <parameter type-id='type-id-84'/>
+      <parameter type-id='type-id-90'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-115'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-140'>
+      <parameter type-id='type-id-84'/>
+      <parameter type-id='type-id-35'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-84'/>
+      <parameter type-id='type-id-37'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-142'>
+      <parameter type-id='type-id-84'/>
+      <parameter type-id='type-id-113'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-144'>
+      <parameter type-id='type-id-84'/>
+      <parameter type-id='type-id-119'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-146'>
+      <parameter type-id='type-id-35'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-37'/>
+      <parameter type-id='type-id-36'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-148'>
+      <parameter type-id='type-id-35'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-37'/>
+      <parameter type-id='type-id-63'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-150'>
+      <parameter type-id='type-id-35'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-37'/>
+      <parameter type-id='type-id-63'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-152'>
+      <parameter type-id='type-id-99'/>
+      <parameter type-id='type-id-107'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-103'/>
+      <parameter type-id='type-id-123'/>
+      <parameter type-id='type-id-21'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-154'>
+      <parameter type-id='type-id-99'/>
+      <parameter type-id='type-id-107'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-113'/>
+      <parameter type-id='type-id-21'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-156'>
+      <parameter type-id='type-id-99'/>
+      <parameter type-id='type-id-112'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-158'>
+      <parameter type-id='type-id-99'/>
+      <parameter type-id='type-id-122'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-107'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-103'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-160'>
+      <parameter type-id='type-id-99'/>
+      <parameter type-id='type-id-122'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-107'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-103'/>
+      <parameter type-id='type-id-78'/>
+      <parameter type-id='type-id-36'/>
+      <parameter type-id='type-id-33'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-162'>
+      <parameter type-id='type-id-101'/>
+      <parameter type-id='type-id-78'/>
+      <parameter type-id='type-id-36'/>
+      <parameter type-id='type-id-33'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-164'>
+      <parameter type-id='type-id-101'/>
+      <parameter type-id='type-id-107'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-103'/>
+      <parameter type-id='type-id-123'/>
+      <parameter type-id='type-id-21'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-166'>
+      <parameter type-id='type-id-101'/>
+      <parameter type-id='type-id-122'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-107'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-103'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-170'>
+      <parameter type-id='type-id-107'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-168'>
+      <parameter type-id='type-id-107'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-33'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-112'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-172'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-73'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-174'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-76'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-176'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-77'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-178'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-78'/>
+      <parameter type-id='type-id-36'/>
+      <parameter type-id='type-id-33'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-182'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-84'/>
+      <parameter type-id='type-id-84'/>
+      <parameter type-id='type-id-53'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-180'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-84'/>
+      <parameter type-id='type-id-84'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-188'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-84'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-184'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-84'/>
+      <parameter type-id='type-id-112'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-186'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-84'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-194'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-93'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-36'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-190'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-93'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-33'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-192'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-93'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-196'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-95'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-202'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-35'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-63'/>
+      <parameter type-id='type-id-53'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-200'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-35'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-37'/>
+      <parameter type-id='type-id-24'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-198'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-35'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-206'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-53'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-204'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-228'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-36'/>
+      <parameter type-id='type-id-36'/>
+      <parameter type-id='type-id-36'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-232'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-37'/>
+      <parameter type-id='type-id-63'/>
+      <parameter type-id='type-id-36'/>
+      <parameter type-id='type-id-31'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-226'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-36'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-230'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-37'/>
+      <parameter type-id='type-id-63'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-224'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-208'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-112'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-210'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-112'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-212'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-33'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-214'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-33'/>
+      <parameter type-id='type-id-21'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-216'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-113'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-218'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-118'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-220'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-222'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-234'>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-327'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-236'>
+      <parameter type-id='type-id-109'/>
+      <parameter type-id='type-id-78'/>
+      <parameter type-id='type-id-36'/>
+      <parameter type-id='type-id-33'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-238'>
+      <parameter type-id='type-id-109'/>
+      <parameter type-id='type-id-91'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-240'>
+      <parameter type-id='type-id-109'/>
+      <parameter type-id='type-id-84'/>
+      <parameter type-id='type-id-33'/>
+      <parameter type-id='type-id-33'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-242'>
+      <parameter type-id='type-id-109'/>
+      <parameter type-id='type-id-33'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-112'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-244'>
+      <parameter type-id='type-id-109'/>
+      <parameter type-id='type-id-113'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-246'>
+      <parameter type-id='type-id-109'/>
+      <parameter type-id='type-id-127'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-112'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-248'>
+      <parameter type-id='type-id-2'/>
+      <parameter type-id='type-id-2'/>
+      <parameter type-id='type-id-2'/>
+      <parameter type-id='type-id-37'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-250'>
+      <parameter type-id='type-id-2'/>
+      <parameter type-id='type-id-2'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-252'>
+      <parameter type-id='type-id-2'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-276'>
+      <parameter type-id='type-id-21'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-284'>
+      <parameter type-id='type-id-37'/>
+      <parameter type-id='type-id-70'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-286'>
+      <parameter type-id='type-id-37'/>
+      <parameter type-id='type-id-78'/>
+      <parameter type-id='type-id-36'/>
+      <parameter type-id='type-id-33'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-292'>
+      <parameter type-id='type-id-61'/>
+      <parameter type-id='type-id-91'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-294'>
+      <parameter type-id='type-id-61'/>
+      <parameter type-id='type-id-107'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-103'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-296'>
+      <parameter type-id='type-id-61'/>
+      <parameter type-id='type-id-107'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-113'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-282'>
+      <parameter type-id='type-id-36'/>
+      <parameter type-id='type-id-36'/>
+      <parameter type-id='type-id-36'/>
+      <parameter type-id='type-id-37'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-298'>
+      <parameter type-id='type-id-61'/>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-112'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-288'>
+      <parameter type-id='type-id-37'/>
+      <parameter type-id='type-id-33'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-278'>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-280'>
+      <parameter type-id='type-id-36'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-300'>
+      <parameter type-id='type-id-61'/>
+      <parameter type-id='type-id-120'/>
+      <parameter type-id='type-id-107'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-103'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-302'>
+      <parameter type-id='type-id-61'/>
+      <parameter type-id='type-id-120'/>
+      <parameter type-id='type-id-105'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-304'>
+      <parameter type-id='type-id-61'/>
+      <parameter type-id='type-id-120'/>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-105'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-306'>
+      <parameter type-id='type-id-61'/>
+      <parameter type-id='type-id-126'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-254'>
+      <parameter type-id='type-id-120'/>
+      <parameter type-id='type-id-35'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-37'/>
+      <parameter type-id='type-id-24'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-256'>
+      <parameter type-id='type-id-120'/>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-103'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-258'>
+      <parameter type-id='type-id-120'/>
+      <parameter type-id='type-id-37'/>
+      <parameter type-id='type-id-24'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-260'>
+      <parameter type-id='type-id-126'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-126'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-117'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-262'>
+      <parameter type-id='type-id-124'/>
+      <parameter type-id='type-id-84'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-264'>
+      <parameter type-id='type-id-124'/>
+      <parameter type-id='type-id-84'/>
+      <parameter type-id='type-id-84'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-268'>
+      <parameter type-id='type-id-124'/>
+      <parameter type-id='type-id-84'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-266'>
+      <parameter type-id='type-id-124'/>
+      <parameter type-id='type-id-84'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-270'>
+      <parameter type-id='type-id-124'/>
+      <parameter type-id='type-id-35'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-84'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-274'>
+      <parameter type-id='type-id-124'/>
+      <parameter type-id='type-id-37'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-272'>
+      <parameter type-id='type-id-124'/>
+      <parameter type-id='type-id-124'/>
+      <parameter type-id='type-id-21'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-308'>
+      <parameter type-id='type-id-29'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-290'>
+      <parameter type-id='type-id-60'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-120'/>
+      <parameter type-id='type-id-37'/>
+      <parameter type-id='type-id-107'/>
+      <parameter type-id='type-id-97'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-103'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-310'>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-35'/>
+      <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-37'/>
+      <parameter type-id='type-id-111'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-312'>
+      <parameter type-id='type-id-71'/>
+      <return type-id='type-id-324'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-313'>
+      <parameter type-id='type-id-74'/>
+      <return type-id='type-id-324'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-314'>
+      <parameter type-id='type-id-114'/>
+      <return type-id='type-id-324'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-316'>
+      <parameter type-id='type-id-116'/>
+      <return type-id='type-id-324'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-318'>
+      <parameter type-id='type-id-120'/>
+      <return type-id='type-id-324'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-320'>
+      <parameter type-id='type-id-124'/>
+      <return type-id='type-id-324'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-322'>
+      <parameter type-id='type-id-24'/>
+      <return type-id='type-id-324'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-323'>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-326'/>
+      <parameter type-id='type-id-36'/>
+      <parameter type-id='type-id-24'/>
+      <return type-id='type-id-324'/>
+    </function-type>
+  </abi-instr>
+</abi-corpus>

@@ -1,0 +1,88 @@
+#include <cmath>
+
+#include "support.hpp"
+
+namespace tblob::test {
+namespace {
+
+using reference::all_dtypes;
+
+TEST_CASE("every operation on every dtype matches the reference", "[operations]") {
+  const Setting setting(EVERY_ISA());
+  Random random(1);
+  for (tb_op op = 0; op < tb_op_count(); ++op) {
+    for (const DType dtype : all_dtypes()) {
+      CHECK_NOTHROW(
+          reference::check_operation(random, {itemsize(dtype) >= 4 ? 2000 : 300}, op, dtype));
+      CHECK_NOTHROW(
+          reference::check_operation(random, reference::random_shape(random, 300), op, dtype));
+    }
+  }
+}
+
+TEST_CASE("every operation is right on special values", "[operations]") {
+  const Setting setting(EVERY_ISA());
+  for (tb_op op = 0; op < tb_op_count(); ++op) {
+    for (const DType dtype : all_dtypes())
+      CHECK_NOTHROW(reference::check_special_values(op, dtype));
+  }
+}
+
+TEST_CASE("every length from 0 to 70 works", "[operations]") {
+  const Setting setting(EVERY_ISA());
+  Random random(2);
+  for (std::int64_t length = 0; length <= 70; ++length) {
+    for (const DType dtype : all_dtypes()) {
+      for (const tb_op op : {TB_OP_ADD, TB_OP_ABS, TB_OP_EQUAL, TB_OP_WHERE, TB_OP_EXP}) {
+        REQUIRE_NOTHROW(reference::check_operation(random, {length}, op, dtype));
+      }
+      REQUIRE_NOTHROW(reference::check_cast(random, {length}, DType::kFloat32, dtype, false));
+    }
+  }
+}
+
+TEST_CASE("operations can be listed and found by name", "[operations]") {
+  for (tb_op op = 0; op < tb_op_count(); ++op) {
+    CHECK(detail::ask<tb_op>(tb_op_from_name, detail::ask<const char*>(tb_op_name, op)) == op);
+  }
+  CHECK(detail::ask<tb_op>(tb_op_from_name, "bitwise_left_shift") == TB_OP_BITWISE_LEFT_SHIFT);
+  CHECK_REFUSED(detail::ask<tb_op>(tb_op_from_name, "matmul"), TB_ERROR_NAME, "matmul");
+  CHECK_REFUSED(apply_new(TB_OP_ADD, {counting({2})}), TB_ERROR_ARGUMENT,
+                "add takes 2 inputs, not 1");
+  CHECK_REFUSED(apply_new(TB_OP_SIN, {counting({2}, DType::kComplex64)}), TB_ERROR_DTYPE,
+                "sin is not defined for complex64");
+}
+
+TEST_CASE("integers never trap", "[operations]") {
+  const Tensor least = tensor_of<std::int32_t>({INT32_MIN, 7});
+  const Tensor divisors = tensor_of<std::int32_t>({-1, 0});
+  CHECK(values_of(apply_new(TB_OP_FLOOR_DIVIDE, {least, divisors})) == Values{INT32_MIN, 0});
+  CHECK(values_of(apply_new(TB_OP_REMAINDER, {least, divisors})) == Values{0, 0});
+}
+
+TEST_CASE("activations take PyTorch's defaults, or parameters as operands", "[operations]") {
+  const Tensor x = tensor_of<double>({-2, 25});
+  CHECK(values_of(apply_new(TB_OP_LEAKY_RELU, {x})) == Values{-0.02, 25});
+  CHECK(values_of(apply_new(TB_OP_LEAKY_RELU, {x, Tensor::scalar(0.5)})) == Values{-1, 25});
+  CHECK(std::abs(apply_new(TB_OP_ELU, {x}).item<double>({0}) - std::expm1(-2.0)) < 1e-15);
+  const Tensor soft = apply_new(TB_OP_SOFTPLUS, {x});
+  CHECK(std::abs(soft.item<double>({0}) - std::log1p(std::exp(-2.0))) < 1e-15);
+  CHECK(soft.item<double>({1}) == 25);
+}
+
+TEST_CASE("powers and logarithms that are exact come out exact", "[operations]") {
+  const Setting setting(EVERY_ISA());
+  const DType dtype = GENERATE(DType::kFloat32, DType::kFloat64);
+  const Tensor exponents = counting({8}, dtype);
+  for (const int base : {2, 3, 5, 7, 10}) {
+    Values powers{1};
+    while (powers.size() < 8) powers.push_back(powers.back() * base);
+    const Tensor result = apply_new(TB_OP_POW, {Tensor::scalar(base), exponents});
+    CHECK(values_of(result) == powers);
+    if (base == 2 || base == 10)
+      CHECK(same_values(apply_new(base == 2 ? TB_OP_LOG2 : TB_OP_LOG10, {result}), exponents));
+  }
+}
+
+}  // namespace
+}  // namespace tblob::test

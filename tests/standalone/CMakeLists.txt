@@ -1,0 +1,58 @@
+# Tests that need a process of their own.
+
+function(tblob_add_program name)
+  add_executable(${name} ${ARGN})
+  set_target_properties(${name} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+  tblob_warnings(${name})
+endfunction()
+
+foreach(name conformance accuracy faults threads)
+  tblob_add_program(${name} ${name}.cpp ${TBLOB_OBJECTS})
+  target_link_libraries(${name} PRIVATE tblob_reference ${TBLOB_LINKS})
+endforeach()
+if(TBLOB_OPENMP)
+  add_test(NAME accuracy COMMAND accuracy 20011 20000)
+else()
+  target_compile_options(accuracy PRIVATE -Wno-unknown-pragmas)
+endif()
+add_test(NAME threads COMMAND threads)
+target_compile_options(faults PRIVATE -O0)
+add_test(NAME faults COMMAND sh -c "\"${CMAKE_NM}\" -g --defined-only \"$<TARGET_FILE:tblob>\" | \"$<TARGET_FILE:faults>\"")
+
+tblob_add_program(frozen "${PROJECT_SOURCE_DIR}/capi/abi/frozen.c")
+target_link_libraries(frozen PRIVATE tblob)
+add_test(NAME frozen COMMAND frozen)
+
+# The scenarios count threads and cap memory, which sanitizers and emulators would upset.
+if(NOT TBLOB_OPENMP OR TBLOB_STATIC OR TBLOB_SANITIZE OR CMAKE_CROSSCOMPILING)
+  message(STATUS "The host scenarios need a native, shared, OpenMP build without sanitizers: left out")
+  return()
+endif()
+
+tblob_add_program(host host.c)
+target_link_libraries(host PRIVATE tblob::headers Threads::Threads ${CMAKE_DL_LIBS} m)
+add_library(fake_cgroup MODULE fake_cgroup.c)
+target_link_libraries(fake_cgroup PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(host tblob fake_cgroup)
+
+function(tblob_host_test name scenario)
+  add_test(NAME host_${name} COMMAND host $<TARGET_FILE:tblob> ${scenario})
+  set_tests_properties(host_${name} PROPERTIES ENVIRONMENT "${ARGN}")
+endfunction()
+
+foreach(scenario untouched forks unloads keeps_pool many_callers odd_float_mode one_cpu memory_cap exits)
+  tblob_host_test(${scenario} ${scenario})
+endforeach()
+set_tests_properties(host_exits PROPERTIES PASS_REGULAR_EXPRESSION "^freed")
+set_tests_properties(host_one_cpu PROPERTIES ENVIRONMENT_MODIFICATION OMP_NUM_THREADS=unset:)
+tblob_host_test(small_stack small_stack OMP_STACKSIZE=128K)
+tblob_host_test(dynamic plain OMP_DYNAMIC=true)
+tblob_host_test(thread_limit plain OMP_THREAD_LIMIT=1)
+tblob_host_test(bound plain OMP_PROC_BIND=true OMP_WAIT_POLICY=passive)
+tblob_host_test(asked_for_three heeds_environment TBLOB_ISA=baseline OMP_NUM_THREADS=3)
+tblob_host_test(quota heeds_environment TBLOB_ISA=baseline OMP_NUM_THREADS=8 LD_PRELOAD=$<TARGET_FILE:fake_cgroup>)
+
+tblob_add_program(openmp_host openmp_host.cpp)
+target_link_libraries(openmp_host PRIVATE tblob OpenMP::OpenMP_CXX)
+target_compile_features(openmp_host PRIVATE cxx_std_20)
+add_test(NAME host_with_openmp COMMAND openmp_host)

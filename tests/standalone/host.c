@@ -1,0 +1,301 @@
+/* tblob as a guest. This C99 host has no OpenMP of its own and loads the library with dlopen; each
+ * scenario runs in a process of its own. Usage: host LIBRARY SCENARIO */
+#define _GNU_SOURCE
+#include <dirent.h>
+#include <dlfcn.h>
+#include <fenv.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <tblob/tblob.h>
+#include <unistd.h>
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+#define EXPECT(condition) expect(condition, #condition, __LINE__)
+/* Calls a function of the loaded library. */
+#define TB(name) (*(__typeof__(&tb_##name)*)symbol("tb_" #name, &(void*){NULL}))
+
+enum { kLarge = 1000, kPatience = 60 };
+
+static const char* path;
+static void* library;
+
+static void expect(int holds, const char* condition, int line) {
+  if (holds) return;
+  printf("line %d: %s does not hold\n", line, condition);
+  (void)fflush(stdout);
+  _exit(1);
+}
+
+static void* symbol(const char* name, void** slot) {
+  *slot = dlsym(library, name);
+  EXPECT(*slot != NULL);
+  return slot;
+}
+
+static void load(void) {
+  library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  EXPECT(library != NULL);
+}
+
+/* The number of this process's threads, and the sum of their ids. */
+static long threads(long* id_sum) {
+  long count = 0;
+  DIR* tasks = opendir("/proc/self/task");
+  EXPECT(tasks != NULL);
+  for (const struct dirent* task = readdir(tasks); task != NULL; task = readdir(tasks)) {
+    count += task->d_name[0] != '.';
+    if (id_sum != NULL) *id_sum += strtol(task->d_name, NULL, 10);
+  }
+  closedir(tasks);
+  return count;
+}
+
+/* Adds a matrix to its transpose, and checks every element. */
+static void work_on(int64_t side, int subnormal) {
+  const int64_t shape[] = {side, side};
+  float* values = malloc(2 * side * side * sizeof(float));
+  EXPECT(values != NULL);
+  float* sums = values + side * side;
+  /* Subnormals are made and read by their bits, so that the host's own floating-point mode plays no
+   * part. */
+  for (int64_t i = 0; i < side * side; ++i) {
+    const int32_t multiple = (int32_t)i;
+    values[i] = (float)multiple;
+    if (subnormal) memcpy(&values[i], &multiple, sizeof(float));
+  }
+  tb_tensor* tensors[3] = {NULL, NULL, NULL};
+  EXPECT(TB(wrap)(values, shape, 2, TB_FLOAT32, NULL, &tensors[0]) == TB_OK);
+  EXPECT(TB(transpose)(tensors[0], &tensors[1]) == TB_OK);
+  EXPECT(TB(wrap)(sums, shape, 2, TB_FLOAT32, NULL, &tensors[2]) == TB_OK);
+  EXPECT(TB(binary)(TB_OP_ADD, tensors[2], tensors[0], tensors[1]) == TB_OK);
+  for (int64_t i = 0; i < side * side; ++i) {
+    int32_t got = 0;
+    memcpy(&got, &sums[i], sizeof(got));
+    EXPECT((subnormal ? got : (int32_t)sums[i]) == i + i % side * side + i / side);
+  }
+  for (int i = 0; i < 3; ++i) TB(release)(tensors[i]);
+  free(values);
+}
+
+static void work(void) { work_on(kLarge, 0); }
+
+static void* work_in_thread(void* unused) {
+  work();
+  return unused;
+}
+
+static void on_threads(int count, size_t stack, void* (*function)(void*)) {
+  pthread_t started[8];
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  if (stack > 0) EXPECT(pthread_attr_setstacksize(&attributes, stack) == 0);
+  for (int i = 0; i < count; ++i)
+    EXPECT(pthread_create(&started[i], &attributes, function, NULL) == 0);
+  for (int i = 0; i < count; ++i) pthread_join(started[i], NULL);
+  pthread_attr_destroy(&attributes);
+}
+
+static void in_child(void (*function)(void)) {
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(kPatience);
+    function();
+    _exit(0);
+  }
+  int status = 1;
+  EXPECT(waitpid(child, &status, 0) == child && status == 0);
+}
+
+static void load_with_threads(int count) {
+  load();
+  EXPECT(TB(set_num_threads)(count) == TB_OK);
+}
+
+/* With whatever the environment asks of OpenMP. */
+static void plain(void) {
+  load_with_threads(4);
+  work();
+}
+
+static void untouched(void) {
+  fenv_t before;
+  fenv_t after;
+  memset(&before, 0, sizeof(before));
+  memset(&after, 0, sizeof(after));
+  fegetenv(&before);
+  load_with_threads(1);
+  fegetenv(&after);
+  EXPECT(memcmp(&before, &after, sizeof(before)) == 0);
+  work();
+  EXPECT(threads(NULL) == 1);
+}
+
+static void work_and_fork_again(void) {
+  work();
+  on_threads(1, 0, work_in_thread);
+  in_child(work);
+}
+
+static void work_with_threads(void) {
+  work();
+  EXPECT(threads(NULL) > 1);
+}
+
+static void forks(void) {
+  load_with_threads(3);
+  in_child(work_with_threads); /* no pool was lost */
+  work();
+  in_child(work_and_fork_again);
+  work();
+}
+
+static void unloads(void) {
+  for (int round = 0; round < 3; ++round) {
+    plain();
+    EXPECT(dlclose(library) == 0);
+    usleep(20000);
+  }
+}
+
+static void keeps_pool(void) {
+  plain();
+  long before = 0;
+  long after = 0;
+  EXPECT(threads(&before) == 4);
+  for (int64_t side = 2; side < kLarge; side += side / 4 + 1) work_on(side, 0);
+  work();
+  EXPECT(threads(&after) == 4 && before == after);
+}
+
+static void many_callers(void) {
+  load_with_threads(2);
+  on_threads(6, 0, work_in_thread);
+}
+
+static void* parse_deeply(void* unused) {
+  char text[512] = {0};
+  for (size_t i = 0; i < 100; ++i) memcpy(text + 4 * i, "abs(", 4);
+  text[400] = '1';
+  memset(text + 401, ')', 100);
+  tb_expr* expr = NULL;
+  tb_tensor* result = NULL;
+  EXPECT(TB(expr_parse)(text, NULL, 0, &expr) == TB_OK);
+  EXPECT(TB(expr_run_new)(expr, NULL, 0, NULL, &result, 1) == TB_OK);
+  TB(release)(result);
+  TB(expr_release)(expr);
+  return work_in_thread(unused);
+}
+
+static void small_stack(void) {
+  load_with_threads(2);
+  const size_t least = (size_t)sysconf(_SC_THREAD_STACK_MIN);
+  on_threads(1, least > 65536 ? least : 65536, parse_deeply);
+}
+
+/* Rounding upward, trapping and flushing subnormals; the pool's threads inherit all three. */
+static void odd_float_mode(void) {
+  load_with_threads(3);
+  fesetround(FE_UPWARD);
+  feenableexcept(FE_DIVBYZERO | FE_INVALID | FE_OVERFLOW);
+#ifdef __x86_64__
+  _mm_setcsr(_mm_getcsr() | 0x8040);
+  const unsigned mode = _mm_getcsr() & ~0x3FU;
+#endif
+  work_on(kLarge, 1);
+  float values[] = {1, 0, 0x1p-30F, 0, 0, 0};
+  tb_tensor* parts[3] = {NULL, NULL, NULL};
+  for (int64_t i = 0; i < 3; ++i)
+    EXPECT(TB(wrap)(values + 2 * i, (int64_t[]){2}, 1, TB_FLOAT32, NULL, &parts[i]) == TB_OK);
+  EXPECT(TB(binary)(TB_OP_ADD, parts[2], parts[0], parts[1]) == TB_OK && values[4] == 1);
+  EXPECT(TB(binary)(TB_OP_DIVIDE, parts[2], parts[0], parts[1]) == TB_OK && values[4] == 0x1p30F);
+  EXPECT(fegetround() == FE_UPWARD);
+#ifdef __x86_64__
+  EXPECT((_mm_getcsr() & ~0x3FU) == mode);
+#endif
+}
+
+static void one_cpu(void) {
+  cpu_set_t set;
+  CPU_ZERO(&set);
+  CPU_SET(sched_getcpu(), &set);
+  load();
+  EXPECT(sched_setaffinity(0, sizeof(set), &set) == 0);
+  EXPECT(TB(get_num_threads)() == 1);
+}
+
+/* Run where the environment asks for the baseline, and for more threads than a quota of 3 allows.
+ */
+static void heeds_environment(void) {
+  load();
+  EXPECT(strcmp(TB(isa)(), "baseline") == 0 || strcmp(TB(isa)(), "neon") == 0);
+  EXPECT(TB(get_num_threads)() == 3);
+  work();
+  EXPECT(threads(NULL) == 3);
+}
+
+static void memory_cap(void) {
+  load_with_threads(1);
+  const struct rlimit cap = {1L << 30, 1L << 30};
+  EXPECT(setrlimit(RLIMIT_AS, &cap) == 0);
+  for (int shift = 31; shift < 63; ++shift) {
+    tb_tensor* tensor = NULL;
+    EXPECT(TB(zeros)((int64_t[]){1L << shift}, 1, TB_UINT8, TB_ORDER_C, &tensor) ==
+           TB_ERROR_MEMORY);
+    EXPECT(tensor == NULL && strstr(TB(last_error)(), "cannot allocate") != NULL);
+  }
+  work();
+}
+
+static tb_tensor* kept;
+
+static void say_freed(void* text) { puts(text); }
+
+static void release_at_exit(void) {
+  work();
+  TB(release)(kept);
+}
+
+static void exits(void) {
+  static float value;
+  EXPECT(atexit(release_at_exit) ==
+         0); /* before the library's own handlers, so it runs after them */
+  load_with_threads(1);
+  const tb_wrap_options options = {
+      .size = sizeof(options), .deleter = say_freed, .context = "freed"};
+  EXPECT(TB(wrap)(&value, NULL, 0, TB_FLOAT32, &options, &kept) == TB_OK);
+  work();
+}
+
+int main(int argc, char** argv) {
+  static const struct {
+    const char* name;
+    void (*run)(void);
+  } kScenarios[] = {{"plain", plain},
+                    {"untouched", untouched},
+                    {"forks", forks},
+                    {"unloads", unloads},
+                    {"keeps_pool", keeps_pool},
+                    {"many_callers", many_callers},
+                    {"small_stack", small_stack},
+                    {"odd_float_mode", odd_float_mode},
+                    {"one_cpu", one_cpu},
+                    {"heeds_environment", heeds_environment},
+                    {"memory_cap", memory_cap},
+                    {"exits", exits}};
+  EXPECT(argc == 3);
+  path = argv[1];
+  alarm(kPatience);
+  for (size_t i = 0; i < sizeof(kScenarios) / sizeof(kScenarios[0]); ++i) {
+    if (strcmp(argv[2], kScenarios[i].name) != 0) continue;
+    kScenarios[i].run();
+    return 0;
+  }
+  return 2;
+}

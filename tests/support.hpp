@@ -1,0 +1,103 @@
+// What the Catch2 tests share.
+#pragma once
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/generators/catch_generators_range.hpp>
+#include <catch2/matchers/catch_matchers.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include <string>
+#include <vector>
+
+#include "kernels/machine.hpp"
+#include "reference/checks.hpp"
+#include "tblob/tblob.hpp"
+
+namespace tblob::test {
+
+using Catch::Matchers::ContainsSubstring;
+using reference::Random;
+
+/// Matches an Error with this status whose message holds this text.
+class Refusal : public Catch::Matchers::MatcherBase<Error> {
+ public:
+  Refusal(tb_status status, std::string text) : status_(status), text_(std::move(text)) {}
+
+  bool match(const Error& error) const override {
+    return error.status() == status_ && std::string(error.what()).find(text_) != std::string::npos;
+  }
+  std::string describe() const override {
+    return detail::concat("is ", tb_status_name(status_), " and says \"", text_, "\"");
+  }
+
+ private:
+  tb_status status_;
+  std::string text_;
+};
+
+/// Sets the instruction set, the thread count and the cache sizes for as long as it lives.
+class Setting {
+ public:
+  explicit Setting(const core::Kernels* kernels, int threads = 0,
+                   core::CacheSizes caches = core::machine().caches)
+      : saved_(std::exchange(core::machine(), {kernels, caches})) {
+    tb_set_num_threads(threads);
+  }
+  Setting(const Setting&) = delete;
+  Setting& operator=(const Setting&) = delete;
+  ~Setting() {
+    core::machine() = saved_;
+    tb_set_num_threads(0);
+  }
+
+ private:
+  core::Machine saved_;
+};
+
+/// So small that tensors of a test's size are streamed, or at least prefetched.
+inline constexpr core::CacheSizes kTinyCaches{64 * core::kKiB, 64 * core::kKiB};
+
+/// The elements in row-major order, read one by one without the library's kernels.
+template <class T = double>
+std::vector<T> values_of(const Tensor& tensor) {
+  const Blob blob = tensor.blob();
+  std::vector<T> values;
+  for (const std::int64_t offset : reference::offsets_of(blob.layout())) {
+    const std::byte* element =
+        static_cast<const std::byte*>(blob.data()) + offset * blob.itemsize();
+    values.push_back(static_cast<T>(reference::decode(blob.dtype(), element).real()));
+  }
+  return values;
+}
+
+using Values = std::vector<double>;
+
+template <class T>
+Tensor tensor_of(std::vector<T> values) {
+  return Tensor::borrow(Blob(values.data(), {std::ssize(values)})).clone();
+}
+
+/// 0, 1, 2 and so on, in row-major order.
+inline Tensor counting(const Shape& shape, DType dtype = DType::kFloat32) {
+  return Tensor::arange<std::int64_t>(0, element_count(shape), 1, dtype).reshape(shape);
+}
+
+/// Whether both have one dtype and shape and the same values, taking all NaNs for one.
+inline bool same_values(const Tensor& a, const Tensor& b) {
+  const auto x = values_of<reference::Real>(a);
+  const auto y = values_of<reference::Real>(b);
+  return a.dtype() == b.dtype() && a.shape() == b.shape() &&
+         std::equal(x.begin(), x.end(), y.begin(), reference::identical);
+}
+
+/// An address that faults if anything reads it.
+inline void* unreadable() {
+  return reinterpret_cast<void*>(0x1000);  // NOLINT(performance-no-int-to-ptr)
+}
+
+}  // namespace tblob::test
+
+#define CHECK_REFUSED(expression, status, text) \
+  CHECK_THROWS_MATCHES(expression, tblob::Error, tblob::test::Refusal(status, text))
+#define EVERY_ISA() GENERATE(from_range(tblob::core::supported_kernels()))
