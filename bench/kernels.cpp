@@ -1,0 +1,186 @@
+// Google Benchmark over the kernel families. Rates count the bytes read and written.
+#include <benchmark/benchmark.h>
+
+#include <array>
+#include <functional>
+#include <string>
+
+#include "tblob/tblob.hpp"
+
+namespace tblob::bench {
+namespace {
+
+using enum DType;
+
+Tensor ones(const Shape& shape, DType dtype = kFloat32) {
+  Tensor tensor = Tensor::empty(shape, dtype);
+  tensor.fill(1.0F);
+  return tensor;
+}
+
+/// Tensors are made only when a benchmark runs. A copy is the expression "a".
+void add(const std::string& name, const std::string& text,
+         const std::function<std::vector<Tensor>()>& make, std::optional<DType> result = {},
+         const std::function<Tensor(const Shape&, DType)>& make_output = ones) {
+  benchmark::RegisterBenchmark(
+      name.c_str(),
+      [=](benchmark::State& state) {
+        const std::vector<Tensor> inputs = make();
+        const std::array names{"a", "b", "c"};
+        const Expr expr(text, {names.begin(), names.begin() + std::ssize(inputs)});
+        const Tensor output = make_output(inputs[0].shape(), result.value_or(inputs[0].dtype()));
+        std::int64_t bytes = output.blob().nbytes();
+        for (const Tensor& input : inputs) bytes += input.blob().nbytes();
+        while (state.KeepRunning()) expr.run({output}, inputs);
+        state.SetBytesProcessed(state.iterations() * bytes);
+      })
+      ->UseRealTime()
+      ->Unit(benchmark::kMicrosecond);
+}
+
+void add_kernels() {
+  using List = std::vector<Tensor>;
+  constexpr std::int64_t kLong = 1 << 24;
+  for (const DType dtype : {kUInt8, kFloat16, kFloat32, kFloat64, kComplex128}) {
+    const std::int64_t rows = 16384 / itemsize(dtype);
+    add("transpose/" + to_string(dtype), "a", [=] {
+      return List{ones({rows, 4096}, dtype).transpose()};
+    });
+    add("split_channels/" + to_string(dtype), "a", [=] {
+      return List{ones({rows * 1024, 3}, dtype).transpose()};
+    });
+    add("interleave/" + to_string(dtype), "a", [=] {
+      return List{ones({3, rows * 1024}, dtype).transpose()};
+    });
+    add("flip/" + to_string(dtype), "a", [=] { return List{ones({rows, 4096}, dtype).flip(1)}; });
+  }
+  add("transpose/in_cache", "a", [] { return List{ones({256, 256}).transpose()}; });
+  add("permute/rank_6", "a", [] {
+    return List{ones({16, 15, 17, 16, 15, 17}).permute({4, 2, 5, 0, 3, 1})};
+  });
+  add("copy/contiguous", "a", [] { return List{ones({kLong})}; });
+  add("fill", "a", [] { return List{ones({}).broadcast_to({kLong})}; });
+  for (const DType dtype : {kUInt8, kFloat8E4M3FN, kBFloat16, kFloat16, kFloat64}) {
+    add(
+        "cast/float32_to_" + to_string(dtype), "a", [] { return List{ones({kLong})}; }, dtype);
+  }
+  const auto pitched = [](const Shape& shape, DType dtype) {
+    Tensor tensor = Tensor::empty_pitched(shape, dtype, 256);
+    tensor.fill(1.0F);
+    return tensor;
+  };
+  add("add/contiguous", "a + b", [] { return List{ones({4096, 4001}), ones({4096, 4001})}; });
+  add(
+      "add/pitched", "a + b",
+      [=] {
+        return List{pitched({4096, 4001}, kFloat32), pitched({4096, 4001}, kFloat32)};
+      },
+      {}, pitched);
+  add("add/transposed", "a + b", [] {
+    return List{ones({4096, 4096}), ones({4096, 4096}).transpose()};
+  });
+  add("add/row", "a + b", [] { return List{ones({4096, 4096}), ones({4096})}; });
+  add("add/column", "a + b", [] { return List{ones({4096, 4096}), ones({4096, 1})}; });
+  for (const std::string function : {"exp", "log", "sin", "tanh", "erf", "gelu"}) {
+    add("function/" + function, function + "(a)", [] { return List{ones({kLong})}; });
+  }
+  add("fused/multiply_add", "a * b + c", [] {
+    return List{ones({kLong}), ones({kLong}), ones({kLong})};
+  });
+}
+
+/// The argument is 0 for an expression, and 1 for a graph that does the same.
+void normalize_image(benchmark::State& state) {
+  const Tensor image = ones({4, 1080, 1920, 3}, kUInt8).with_names("NHWC");
+  const Tensor mean = ones({3}).with_names("C");
+  const Tensor output = ones({4, 3, 1080, 1920}).with_names("NCHW");
+  const Expr expr("(x - mean) * scale", {"x", "mean", "scale"});
+  const Variable x(image.shape(), "NHWC", kUInt8);
+  const Graph graph({x}, {((x - mean) * mean).rearrange("NCHW")});
+  state.SetLabel(state.range() == 0 ? "expression" : "graph");
+  while (state.KeepRunning())
+    state.range() == 0 ? expr.run({output}, {image, mean, mean}) : graph.run({output}, {image});
+}
+
+void compile_chain(benchmark::State& state) {
+  const Variable x({4}, "C");
+  Variable y = x;
+  for (std::int64_t i = 0; i < state.range(); ++i) y = y * x;
+  while (state.KeepRunning()) benchmark::DoNotOptimize(Graph({x}, {y}).get());
+}
+
+void small_add(benchmark::State& state) {
+  const std::array tensors{ones({state.range()}), ones({state.range()}), ones({state.range()})};
+  while (state.KeepRunning())
+    tb_binary(TB_OP_ADD, tensors[0].get(), tensors[1].get(), tensors[2].get());
+}
+
+void small_transpose(benchmark::State& state) {
+  const std::array tensors{ones({state.range(), state.range()}),
+                           ones({state.range(), state.range()}).transpose()};
+  while (state.KeepRunning()) tb_copy(tensors[0].get(), tensors[1].get(), nullptr);
+}
+
+void reshape_and_release(benchmark::State& state) {
+  const Tensor tensor = ones({16});
+  const std::array<std::int64_t, 2> shape{4, 4};
+  while (state.KeepRunning()) {
+    tb_tensor* view = nullptr;
+    tb_reshape(tensor.get(), shape.data(), 2, &view);
+    tb_release(view);
+  }
+}
+
+[[gnu::noinline]] void scale_pointer(float* data, std::int64_t rows, std::int64_t columns) {
+  for (std::int64_t i = 0; i < rows; ++i) {
+    for (std::int64_t j = 0; j < columns; ++j)
+      data[i * columns + j] = data[i * columns + j] * 0.5F + 1;
+  }
+}
+
+template <class View>
+[[gnu::noinline]] void scale_view(View view) {
+  for (std::int64_t i = 0; i < view.extent(0); ++i) {
+    for (std::int64_t j = 0; j < view.extent(1); ++j) view[i][j] = view[i][j] * 0.5F + 1;
+  }
+}
+
+/// The argument is 0 for a raw pointer, 1 for a typed view, and 2 for one known to have unit
+/// stride.
+void typed_view_loop(benchmark::State& state) {
+  const Tensor tensor = ones({32, 256});
+  const auto view = tensor.blob().get<Cpu, 2, float>();
+  const auto rows = view.unit_stride();
+  const std::int64_t variant = state.range();
+  state.SetLabel(std::array{"raw pointer", "typed view", "unit stride"}[variant]);
+  while (state.KeepRunning()) {
+    if (variant == 0) scale_pointer(view.data(), view.extent(0), view.extent(1));
+    if (variant == 1) scale_view(view);
+    if (variant == 2) scale_view(rows);
+  }
+}
+
+}  // namespace
+}  // namespace tblob::bench
+
+int main(int argc, char** argv) try {
+  using namespace tblob::bench;
+  benchmark::Initialize(&argc, argv);
+  benchmark::RegisterBenchmark("call/add", small_add)->Arg(16)->Arg(32768)->UseRealTime();
+  benchmark::RegisterBenchmark("call/transpose", small_transpose)->Arg(4)->Arg(256)->UseRealTime();
+  benchmark::RegisterBenchmark("call/reshape_and_release", reshape_and_release);
+  benchmark::RegisterBenchmark("typed_view_loop", typed_view_loop)->DenseRange(0, 2);
+  benchmark::RegisterBenchmark("graph/normalize_image", normalize_image)
+      ->DenseRange(0, 1)
+      ->UseRealTime()
+      ->Unit(benchmark::kMicrosecond);
+  benchmark::RegisterBenchmark("graph/compile_chain", compile_chain)
+      ->Arg(25'000)
+      ->Arg(100'000)
+      ->Unit(benchmark::kMillisecond);
+  add_kernels();
+  benchmark::RunSpecifiedBenchmarks();
+} catch (const std::exception& error) {
+  std::puts(error.what());
+  return 1;
+}
