@@ -1,5 +1,7 @@
 // Times seeded random layouts against the memory roof, and lists the worst.
 // Usage: layout_sweep [cases [MiB per output [seed]]]
+#include <malloc.h>
+
 #include <cmath>
 #include <cstdio>
 #include <map>
@@ -9,6 +11,27 @@
 
 #include "roof.h"
 #include "timing.hpp"
+
+namespace {
+
+// The library takes its tables and scratch, and nothing else, from the aligned operator new.
+std::size_t scratch_bytes = 0;
+std::size_t peak_scratch_bytes = 0;
+
+}  // namespace
+
+void* operator new(std::size_t bytes, std::align_val_t alignment) {
+  void* block = nullptr;
+  if (posix_memalign(&block, static_cast<std::size_t>(alignment), bytes) != 0)
+    throw std::bad_alloc();
+  peak_scratch_bytes = std::max(peak_scratch_bytes, scratch_bytes += malloc_usable_size(block));
+  return block;
+}
+
+void operator delete(void* block, std::align_val_t /*alignment*/) noexcept {
+  scratch_bytes -= malloc_usable_size(block);
+  std::free(block);
+}
 
 namespace tblob::bench {
 namespace {
@@ -176,6 +199,8 @@ void sweep(int count, std::int64_t bytes, unsigned seed) {
                                  static_cast<double>(values.size()));
     std::printf("%4.0f%%  %-16s %zu cases\n", 100 * mean, kind.c_str(), values.size());
   }
+  std::printf("\nPeak scratch: %zu KiB for %d threads\n", peak_scratch_bytes / 1024,
+              tb_get_num_threads());
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-"""Draws a race's results, and prints them as a Markdown table. Usage: chart.py RESULTS.json OUT.svg"""
+"""Draws a race's results, and prints them as a table. Usage: chart.py RESULTS.json OUT.svg"""
 
 import json
 import statistics
@@ -16,9 +16,8 @@ def main(results_path: str, chart_path: str) -> None:
         peer = min(times.keys() - {"tblob", "roof"}, key=times.__getitem__)
         ours.append(100 * times["roof"] / times["tblob"])
         theirs.append(100 * times["roof"] / times[peer])
-        print(
-            f"| {label} | {times['tblob'] * 1e6:.0f} | {peer} | {ours[-1] / theirs[-1]:.2f}x | {ours[-1]:.0f}% |"
-        )
+        ratios = f"{ours[-1] / theirs[-1]:.2f}x | {ours[-1]:.0f}%"
+        print(f"| {label} | {times['tblob'] * 1e6:.0f} | {peer} | {ratios} |")
     mean = statistics.geometric_mean
     print(
         f"| **Geometric mean** | | | **{mean(ours) / mean(theirs):.2f}x** | **{mean(ours):.0f}%** |"

@@ -6,6 +6,10 @@ function(tblob_add_program name)
   tblob_warnings(${name})
 endfunction()
 
+tblob_add_program(large large.cpp)
+target_link_libraries(large PRIVATE tblob)
+target_compile_features(large PRIVATE cxx_std_20)
+
 foreach(name conformance accuracy faults threads)
   tblob_add_program(${name} ${name}.cpp ${TBLOB_OBJECTS})
   target_link_libraries(${name} PRIVATE tblob_reference ${TBLOB_LINKS})

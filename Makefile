@@ -1,0 +1,119 @@
+# A thin front for CMake. Every target does its own set-up, under build/.
+
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+PYTHON ?= python3
+PREFIX ?= /usr/local
+FUZZ_SECONDS ?= 900
+
+VENV := build/venv
+PYTEST := TBLOB_LIBRARY=$(CURDIR)/build/release/libtblob.so $(VENV)/bin/pytest
+MAKEFLAGS += --no-print-directory
+
+# $(call build,preset,targets,options): configures a preset, then builds.
+build = cmake --preset $(1) --log-level=WARNING $(3) && cmake --build build/$(1) -j $(JOBS) --target $(2)
+check = ctest --test-dir build/$(1) -j $(JOBS) --output-on-failure --no-tests=error
+
+.PHONY: all demo test test-python test-install test-sanitizers test-clang test-cpus test-large test-abi
+.PHONY: accuracy fuzz coverage bench race lint docs install package clean
+
+all:
+	$(call build,release,tblob)
+
+demo:
+	$(call build,release,demo)
+	build/release/docs/examples/demo
+
+test: $(VENV)/test.group
+	$(call build,release,all,-DTBLOB_TESTS=ON)
+	$(call check,release)
+	$(PYTEST) tests/python/test_numpy.py tests/python/test_docs.py
+
+# The Python package, and exchange with PyTorch, JAX, PyArrow and TVM FFI. These are large downloads.
+test-python: all $(VENV)/test.group $(VENV)/interop.group
+	$(VENV)/bin/pip install --quiet --config-settings=build-dir=build/wheel .
+	$(PYTEST) tests/python/test_torch.py tests/python/binding
+	cd build && ../$(VENV)/bin/python -m mypy --strict -p tblob
+
+# Installs into a temporary folder, then uses that from C, C++, Python, LuaJIT and Rust.
+test-install: all $(VENV)/test.group
+	$(PYTEST) tests/install
+
+test-sanitizers:
+	$(call build,asan,all)
+	$(call check,asan)
+	$(call build,tsan,threads)
+	$(call check,tsan) -R threads
+
+# Clang, and with it LLVM's OpenMP runtime.
+test-clang:
+	$(call build,clang,host openmp_host conformance)
+	$(call check,clang) -R host
+	build/clang/tests/standalone/conformance
+
+test-cpus:
+	$(call build,release,conformance,-DTBLOB_TESTS=ON)
+	qemu-x86_64 -cpu qemu64 build/release/tests/standalone/conformance baseline 60
+	$(call build,aarch64,conformance)
+	qemu-aarch64 -L /usr/aarch64-linux-gnu build/aarch64/tests/standalone/conformance neon 60
+
+# Needs 9 GB of memory.
+test-large:
+	$(call build,release,large,-DTBLOB_TESTS=ON)
+	build/release/tests/standalone/large
+
+test-abi: all
+	capi/abi/check build/release
+
+accuracy:
+	$(call build,release,accuracy,-DTBLOB_TESTS=ON)
+	build/release/tests/standalone/accuracy
+
+fuzz:
+	$(call build,asan,fuzzers)
+	for name in expression dlpack views; do \
+	  mkdir -p build/corpus/$$name && \
+	  build/asan/tests/fuzz/fuzz_$$name -max_total_time=$(FUZZ_SECONDS) -dict=tests/fuzz/expression.dict \
+	    -artifact_prefix=build/ build/corpus/$$name tests/fuzz/inputs/$$name || exit 1; \
+	done
+
+coverage: $(VENV)/coverage.group
+	$(call build,coverage,all)
+	$(call check,coverage) -R 'unit|faults|frozen'
+	$(VENV)/bin/gcovr build/coverage --filter src/ --filter capi/ --exclude-throw-branches \
+	  --merge-mode-functions=merge-use-line-min --print-summary --txt build/coverage.txt
+
+bench:
+	$(call build,release,benchmarks,-DTBLOB_BENCH=ON)
+	build/release/bench/kernels
+
+race:
+	$(call build,release,benchmarks,-DTBLOB_BENCH=ON)
+	bench/race/run
+
+lint: $(VENV)/lint.group
+	git ls-files '*.c' '*.h' '*.cpp' '*.hpp' | xargs clang-format --dry-run --Werror
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/mypy
+	cmake --preset lint --log-level=WARNING -DPython_EXECUTABLE=$(CURDIR)/$(VENV)/bin/python
+	git ls-files '*.c' '*.cpp' | xargs -P $(JOBS) -n 1 clang-tidy -p build/lint --quiet
+
+docs:
+	mkdir -p build && doxygen
+
+install: all
+	cmake --install build/release --prefix $(PREFIX)
+
+package: all
+	cd build/release && cpack
+
+clean:
+	rm -rf build
+
+$(VENV)/bin/pip:
+	$(PYTHON) -m venv $(VENV)
+	$@ install --quiet 'pip>=25.1'
+
+$(VENV)/%.group: pyproject.toml | $(VENV)/bin/pip
+	$(VENV)/bin/pip install --quiet --group $*
+	touch $@

@@ -1,0 +1,177 @@
+"""The installed library, used from outside the checkout."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+import cffi
+import pytest
+
+ROOT = Path(__file__).parents[2]
+BUILD = ROOT / "build/release"
+EXAMPLES = ROOT / "docs/examples"
+# Builds from source are about packaging, so they leave out the upper instruction sets.
+QUICK = ["-DTBLOB_ISAS=", f"-DTBLOB_DEPS_DIR={ROOT}/build/deps"]
+
+
+def run(*command, **options):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def build_project(folder, text, *options):
+    folder.mkdir(exist_ok=True)
+    for name in ("first.c", "descriptor.cpp", "graph.cpp"):
+        shutil.copy(EXAMPLES / name, folder)
+    (folder / "CMakeLists.txt").write_text("cmake_minimum_required(VERSION 3.25)\n" + text)
+    run("cmake", "-S", folder, "-B", folder / "build", *options)
+    run("cmake", "--build", folder / "build", "-j", os.cpu_count())
+    return folder / "build"
+
+
+C_PROJECT = """
+project(user C)
+find_package(tblob 1 REQUIRED)
+add_executable(first first.c)
+target_link_libraries(first tblob::tblob)
+"""
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    """Installed in one place and then moved, to show that it is relocatable."""
+    folder = tmp_path_factory.mktemp("prefix")
+    run("cmake", "--install", BUILD, "--prefix", folder / "first", "--strip")
+    return (folder / "first").rename(folder / "moved")
+
+
+@pytest.fixture
+def library(prefix):
+    return next(prefix.glob("lib*/libtblob.so.1"))
+
+
+@pytest.fixture
+def declarations(prefix):
+    return run("cc", "-E", "-P", prefix / "include/tblob/tblob.h")
+
+
+def test_the_library_is_small_and_names_no_build_folder(prefix, library):
+    assert library.stat().st_size <= 5_000_000
+    files = [path for path in prefix.rglob("*") if path.is_file()]
+    assert [path for path in files if str(ROOT).encode() in path.read_bytes()] == []
+
+
+def test_cmake_package(prefix, tmp_path):
+    cxx = """
+enable_language(CXX)
+set(CMAKE_CXX_STANDARD 20)
+add_executable(descriptor descriptor.cpp)
+target_link_libraries(descriptor tblob::headers)
+add_executable(graph graph.cpp)
+target_link_libraries(graph tblob::tblob)
+"""
+    built = build_project(tmp_path, C_PROJECT + cxx, f"-DCMAKE_PREFIX_PATH={prefix}")
+    assert run(built / "first").startswith("[[[2.248")
+    assert "one pass" in run(built / "graph") + run(built / "descriptor")
+
+
+def test_pkg_config(library, tmp_path):
+    environment = os.environ | {
+        "PKG_CONFIG_PATH": str(library.parent / "pkgconfig"),
+        "LD_LIBRARY_PATH": str(library.parent),
+    }
+    flags = run("pkg-config", "--cflags", "--libs", "tblob", env=environment).split()
+    run("cc", "-std=c99", "-pedantic-errors", ROOT / "capi/abi/frozen.c", *flags, cwd=tmp_path)
+    assert run(tmp_path / "a.out", env=environment) == ""
+
+
+def test_archives(tmp_path):
+    run("cpack", "-B", tmp_path, cwd=BUILD)
+    with tarfile.open(next(tmp_path.glob("*.tar.gz"))) as archive:
+        assert any(name.endswith("include/tblob/tblob.h") for name in archive.getnames())
+    package = next(tmp_path.glob("*.deb"))
+    assert "libtblob.so.1" in run("dpkg-deb", "--contents", package)
+    assert "libgomp1" in run("dpkg-deb", "--field", package, "Depends")
+
+
+def test_as_a_static_subproject_without_openmp(tmp_path):
+    """FetchContent calls add_subdirectory, so this covers both."""
+    project = f"""
+project(user C CXX)
+include(FetchContent)
+FetchContent_Declare(tblob SOURCE_DIR "{ROOT}")
+FetchContent_MakeAvailable(tblob)
+if(TARGET unit_tests OR TARGET demo OR CMAKE_BUILD_TYPE)
+  message(FATAL_ERROR "tblob changed its parent")
+endif()
+add_executable(first first.c)
+target_link_libraries(first tblob::tblob)
+"""
+    options = [
+        "-DTBLOB_STATIC=ON",
+        "-DTBLOB_OPENMP=OFF",
+        "-DTBLOB_INSTALL=ON",
+        "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
+    ]
+    built = build_project(tmp_path / "parent", project, *QUICK, *options)
+    assert run(built / "first").startswith("[[[2.248")
+    assert "omp" not in run("ldd", built / "first")
+    command = re.search(
+        r'"command": "([^\n]*first\.c)"', (built / "compile_commands.json").read_text()
+    )[1]
+    assert not re.search(r" -(f|W|O|std)", command)
+
+    run("cmake", "--install", built, "--prefix", tmp_path / "static")
+    user = build_project(tmp_path / "user", C_PROJECT, f"-DCMAKE_PREFIX_PATH={tmp_path}/static")
+    assert run(user / "first").startswith("[[[2.248")
+
+
+def test_fetching_can_be_turned_off(tmp_path):
+    command = [
+        "cmake",
+        "-S",
+        ROOT,
+        "-B",
+        tmp_path,
+        "-DTBLOB_FETCH=OFF",
+        f"-DTBLOB_DLPACK_INCLUDE_DIR={tmp_path}",
+    ]
+    (tmp_path / "dlpack").mkdir()
+    (tmp_path / "dlpack/dlpack.h").write_text("#define DLPACK_VERSION 60\n")
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode != 0
+    assert "needs dlpack" in done.stderr
+
+
+def test_a_wheel_built_from_a_git_url(tmp_path):
+    defines = [f"--config-settings=cmake.define.{option[2:]}" for option in QUICK]
+    run(sys.executable, "-m", "pip", "wheel", f"git+file://{ROOT}", *defines, cwd=tmp_path)
+    run(sys.executable, "-m", "venv", tmp_path / "venv")
+    run(tmp_path / "venv/bin/pip", "install", "--no-index", *tmp_path.glob("*.whl"))
+    program = "import tblob; print((tblob.arange(3) * 2).tolist())"
+    assert run(tmp_path / "venv/bin/python", "-c", program, cwd=tmp_path) == "[0, 2, 4]\n"
+
+
+def test_cffi_parses_the_header(library, declarations):
+    ffi = cffi.FFI()
+    ffi.cdef(declarations)
+    lib = ffi.dlopen(str(library))
+    assert ffi.string(lib.tb_status_name(lib.TB_ERROR_SHAPE)) == b"TB_ERROR_SHAPE"
+
+
+@pytest.mark.parametrize("language", ["py", "lua", "rs"])
+def test_ffi_examples(language, library, declarations, tmp_path):
+    source = shutil.copy(EXAMPLES / f"ffi/transpose.{language}", tmp_path)
+    if language == "rs":
+        run("rustc", "--edition", "2021", "-D", "warnings", source, cwd=tmp_path)
+    command = {"py": [sys.executable, source], "lua": ["luajit", source], "rs": ["./transpose"]}
+    values, refusal = run(
+        *command[language], library, input=declarations, cwd=tmp_path
+    ).splitlines()
+    assert values == "0 3 1 4 2 5"
+    assert refusal.startswith("tb_copy: shape (2, 3) does not broadcast")
