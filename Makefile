@@ -10,7 +10,7 @@ PYTEST := TBLOB_LIBRARY=$(CURDIR)/build/release/libtblob.so $(VENV)/bin/pytest
 MAKEFLAGS += --no-print-directory
 
 # $(call build,preset,targets,options): configures a preset, then builds.
-build = cmake --preset $(1) --log-level=WARNING $(3) && cmake --build build/$(1) -j $(JOBS) --target $(2)
+build = cmake --preset $(1) $(3) > /dev/null && cmake --build build/$(1) -j $(JOBS) --target $(2)
 check = ctest --test-dir build/$(1) -j $(JOBS) --output-on-failure --no-tests=error
 
 .PHONY: all demo test test-python test-install test-sanitizers test-clang test-cpus test-large test-abi
@@ -95,7 +95,7 @@ lint: $(VENV)/lint.group
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
-	cmake --preset lint --log-level=WARNING -DPython_EXECUTABLE=$(CURDIR)/$(VENV)/bin/python
+	cmake --preset lint -DPython_EXECUTABLE=$(CURDIR)/$(VENV)/bin/python > /dev/null
 	git ls-files '*.c' '*.cpp' | xargs -P $(JOBS) -n 1 clang-tidy -p build/lint --quiet
 
 docs:

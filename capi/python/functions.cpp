@@ -116,7 +116,7 @@ void bind_creation(nb::module_& module) {
   for (const auto& join : {std::pair("concat", &concat), std::pair("stack", &stack)}) {
     module.def(
         join.first,
-        [function = join.second](nb::typed<nb::iterable, Operand> objects, int axis) {
+        [function = join.second](const nb::typed<nb::iterable, Operand>& objects, int axis) {
           const std::vector<Tensor> tensors = tensors_of(objects);
           const Unlocked unlocked(tensors);
           return function(tensors, axis);

@@ -27,9 +27,9 @@ inline std::string describe_order(const Layout& layout) {
   const Strides needed = Layout::contiguous(layout.shape).strides;
   int axis = layout.ndim() - 1;
   while (layout.shape[axis] == 1 || layout.strides[axis] == needed[axis]) --axis;
-  const std::string reason = concat(
-      "Not contiguous in C (row-major) order: ", axis_label(layout, axis), " steps ",
-      counted(layout.strides[axis], "element"), " where that order needs ", needed[axis], ".");
+  std::string reason = concat("Not contiguous in C (row-major) order: ", axis_label(layout, axis),
+                              " steps ", counted(layout.strides[axis], "element"),
+                              " where that order needs ", needed[axis], ".");
   if (column_major)
     return reason + "\nContiguous in F (column-major) order: the first axis is the fastest.";
   if (!layout.is_dense()) return reason;

@@ -90,17 +90,16 @@ inline constexpr auto kDTypes = std::apply(
 
 /// `long long` and `long` are one dtype, whichever of them `int64_t` is.
 template <class A, class B>
-inline constexpr bool kSameElement = std::is_same_v<A, B> ||
-                                     (std::is_integral_v<A> && std::is_integral_v<B> &&
-                                      sizeof(A) == sizeof(B) &&
-                                      std::is_signed_v<A> == std::is_signed_v<B> &&
-                                      !std::is_same_v<A, bool> && !std::is_same_v<B, bool>);
+concept SameElement = std::is_same_v<A, B> ||
+    (std::is_integral_v<A>&& std::is_integral_v<B> && sizeof(A) == sizeof(B) &&
+     std::is_signed_v<A> == std::is_signed_v<B> && !std::is_same_v<A, bool> &&
+     !std::is_same_v<B, bool>);
 
 template <class T>
 inline constexpr int kDTypeIndex = std::apply(
     []<class... Row>(DTypeRow<Row>...) {
       int index = 0;
-      return ((kSameElement<T, Row> || (++index, false)) || ...) ? index : -1;
+      return ((SameElement<T, Row> || (++index, false)) || ...) ? index : -1;
     },
     kDTypeRows);
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "ops/run.hpp"
@@ -47,7 +48,10 @@ class Expr {
     std::int32_t count = 0;
     std::array<Id, kMaxOpInputs> inputs{};
 
-    auto operator<=>(const Node&) const = default;
+    bool operator<(const Node& other) const {
+      return std::tie(kind, which, count, inputs) <
+             std::tie(other.kind, other.which, other.count, other.inputs);
+    }
   };
 
   Id add(const Node& node);

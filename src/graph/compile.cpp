@@ -226,8 +226,9 @@ class Compiler {
     Stage stage{nodes_[last].type.layout.shape};
     Expr& expr = stage.expr.emplace(pass.reads);
     std::map<std::pair<int, Map>, Expr::Id> known;
-    for (auto n = pass.nodes.rbegin(); n != pass.nodes.rend(); ++n) {
-      Node& node = nodes_[*n];
+    for (std::size_t i = pass.nodes.size(); i > 0; --i) {
+      const int n = pass.nodes[i - 1];
+      Node& node = nodes_[n];
       SmallVector<Expr::Id, kMaxOpInputs> arguments;
       bool all_weak = true;
       for (const Seen& operand : node.operands) {
@@ -248,8 +249,8 @@ class Compiler {
           node.variable != nullptr && node.variable->source().kind == Operator::Kind::kOp;
       Expr::Id id = is_op ? expr.apply(node.variable->source().op, arguments) : arguments[0];
       if (!is_op || all_weak) id = expr.cast(id, node.type.dtype);
-      known[{*n, node.in_pass}] = id;
-      if (*n == last || is_stored(node)) {
+      known[{n, node.in_pass}] = id;
+      if (n == last || is_stored(node)) {
         expr.add_output(id);
         stage.writes.push_back(use_of(store(node), node.in_pass));
       }

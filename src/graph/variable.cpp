@@ -150,15 +150,16 @@ void Variable::replace(Variable& other, bool check) {
 
   // Everything that can fail comes before the first change.
   std::unordered_map<const Variable*, Type> types{{&other, hands_over ? type_ : other.type_}};
-  for (auto reader = affected.rbegin(); reader != affected.rend(); ++reader) {
-    if (*reader == this || *reader == &other) continue;
+  std::reverse(affected.begin(), affected.end());
+  for (const Variable* reader : affected) {
+    if (reader == this || reader == &other) continue;
     SmallVector<Typed, kMaxOpInputs> typed;
-    for (const Variable* input : (*reader)->inputs()) {
+    for (const Variable* input : reader->inputs()) {
       if (input == this) input = &other;
       const auto changed = types.find(input);
       typed.push_back({input, changed != types.end() ? &changed->second : &input->type_});
     }
-    types.emplace(*reader, infer((*reader)->operator_, typed));
+    types.emplace(reader, infer(reader->operator_, typed));
   }
 
   for (auto& [variable, type] : types) const_cast<Variable*>(variable)->type_ = std::move(type);

@@ -34,6 +34,9 @@ constexpr std::int64_t kShiftedRow = 1024;
 constexpr std::int64_t kPage = 4 * kKiB;
 /// About 3 microseconds, the time for a thread to wake and fetch a plan from another core.
 constexpr std::int64_t kWorkPerThread = 320 * kKiB;
+/// With this much computing per byte, memory has time to fetch the output's lines in the
+/// background, whereas a chunk's streaming stores would come in one burst that nothing overlaps.
+constexpr std::int64_t kComputeBound = 6;
 /// A mover costs about as much as this many additions.
 constexpr std::int64_t kMoverCost = 4;
 
@@ -59,6 +62,7 @@ Traffic choose_traffic(const Space& space, const Program& program, const CacheSi
   std::int64_t bytes = 0;
   for (int operand = 0; operand < space.operands; ++operand) bytes += space.footprint(operand);
   if (bytes <= cached_bytes(caches, threads)) return Traffic::kCached;
+  if (program.cost > ceil_div(bytes, space.count()) * kComputeBound) return Traffic::kPrefetched;
   for (int output = 0; output < program.outputs; ++output) {
     if (leading_run(space, output) < kStreamedRun) return Traffic::kPrefetched;
   }

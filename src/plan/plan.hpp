@@ -14,7 +14,7 @@ namespace tblob::core {
 enum class Traffic : std::uint8_t {
   kCached,      ///< In a cache: no prefetching.
   kPrefetched,  ///< In main memory: each tile prefetches the next.
-  kStreamed,    ///< Also, the output's rows are long enough for its stores to bypass the cache.
+  kStreamed,    ///< Also, stores bypass the cache.
 };
 
 /// How kernels reach an operand's part of a tile.

@@ -181,7 +181,7 @@ static void many_callers(void) {
 
 static void* parse_deeply(void* unused) {
   char text[512] = {0};
-  for (size_t i = 0; i < 100; ++i) memcpy(text + 4 * i, "abs(", 4);
+  for (size_t i = 0; i < 100; ++i) memcpy(text + 4 * i, "abs(", 5);
   text[400] = '1';
   memset(text + 401, ')', 100);
   tb_expr* expr = NULL;

@@ -37,7 +37,8 @@ HWY_INLINE V polynomial(V x, const std::array<T, kTerms>& coefficients) {
 /// Bounds that pass NaN on.
 template <class V>
 HWY_INLINE V at_most(V x, V limit) {
-  return IfThenElse(x > limit, limit, x);
+  // On x86 a minimum is its second operand if either is NaN.
+  return HWY_ARCH_X86 ? Min(limit, x) : IfThenElse(x > limit, limit, x);
 }
 template <class V>
 HWY_INLINE V at_least(V x, V limit) {
