@@ -93,13 +93,14 @@ void add_kernels() {
 void normalize_image(benchmark::State& state) {
   const Tensor image = ones({4, 1080, 1920, 3}, kUInt8).with_names("NHWC");
   const Tensor mean = ones({3}).with_names("C");
+  const Tensor scale = ones({3}).with_names("C");
   const Tensor output = ones({4, 3, 1080, 1920}).with_names("NCHW");
-  const Expr expr("(x - mean) * scale", {"x", "mean", "scale"});
+  const Expr expr("(x - m) * s", {"x", "m", "s"});
   const Variable x(image.shape(), "NHWC", kUInt8);
-  const Graph graph({x}, {((x - mean) * mean).rearrange("NCHW")});
+  const Graph graph({x}, {((x - mean) * scale).rearrange("NCHW")});
   state.SetLabel(state.range() == 0 ? "expression" : "graph");
   while (state.KeepRunning())
-    state.range() == 0 ? expr.run({output}, {image, mean, mean}) : graph.run({output}, {image});
+    state.range() == 0 ? expr.run({output}, {image, mean, scale}) : graph.run({output}, {image});
 }
 
 void compile_chain(benchmark::State& state) {

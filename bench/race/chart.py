@@ -33,7 +33,7 @@ def main(results_path: str, chart_path: str) -> None:
     axes.set_ylim(len(results) - 0.4, -0.6)
     axes.set_xlabel("Speed, as a percentage of a plain copy of as many bytes")
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(loc="upper right", frameon=False)
+    axes.legend(loc="lower right", frameon=False)
     figure.savefig(chart_path, metadata={"Date": None})
 
 

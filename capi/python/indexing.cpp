@@ -4,8 +4,12 @@
 namespace tblob::python {
 
 Tensor index_view(Tensor tensor, nb::handle key) {
-  const nb::tuple items =
-      nb::isinstance<nb::tuple>(key) ? nb::borrow<nb::tuple>(key) : nb::make_tuple(key);
+  detail::SmallVector<nb::handle, kInlineRank> items;
+  if (PyTuple_Check(key.ptr())) {
+    for (const nb::handle item : nb::borrow<nb::tuple>(key)) items.push_back(item);
+  } else {
+    items.push_back(key);
+  }
   int untouched = tensor.ndim();
   int ellipses = 0;
   for (const nb::handle item : items) {

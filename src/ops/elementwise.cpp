@@ -22,6 +22,8 @@ void apply(tb_op op, const Tensor& output, Tensors inputs, const Options& option
 }
 
 DType result_dtype(tb_op op, Tensors inputs) {
+  if (const OpKernel direct = find_direct_kernel(op_info(op).op, inputs); direct.run != nullptr)
+    return direct.result;
   Builder builder(*machine().kernels);
   return builder.dtype(builder.apply(op, bind_inputs(builder, inputs)));
 }

@@ -1,7 +1,5 @@
 #include "pipeline/execution.hpp"
 
-#include <cstring>
-
 #include "platform/float_mode.hpp"
 #include "threads/threads.hpp"
 
@@ -21,14 +19,8 @@ std::span<std::byte*> origins_of(const Plan& plan, std::span<std::byte* const> d
 
 std::byte* splat_constants(const Program& program, Arena& arena) {
   std::byte* const all = arena.take_lines(std::ssize(program.constants) * kSplatBytes);
-  std::byte* to = all;
-  for (const Constant& constant : program.constants) {
-    auto bytes = constant.bytes;
-    const auto size = static_cast<std::size_t>(itemsize(constant.dtype));
-    for (std::size_t i = size; i < bytes.size(); ++i) bytes[i] = bytes[i - size];
-    for (const std::byte* end = to + kSplatBytes; to != end; to += bytes.size())
-      std::memcpy(to, bytes.data(), bytes.size());
-  }
+  for (std::size_t i = 0; i < program.constants.size(); ++i)
+    program.constants[i].splat(all + i * kSplatBytes);
   return all;
 }
 

@@ -73,7 +73,7 @@ Plan make_plan(const Program& program, std::span<const Layout* const> layouts,
 
 /// Up to this many bytes, operands are left to the caches. The last level has other users too.
 inline std::int64_t cached_bytes(const CacheSizes& caches, int threads) {
-  return std::max(caches.per_core * threads, caches.shared / 3);
+  return std::max(caches.per_core * threads, caches.shared / 4);
 }
 
 /// How many of the available threads are worth waking. Work is counted in the bytes that an

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "kernels/kernels.hpp"
+
 namespace tblob::core {
 namespace {
 
@@ -77,6 +79,15 @@ std::optional<Int128> fold(tb_op op, Int128 a, Int128 b) {
 }
 
 }  // namespace
+
+void Constant::splat(std::byte* to) const {
+  auto words = read<std::array<std::uint64_t, 2>>(bytes.data());
+  const std::int64_t size = itemsize(dtype);
+  for (std::int64_t bits = 8 * size; bits < 64; bits *= 2) words[0] |= words[0] << bits;
+  if (size < 16) words[1] = words[0];
+  for (std::int64_t at = 0; at < kSplatBytes; at += sizeof(words))
+    std::memcpy(to + at, words.data(), sizeof(words));
+}
 
 Number Number::of_element(DType dtype, const void* element) {
   switch (dtype) {

@@ -14,10 +14,13 @@ namespace tblob::core {
 
 __extension__ using Int128 = __int128;
 
-/// One element of a computable dtype.
+/// One element of a computable dtype. The bytes past it are 0.
 struct Constant {
   DType dtype{};
   std::array<std::byte, 16> bytes{};
+
+  /// Fills kSplatBytes with copies of it.
+  void splat(std::byte* to) const;
 };
 
 struct Number {

@@ -41,6 +41,23 @@ TEST_CASE("scalars are weak, and other tensors of rank 0 are not", "[promotion]"
   CHECK(values_of(bytes) == Values{255});
 }
 
+TEST_CASE("a scalar gives the same result on contiguous operands as on strided ones",
+          "[promotion]") {
+  for (const DType dtype : reference::all_dtypes()) {
+    const Tensor strided = counting({300}, dtype).flip(0);
+    for (const Tensor& scalar : {Tensor::scalar(3), Tensor::scalar(0.1), Tensor::scalar(true)}) {
+      for (const tb_op op : {TB_OP_ADD, TB_OP_DIVIDE, TB_OP_EQUAL}) {
+        CHECK(same_values(apply_new(op, {strided.clone(), scalar}),
+                          apply_new(op, {strided, scalar})));
+        CHECK(same_values(
+            apply_new(op, {scalar, strided.clone()}),
+            Expr(detail::concat(detail::ask<const char*>(tb_op_name, op), "(s, x)"), {"s", "x"})
+                .run_new({scalar, strided})[0]));
+      }
+    }
+  }
+}
+
 TEST_CASE("a scalar keeps all 64 bits", "[promotion]") {
   CHECK(apply_new(TB_OP_ADD, {Tensor::zeros({}, DType::kUInt64), Tensor::scalar(UINT64_MAX)})
             .item<std::uint64_t>() == UINT64_MAX);

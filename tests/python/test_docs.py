@@ -1,0 +1,43 @@
+"""The manual's code is that of the examples, which run as tests, and its links lead somewhere."""
+
+import re
+from pathlib import Path
+
+import abi
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def squeezed(code):
+    return " ".join(code.split())
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_c_code_comes_from_an_example_and_links_resolve(page):
+    examples = [squeezed(path.read_text()) for path in (ROOT / "docs/examples").glob("*.c*")]
+    text = page.read_text()
+    for code in re.findall(r"```(?:c|cpp)\n(.*?)```", text, re.DOTALL):
+        assert any(squeezed(code) in example for example in examples), code
+    for target in re.findall(r"\]\((?!http)([^)#]+)", text):
+        assert (page.parent / target).exists(), target
+    header = "".join(path.read_text() for path in (ROOT / "include/tblob").glob("*.h"))
+    for name in re.findall(r"`((?:tb|TB)_\w+)[`(]", text):
+        assert re.search(rf"\b{name}\b", header), name
+
+
+def test_every_operation_is_listed():
+    text = (ROOT / "docs/operations.md").read_text()
+    assert [name for name in abi.operations() if f"`{name}" not in text] == []
+
+
+def test_each_layer_includes_only_those_before_it():
+    layers = re.findall(
+        r"^\| `src/(\w+)`", (ROOT / "docs/architecture.md").read_text(), re.MULTILINE
+    )
+    assert sorted(layers) == sorted(path.name for path in (ROOT / "src").iterdir())
+    for rank, layer in enumerate(layers):
+        for path in (ROOT / "src" / layer).rglob("*.?pp"):
+            included = re.findall(r'#include "(\w+)/', path.read_text())
+            assert set(included) <= {"tblob", *layers[: rank + 1]}, path
