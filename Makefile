@@ -7,6 +7,7 @@ FUZZ_SECONDS ?= 900
 
 VENV := build/venv
 PYTEST := TBLOB_LIBRARY=$(CURDIR)/build/release/libtblob.so $(VENV)/bin/pytest
+export LSAN_OPTIONS := suppressions=$(CURDIR)/tests/leaks.supp
 MAKEFLAGS += --no-print-directory
 
 # $(call build,preset,targets,options): configures a preset, then builds.

@@ -6,6 +6,7 @@ install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/tblob" TYPE INCLUDE)
 target_include_directories(tblob_headers INTERFACE "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 
 set(pc_cflags "")
+set(dlpack_hint "")
 if(TBLOB_DLPACK_FETCHED)
   # In a folder of its own, where it cannot shadow another package's copy.
   set(private_dir "${CMAKE_INSTALL_INCLUDEDIR}/tblob/third_party")
@@ -14,6 +15,7 @@ if(TBLOB_DLPACK_FETCHED)
   set(pc_cflags " -I\${includedir}/tblob/third_party")
 elseif(NOT TBLOB_DLPACK_DIR IN_LIST CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
   set(pc_cflags " -I${TBLOB_DLPACK_DIR}")
+  set(dlpack_hint "${TBLOB_DLPACK_DIR}")
 endif()
 
 set_target_properties(tblob_headers PROPERTIES EXPORT_NAME headers)

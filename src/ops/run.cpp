@@ -20,6 +20,17 @@ Layouts layouts_of(Tensors tensors) {
   return layouts;
 }
 
+/// No address space is larger, and below it the planner's products of strides cannot overflow.
+constexpr std::int64_t kLargestSpan = std::int64_t{1} << 55;
+
+void check_memory(const Tensor& tensor) {
+  require_host(tensor);
+  const Reach reach = tensor.layout().reach();
+  if ((reach.high - reach.low) * tensor.blob().itemsize() >= kLargestSpan) {
+    fail(TB_ERROR_OVERFLOW, "an operand spans more bytes than any memory has");
+  }
+}
+
 void check_broadcast(const Shape& input, const Shape& output) {
   // As in NumPy's assignment, an input may have more axes than the output if they have extent 1.
   const std::int64_t added = std::ssize(output) - std::ssize(input);
@@ -38,7 +49,7 @@ class Call {
         outputs_(outputs),
         inputs_(inputs),
         limits_{machine().caches, available_threads(options.threads)} {
-    for (const Tensor* input : inputs) require_host(*input);
+    for (const Tensor* input : inputs) check_memory(*input);
     for (const Tensor* output : outputs) check_output(*output);
     align_names();
     for (const Tensor* input : inputs_) check_broadcast(input->shape(), outputs_[0]->shape());
@@ -78,7 +89,7 @@ class Call {
   }
 
   static void check_output(const Tensor& output) {
-    require_host(output);
+    check_memory(output);
     if (output.is_read_only()) fail(TB_ERROR_READ_ONLY, "the output is read-only");
     if (!output.is_contiguous() && output.layout().may_overlap_itself()) {
       fail(TB_ERROR_OVERLAP, "the output may address one element twice");

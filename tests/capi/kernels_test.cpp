@@ -61,6 +61,12 @@ TEST_CASE("an output that may address an element twice is refused", "[kernels]")
                 "twice");
 }
 
+TEST_CASE("an operand that no memory could hold is refused", "[kernels]") {
+  const Tensor vast =
+      Tensor::borrow({unreadable(), Layout{{2}, {std::int64_t{1} << 60}}, DType::kUInt8});
+  CHECK_REFUSED(vast.clone(), TB_ERROR_OVERFLOW, "any memory");
+}
+
 TEST_CASE("a result's shape can be asked for", "[kernels]") {
   const std::vector tensors{counting({4, 1, 3}), counting({2, 1})};
   const Operands inputs = tensors;
