@@ -1,6 +1,6 @@
 // Measures the worst error of each inexact function, on every instruction set: over all float32
 // inputs of those with one input, and over random samples otherwise.
-// Usage: accuracy [step between float32 inputs [random samples]]
+// Usage: accuracy [step between float32 inputs [random samples [function]]]
 #include <bit>
 #include <cmath>
 #include <cstdio>
@@ -139,18 +139,19 @@ double sample(tb_op op, int inputs, std::int64_t samples) {
   return worst;
 }
 
-bool report(std::int64_t step, std::int64_t samples) {
+bool report(std::int64_t step, std::int64_t samples, std::string_view only) {
   bool within = true;
   std::puts("| Function | float32 | float64 |\n|---|---|---|");
   for (tb_op op = 0; op < tb_op_count(); ++op) {
-    if (accuracy_of(op) == Accuracy::kExact) continue;
+    const char* name = detail::ask<const char*>(tb_op_name, op);
+    if (accuracy_of(op) == Accuracy::kExact || (!only.empty() && only != name)) continue;
     std::int32_t inputs = 0;
     detail::ask<std::int32_t>(tb_op_arity, op, &inputs);
     const double single = inputs == 1 ? sweep_floats(op, step) : sample<float>(op, inputs, samples);
     const double wide = sample<double>(op, inputs, samples);
     within &= std::max(single, wide) <=
               (accuracy_of(op) == Accuracy::kLibrary ? kLibraryUlps : kCompositeUlps);
-    std::printf("| `%s` | %.2f | %.2f |\n", detail::ask<const char*>(tb_op_name, op), single, wide);
+    std::printf("| `%s` | %.2f | %.2f |\n", name, single, wide);
     static_cast<void>(std::fflush(stdout));
   }
   return within;
@@ -161,7 +162,8 @@ bool report(std::int64_t step, std::int64_t samples) {
 
 int main(int argc, char** argv) try {
   return tblob::reference::report(argc > 1 ? std::stoll(argv[1]) : 1,
-                                  argc > 2 ? std::stoll(argv[2]) : 4'000'000)
+                                  argc > 2 ? std::stoll(argv[2]) : 4'000'000,
+                                  argc > 3 ? argv[3] : "")
              ? 0
              : 1;
 } catch (const std::exception& error) {

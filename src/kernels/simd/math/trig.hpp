@@ -18,15 +18,32 @@ struct Quadrant {
     return Not(Abs(x) > (HWY_NATIVE_FMA ? by_precision<V>(5e4, 1e9) : by_precision<V>(6e3, 1e6)));
   }
 
+  /// Without a fused multiply-add, the parts must be short for their multiples to be exact.
+  static constexpr auto half_pi() {
+    if constexpr (HWY_NATIVE_FMA) {
+      return Fit<V>::kHalfPi;
+    } else {
+      return Fit<V>::kHalfPiShort;
+    }
+  }
+
+  /// A tangent magnifies the error of the reduced argument, so it asks for what each step loses.
+  template <bool kCompensated = false>
   HWY_INLINE static Quadrant of(V x) {
     const V turns = MulAdd(x, constant<V>(2 * std::numbers::inv_pi), rounder<V>());
     const V n = turns - rounder<V>();
     V r = x;
-    if constexpr (HWY_NATIVE_FMA) {
-      for (const auto part : Fit<V>::kHalfPi) r = NegMulAdd(n, constant<V>(part), r);
-    } else {
-      for (const auto part : Fit<V>::kHalfPiShort) r = r - n * constant<V>(part);
+    V lost = Zero(DFromV<V>());
+    HWY_UNROLL(4)
+    for (const auto part : half_pi()) {
+      const V next = NegMulAdd(n, constant<V>(part), r);
+      // A step that cancels has next to no error, and its `taken` would not be exact.
+      const V taken = r - next;
+      lost = lost +
+             IfThenElseZero(Abs(taken + taken) < Abs(next), NegMulAdd(n, constant<V>(part), taken));
+      r = next;
     }
+    if constexpr (kCompensated) r = r + lost;
     const V square = r * r;
     return {turns, MulAdd(r * square, polynomial(square, Fit<V>::kSin), r),
             MulAdd(square, polynomial(square, Fit<V>::kCos), constant<V>(1))};
@@ -84,8 +101,8 @@ HWY_INLINE V cos(V x) {
 }
 template <class V>
 HWY_INLINE V tan(V x) {
-  return or_scalar<LibraryTan>(odd_in(x, Quadrant<V>::of(Abs(x)).tan()), Quadrant<V>::in_range(x),
-                               x, x);
+  return or_scalar<LibraryTan>(odd_in(x, Quadrant<V>::template of<true>(Abs(x)).tan()),
+                               Quadrant<V>::in_range(x), x, x);
 }
 
 }  // namespace tblob::core::TBLOB_ISA::math
