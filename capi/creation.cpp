@@ -1,6 +1,7 @@
 #include <bit>
 
 #include "arguments.hpp"
+#include "tensor/exchange.hpp"
 
 using namespace tblob;
 using namespace tblob::capi;
@@ -38,7 +39,7 @@ Blob wrapped_blob(void* data, const Shape& shape, DType dtype, const tb_wrap_opt
            options.buffer_bytes);
     }
   }
-  return blob;
+  return core::require_addressable(blob);
 }
 
 }  // namespace
