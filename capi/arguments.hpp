@@ -45,6 +45,8 @@ inline std::string_view text_of(const char* text, const char* name) { return &de
 
 inline Names names_of(const char* names) { return text_of(names, "the list of names"); }
 
+inline Names names_or_none(const char* names) { return names == nullptr ? Names() : Names(names); }
+
 inline DType dtype_or(tb_dtype flag, DType automatic) {
   return flag == TB_DTYPE_AUTO ? automatic : dtype_from_flag(flag);
 }

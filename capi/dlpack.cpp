@@ -59,9 +59,9 @@ tb_status tb_to_dlpack_legacy(const tb_tensor* tensor, DLManagedTensor** out) {
 }
 
 tb_status tb_dtype_from_dlpack(const DLDataType* type, tb_dtype* out) {
-  return give(__func__, {}, out, [&] { return from_dlpack(deref(type, "the type")); });
+  return give(__func__, {}, out, [&] { return dtype_from_dlpack(deref(type, "the type")); });
 }
 
 tb_status tb_dtype_to_dlpack(tb_dtype dtype, DLDataType* out) {
-  return give(__func__, {}, out, [&] { return to_dlpack(dtype_from_flag(dtype)); });
+  return give(__func__, {}, out, [&] { return dtype_to_dlpack(dtype_from_flag(dtype)); });
 }

@@ -18,7 +18,6 @@ namespace {
 
 const core::Variable& var_of(const tb_var* var) { return deref(var, "the variable"); }
 const core::Graph& graph_of(const tb_graph* graph) { return deref(graph, "the graph"); }
-Names names_or_none(const char* names) { return names == nullptr ? Names() : Names(names); }
 
 std::vector<core::Variable*> vars_of(tb_var* const* vars, int32_t count, const char* name,
                                      int32_t most) {

@@ -44,9 +44,10 @@ tb_status tb_copy(tb_tensor* dst, const tb_tensor* src, const tb_options* option
                [&] { core::copy(deref(dst, "dst"), deref(src, "src"), options_of(options)); });
 }
 
-tb_status tb_fill(tb_tensor* dst, tb_dtype dtype, const void* value) {
-  return guard(__func__, {{"dst", dst}},
-               [&] { core::copy(deref(dst, "dst"), element_of(dtype, value)); });
+tb_status tb_fill(tb_tensor* dst, tb_dtype dtype, const void* value, const tb_options* options) {
+  return guard(__func__, {{"dst", dst}}, [&] {
+    core::copy(deref(dst, "dst"), element_of(dtype, value), options_of(options));
+  });
 }
 
 tb_status tb_apply(tb_op op, tb_tensor* dst, const tb_tensor* const* inputs, int32_t count,
@@ -84,15 +85,19 @@ tb_status tb_result_shape(const tb_tensor* const* inputs, int32_t count, int64_t
   });
 }
 
-tb_status tb_concat(const tb_tensor* const* inputs, int32_t count, int32_t axis, tb_tensor** out) {
+tb_status tb_concat(const tb_tensor* const* inputs, int32_t count, int32_t axis,
+                    const tb_options* options, tb_tensor** out) {
   return give_tensor(__func__, {{"input", inputs, count}}, out, [&] {
-    return core::concatenate(tensors_of(inputs, count, "the inputs", kLongestList), axis);
+    return core::concatenate(tensors_of(inputs, count, "the inputs", kLongestList), axis,
+                             options_of(options));
   });
 }
 
-tb_status tb_stack(const tb_tensor* const* inputs, int32_t count, int32_t axis, tb_tensor** out) {
+tb_status tb_stack(const tb_tensor* const* inputs, int32_t count, int32_t axis,
+                   const tb_options* options, tb_tensor** out) {
   return give_tensor(__func__, {{"input", inputs, count}}, out, [&] {
-    return core::stack(tensors_of(inputs, count, "the inputs", kLongestList), axis);
+    return core::stack(tensors_of(inputs, count, "the inputs", kLongestList), axis,
+                       options_of(options));
   });
 }
 

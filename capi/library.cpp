@@ -63,6 +63,6 @@ tb_status tb_dtype_from_name(const char* name, tb_dtype* out) {
   });
 }
 
-tb_status tb_dtype_size(tb_dtype dtype, int64_t* out) {
+tb_status tb_dtype_itemsize(tb_dtype dtype, int64_t* out) {
   return give(__func__, {}, out, [&] { return itemsize(dtype_from_flag(dtype)); });
 }

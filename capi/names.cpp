@@ -4,9 +4,8 @@ using namespace tblob;
 using namespace tblob::capi;
 
 tb_status tb_with_names(const tb_tensor* tensor, const char* names, tb_tensor** out) {
-  return give_view(__func__, tensor, out, [&](const Layout& layout) {
-    return with_names(layout, names == nullptr ? Names() : Names(names));
-  });
+  return give_view(__func__, tensor, out,
+                   [&](const Layout& layout) { return with_names(layout, names_or_none(names)); });
 }
 
 tb_status tb_get_names(const tb_tensor* tensor, char* buffer, int64_t capacity, int64_t* length) {
@@ -30,11 +29,13 @@ tb_status tb_permute_like(const tb_tensor* tensor, const tb_tensor* like, tb_ten
   });
 }
 
-tb_status tb_rearrange(const tb_tensor* tensor, const char* from, const char* to, tb_tensor** out) {
+tb_status tb_rearrange(const tb_tensor* tensor, const char* old_names, const char* new_names,
+                       tb_tensor** out) {
   return give_tensor(__func__, {{"tensor", tensor}}, out, [&] {
     const core::Tensor& source = deref(tensor);
     return core::rearrange(
-        from == nullptr ? source : source.view(with_names(source.layout(), from)), names_of(to));
+        old_names == nullptr ? source : source.view(with_names(source.layout(), old_names)),
+        names_of(new_names));
   });
 }
 
@@ -54,8 +55,9 @@ tb_status tb_expand_dims_named(const tb_tensor* tensor, const char* name, int32_
 }
 
 tb_status tb_squeeze_named(const tb_tensor* tensor, const char* names, tb_tensor** out) {
-  return give_view(__func__, tensor, out,
-                   [&](const Layout& layout) { return squeeze_named(layout, names_of(names)); });
+  return give_view(__func__, tensor, out, [&](const Layout& layout) {
+    return names == nullptr ? squeeze(layout) : squeeze_named(layout, names);
+  });
 }
 
 tb_status tb_combine_axes(const tb_tensor* tensor, const char* names, const char* name,

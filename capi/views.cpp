@@ -12,11 +12,7 @@ tb_status tb_reshape(const tb_tensor* tensor, const int64_t* shape, int32_t ndim
 tb_status tb_reshape_with(const tb_tensor* tensor, const int64_t* shape, int32_t ndim,
                           tb_order order, tb_copy_mode copy, tb_tensor** out) {
   return give_tensor(__func__, {{"tensor", tensor}}, out, [&] {
-    const core::Tensor& source = deref(tensor);
-    const bool only_f = !source.is_contiguous() && source.layout().is_contiguous(Order::kF);
-    const Order counted =
-        order_of(order) == Order::kF || (order == TB_ORDER_ANY && only_f) ? Order::kF : Order::kC;
-    return core::reshape(source, per_axis(shape, ndim, "the shape"), {}, counted,
+    return core::reshape(deref(tensor), per_axis(shape, ndim, "the shape"), {}, order_of(order),
                          copy_mode_of(copy));
   });
 }

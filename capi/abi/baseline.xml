@@ -16,8 +16,8 @@
     <elf-symbol name='TBLOB_1_tb_describe' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TBLOB_1_tb_dtype_from_dlpack' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TBLOB_1_tb_dtype_from_name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_tb_dtype_itemsize' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TBLOB_1_tb_dtype_name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='TBLOB_1_tb_dtype_size' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TBLOB_1_tb_dtype_to_dlpack' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TBLOB_1_tb_empty' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TBLOB_1_tb_empty_like' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -705,8 +705,8 @@
     <var-decl name='TBLOB_1_tb_describe' type-id='type-id-179' mangled-name='TBLOB_1_tb_describe' visibility='default' elf-symbol-id='TBLOB_1_tb_describe'/>
     <var-decl name='TBLOB_1_tb_dtype_from_dlpack' type-id='type-id-135' mangled-name='TBLOB_1_tb_dtype_from_dlpack' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_from_dlpack'/>
     <var-decl name='TBLOB_1_tb_dtype_from_name' type-id='type-id-143' mangled-name='TBLOB_1_tb_dtype_from_name' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_from_name'/>
+    <var-decl name='TBLOB_1_tb_dtype_itemsize' type-id='type-id-289' mangled-name='TBLOB_1_tb_dtype_itemsize' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_itemsize'/>
     <var-decl name='TBLOB_1_tb_dtype_name' type-id='type-id-287' mangled-name='TBLOB_1_tb_dtype_name' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_name'/>
-    <var-decl name='TBLOB_1_tb_dtype_size' type-id='type-id-289' mangled-name='TBLOB_1_tb_dtype_size' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_size'/>
     <var-decl name='TBLOB_1_tb_dtype_to_dlpack' type-id='type-id-285' mangled-name='TBLOB_1_tb_dtype_to_dlpack' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_to_dlpack'/>
     <var-decl name='TBLOB_1_tb_empty' type-id='type-id-149' mangled-name='TBLOB_1_tb_empty' visibility='default' elf-symbol-id='TBLOB_1_tb_empty'/>
     <var-decl name='TBLOB_1_tb_empty_like' type-id='type-id-231' mangled-name='TBLOB_1_tb_empty_like' visibility='default' elf-symbol-id='TBLOB_1_tb_empty_like'/>
@@ -980,6 +980,7 @@
       <parameter type-id='type-id-107'/>
       <parameter type-id='type-id-21'/>
       <parameter type-id='type-id-21'/>
+      <parameter type-id='type-id-103'/>
       <parameter type-id='type-id-123'/>
       <return type-id='type-id-64'/>
     </function-type>
@@ -1364,6 +1365,7 @@
       <parameter type-id='type-id-120'/>
       <parameter type-id='type-id-37'/>
       <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-103'/>
       <return type-id='type-id-64'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-260'>

@@ -86,8 +86,8 @@ struct type_caster<tblob::python::Operand> {
 
 /// A shape or a list of axes: an integer or a sequence of them, and a tuple on the way out.
 template <class T>
-struct type_caster<tblob::detail::SmallVector<T, tblob::kInlineRank>> {
-  using List = tblob::detail::SmallVector<T, tblob::kInlineRank>;
+struct type_caster<tblob::detail::SmallVector<T, tblob::detail::kInlineRank>> {
+  using List = tblob::detail::SmallVector<T, tblob::detail::kInlineRank>;
   NB_TYPE_CASTER(List, io_name("int | collections.abc.Sequence[int]", "tuple[int, ...]"))
 
   template <class Flags>

@@ -74,8 +74,11 @@ void bind_operation(nb::module_& module, tb_op op) {
 
 void bind_creation(nb::module_& module) {
   module.def(
-      "from_dlpack", [](const Operand& x, bool copy) { return copy ? x.tensor.clone() : x.tensor; },
-      "x"_a, nb::kw_only(), "copy"_a = false,
+      "from_dlpack",
+      [](const Operand& x, std::optional<bool> copy) {
+        return copy.value_or(false) ? x.tensor.clone() : x.tensor;
+      },
+      "x"_a, nb::kw_only(), "copy"_a = nb::none(),
       "A Tensor that shares the memory of any DLPack producer.");
   module.def(
       "empty",
@@ -119,7 +122,7 @@ void bind_creation(nb::module_& module) {
         [function = join.second](const nb::typed<nb::iterable, Operand>& objects, int axis) {
           const std::vector<Tensor> tensors = tensors_of(objects);
           const Unlocked unlocked(tensors);
-          return function(tensors, axis);
+          return function(tensors, axis, {});
         },
         "tensors"_a, "axis"_a = 0);
   }
@@ -166,7 +169,7 @@ void bind_functions(nb::module_& module) {
       "0 restores the default.");
   module.def("get_num_threads", tb_get_num_threads);
   module.def("isa", tb_isa, "The instruction set in use.");
-  module.def("version", tb_version);
+  module.attr("__version__") = tb_version();
 }
 
 }  // namespace tblob::python

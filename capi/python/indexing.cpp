@@ -4,7 +4,7 @@
 namespace tblob::python {
 
 Tensor index_view(Tensor tensor, nb::handle key) {
-  detail::SmallVector<nb::handle, kInlineRank> items;
+  detail::SmallVector<nb::handle, detail::kInlineRank> items;
   if (PyTuple_Check(key.ptr())) {
     for (const nb::handle item : nb::borrow<nb::tuple>(key)) items.push_back(item);
   } else {

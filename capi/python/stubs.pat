@@ -5,6 +5,7 @@ _tblob.__prefix__:
         def __dlpack__(self) -> Any: ...
 
     _Operand: TypeAlias = _Producer | complex
+    __version__: str
 
 _tblob.Tensor.__(eq|ne)__:
     def __\1__(self, other: _Operand) -> Tensor: ...  # type: ignore[override]

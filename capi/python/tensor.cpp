@@ -13,7 +13,7 @@ nb::object item_of(const Tensor& tensor) {
   if (tensor.count() != 1)
     detail::fail(TB_ERROR_SHAPE, "a tensor of ", tensor.count(), " elements is not one number");
   const Tensor element = tensor.squeeze();
-  switch (to_dlpack(tensor.dtype()).code) {
+  switch (dtype_to_dlpack(tensor.dtype()).code) {
     case kDLBool: return nb::bool_(element.item<std::uint8_t>() != 0);
     case kDLInt: return nb::int_(element.item<std::int64_t>());
     case kDLUInt: return nb::int_(element.item<std::uint64_t>());
@@ -161,10 +161,8 @@ void bind_copies(Class& type) {
       .def(
           "astype",
           [](const Tensor& t, nb::handle dtype, const std::string& order, bool saturate) {
-            const auto flag = static_cast<tb_dtype>(to_dtype(dtype));
+            Tensor result = Tensor::empty_like(t, to_dtype(dtype), to_order(order));
             const Unlocked unlocked({t});
-            Tensor result = Tensor::adopt(detail::ask<tb_tensor*>(
-                tb_empty_like, t.get(), flag, static_cast<tb_order>(to_order(order))));
             copy(result, t, {.saturate = saturate});
             return result;
           },

@@ -54,7 +54,7 @@ class Blob {
 
   /// The memory of a `DLTensor`, whose shape and strides are copied.
   explicit Blob(const DLTensor& tensor)
-      : Blob(tensor.data, layout_of(tensor), from_dlpack(tensor.dtype), device_of(tensor),
+      : Blob(tensor.data, layout_of(tensor), dtype_from_dlpack(tensor.dtype), device_of(tensor),
              offset_of(tensor)) {}
 
   /// This descriptor as a `DLTensor`, which points into it for its shape and strides.
@@ -62,7 +62,7 @@ class Blob {
     DLTensor tensor{data_,
                     {kDLCPU, std::max(device_.id, 0)},
                     ndim(),
-                    to_dlpack(dtype_),
+                    dtype_to_dlpack(dtype_),
                     const_cast<std::int64_t*>(shape().data()),
                     const_cast<std::int64_t*>(strides().data()),
                     static_cast<std::uint64_t>(byte_offset_)};
@@ -105,7 +105,7 @@ class Blob {
   std::int64_t itemsize() const { return tblob::itemsize(dtype_); }
   /// The bytes in all elements, without gaps.
   std::int64_t nbytes() const { return count() * itemsize(); }
-  /// Whether the elements are adjacent in this order.
+  /// See Layout::is_contiguous().
   bool is_contiguous(Order order = Order::kC) const { return layout_.is_contiguous(order); }
   /// The element type.
   DType dtype() const { return dtype_; }
@@ -170,10 +170,11 @@ class Blob {
   Blob view(Layout layout) const {
     return {data_, std::move(layout), dtype_, device_, byte_offset_};
   }
-  /// The same bytes as another dtype: see resize_elements().
+  /// The same bytes as another dtype: see tb_reinterpret().
   Blob reinterpret(DType dtype) const {
     const std::int64_t bytes = tblob::itemsize(dtype_from_flag(static_cast<tb_dtype>(dtype)));
-    return {data_, resize_elements(layout_, itemsize(), bytes), dtype, device_, byte_offset_};
+    return {data_, detail::resize_elements(layout_, itemsize(), bytes), dtype, device_,
+            byte_offset_};
   }
 
   /// See tblob::reshape().

@@ -16,7 +16,8 @@
 
 namespace tblob {
 
-/// An element type, numbered as #tb_dtype. from_dlpack() gives the values that have no name here.
+/// An element type, numbered as #tb_dtype. dtype_from_dlpack() gives the values that have no name
+/// here.
 enum class DType : tb_dtype {
   kFloat32 = TB_FLOAT32,
   kFloat64 = TB_FLOAT64,
@@ -148,7 +149,7 @@ constexpr bool is_computable(DType dtype) {
 }
 
 /// DLPack's description of a dtype.
-constexpr DLDataType to_dlpack(DType dtype) {
+constexpr DLDataType dtype_to_dlpack(DType dtype) {
   const auto flag = static_cast<std::uint32_t>(dtype);
   if (is_computable(dtype)) return detail::kDTypes[flag].type;
   return {static_cast<std::uint8_t>((flag >> 24) % detail::kCarriedCodes),
@@ -156,7 +157,7 @@ constexpr DLDataType to_dlpack(DType dtype) {
 }
 
 /// The dtype for a DLPack type. Throws unless its elements are a whole number of bytes.
-inline DType from_dlpack(DLDataType type) {
+inline DType dtype_from_dlpack(DLDataType type) {
   for (std::size_t i = 0; i < detail::kDTypes.size(); ++i) {
     const DLDataType& row = detail::kDTypes[i].type;
     if (row.code == type.code && row.bits == type.bits && type.lanes == 1) {
@@ -178,7 +179,7 @@ inline DType from_dlpack(DLDataType type) {
 inline DType dtype_from_flag(tb_dtype flag) {
   const auto dtype = static_cast<DType>(flag);
   if (!is_computable(dtype) &&
-      (flag < detail::kCarriedDType || from_dlpack(to_dlpack(dtype)) != dtype)) {
+      (flag < detail::kCarriedDType || dtype_from_dlpack(dtype_to_dlpack(dtype)) != dtype)) {
     detail::fail(TB_ERROR_DTYPE, "there is no dtype number ", flag);
   }
   return dtype;
@@ -186,14 +187,14 @@ inline DType dtype_from_flag(tb_dtype flag) {
 
 /// The bytes in one element.
 constexpr std::int64_t itemsize(DType dtype) {
-  const DLDataType type = to_dlpack(dtype);
+  const DLDataType type = dtype_to_dlpack(dtype);
   return type.bits * type.lanes / 8;
 }
 
 /// NumPy's name for the dtype, such as "float32".
 inline std::string to_string(DType dtype) {
   return is_computable(dtype) ? std::string(detail::kDTypes[static_cast<std::size_t>(dtype)].name)
-                              : detail::type_name(to_dlpack(dtype));
+                              : detail::type_name(dtype_to_dlpack(dtype));
 }
 
 /// The computable dtype with this name, if there is one.

@@ -83,13 +83,17 @@ inline DType result_dtype(tb_op op, const Operands& inputs) {
 }
 
 /// See tb_concat().
-inline Tensor concat(const Operands& inputs, int axis = 0) {
-  return Tensor::adopt(detail::ask<tb_tensor*>(tb_concat, inputs.data(), inputs.size(), axis));
+inline Tensor concat(const Operands& inputs, int axis = 0, const Options& options = {}) {
+  const tb_options given = detail::to_c(options);
+  return Tensor::adopt(
+      detail::ask<tb_tensor*>(tb_concat, inputs.data(), inputs.size(), axis, &given));
 }
 
 /// See tb_stack().
-inline Tensor stack(const Operands& inputs, int axis = 0) {
-  return Tensor::adopt(detail::ask<tb_tensor*>(tb_stack, inputs.data(), inputs.size(), axis));
+inline Tensor stack(const Operands& inputs, int axis = 0, const Options& options = {}) {
+  const tb_options given = detail::to_c(options);
+  return Tensor::adopt(
+      detail::ask<tb_tensor*>(tb_stack, inputs.data(), inputs.size(), axis, &given));
 }
 
 /// A parsed expression. Copies share it.

@@ -139,8 +139,10 @@ struct Layout {
     return result;
   }
 
-  /// The one stride that visits all elements in this order, if there is one.
+  /// The one stride that visits all elements in this order, or with kAny in either, if there is
+  /// one.
   std::optional<std::int64_t> element_step(Order order = Order::kC) const {
+    if (order == Order::kAny && !element_step(Order::kC)) order = Order::kF;
     if (count() <= 1) return 1;
     std::int64_t step = 0;
     std::int64_t inner = 1;
@@ -155,7 +157,7 @@ struct Layout {
     return step;
   }
 
-  /// Whether the elements are adjacent in this order.
+  /// Whether the elements are adjacent in this order, or with kAny in either.
   bool is_contiguous(Order order = Order::kC) const { return element_step(order) == 1; }
 
   /// The axes from the largest stride to the smallest, ignoring signs. Axes whose stride says

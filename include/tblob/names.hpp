@@ -93,7 +93,7 @@ class Names {
     return is_capital(c) || (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_';
   }
 
-  detail::SmallVector<Name, kInlineRank> names_;
+  detail::SmallVector<Name, detail::kInlineRank> names_;
 };
 
 }  // namespace tblob

@@ -31,6 +31,12 @@ inline void resolve_shape(Shape& shape, std::int64_t count) {
   *unknown = count / known;
 }
 
+/// The order in which a reshape counts elements; kAny is NumPy's "A".
+inline Order counting_order(const Layout& layout, Order order) {
+  if (order != Order::kAny) return order;
+  return !layout.is_contiguous() && layout.is_contiguous(Order::kF) ? Order::kF : Order::kC;
+}
+
 /// Finds the strides of `to`, whose shape is set. Returns the axis of `from` that cannot merge with
 /// the faster ones, or -1 on success.
 inline int find_strides(const Layout& from, Layout& to, Order order) {
@@ -39,6 +45,7 @@ inline int find_strides(const Layout& from, Layout& to, Order order) {
     to.canonicalize();
     return -1;
   }
+  order = counting_order(from, order);
   const int direction = order == Order::kF ? 1 : -1;
   int source = order == Order::kF ? 0 : from.ndim() - 1;
   // The evenly spaced elements of `from` that no axis of `to` has used yet.
@@ -71,6 +78,36 @@ inline std::pair<int, int> resolve_range(int first, int last, int ndim) {
   return {begin, std::min(end, ndim)};
 }
 
+/// The same bytes as elements of another size: the last axis, which must be contiguous, changes its
+/// extent. Names stay.
+inline Layout resize_elements(Layout layout, std::int64_t from_bytes, std::int64_t to_bytes) {
+  if (from_bytes == to_bytes) return layout;
+  if (layout.ndim() == 0) {
+    fail(TB_ERROR_SHAPE, "a tensor of rank 0 cannot change its element size");
+  }
+  layout.canonicalize();
+  if (layout.strides.back() != 1) {
+    fail(TB_ERROR_NEEDS_COPY, "the element size changes only where the last axis has ",
+         "stride 1, not ", layout.strides.back());
+  }
+  const auto rescale = [&](std::int64_t& count, const char* what) {
+    const std::int64_t bytes = checked_multiply(count, from_bytes, what);
+    if (bytes % to_bytes != 0) {
+      fail(TB_ERROR_SHAPE, what, " of ", bytes, " bytes is not a whole number of ", to_bytes,
+           "-byte elements");
+    }
+    count = bytes / to_bytes;
+  };
+  rescale(layout.shape.back(), "the last axis");
+  rescale(layout.offset, "the offset");
+  for (int axis = 0; axis + 1 < layout.ndim(); ++axis) {
+    if (layout.shape[axis] > 1 && layout.shape.back() > 0)
+      rescale(layout.strides[axis], "a stride");
+  }
+  layout.validate();
+  return layout;
+}
+
 }  // namespace detail
 
 /// As reshape(), but gives nothing where the strides allow no view.
@@ -82,8 +119,8 @@ inline std::optional<Layout> try_reshape(const Layout& layout, const Shape& shap
   return result;
 }
 
-/// The same elements, counted in `order`, under a shape in which one extent may be -1. Throws
-/// #TB_ERROR_NEEDS_COPY where the strides allow no view.
+/// The same elements, counted in `order` as by tb_reshape_with(), under a shape in which one extent
+/// may be -1. Throws #TB_ERROR_NEEDS_COPY where the strides allow no view.
 inline Layout reshape(const Layout& layout, const Shape& shape, Order order = Order::kC) {
   Layout result{shape, {}, layout.offset};
   detail::resolve_shape(result.shape, layout.count());
@@ -122,36 +159,6 @@ inline Layout flatten_around(const Layout& layout, int first, int last) {
   return reshape(
       layout, {detail::product(layout.shape, 0, begin), detail::product(layout.shape, begin, end),
                detail::product(layout.shape, end, layout.ndim())});
-}
-
-/// The same bytes as elements of another size: the last axis, which must be contiguous, changes its
-/// extent. Names stay.
-inline Layout resize_elements(Layout layout, std::int64_t from_bytes, std::int64_t to_bytes) {
-  if (from_bytes == to_bytes) return layout;
-  if (layout.ndim() == 0) {
-    detail::fail(TB_ERROR_SHAPE, "a tensor of rank 0 cannot change its element size");
-  }
-  layout.canonicalize();
-  if (layout.strides.back() != 1) {
-    detail::fail(TB_ERROR_NEEDS_COPY, "the element size changes only where the last axis has ",
-                 "stride 1, not ", layout.strides.back());
-  }
-  const auto rescale = [&](std::int64_t& count, const char* what) {
-    const std::int64_t bytes = detail::checked_multiply(count, from_bytes, what);
-    if (bytes % to_bytes != 0) {
-      detail::fail(TB_ERROR_SHAPE, what, " of ", bytes, " bytes is not a whole number of ",
-                   to_bytes, "-byte elements");
-    }
-    count = bytes / to_bytes;
-  };
-  rescale(layout.shape.back(), "the last axis");
-  rescale(layout.offset, "the offset");
-  for (int axis = 0; axis + 1 < layout.ndim(); ++axis) {
-    if (layout.shape[axis] > 1 && layout.shape.back() > 0)
-      rescale(layout.strides[axis], "a stride");
-  }
-  layout.validate();
-  return layout;
 }
 
 }  // namespace tblob

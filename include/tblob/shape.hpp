@@ -10,13 +10,20 @@
 
 namespace tblob {
 
+namespace detail {
+
 /// Shapes, strides and names up to this rank need no heap.
 inline constexpr std::size_t kInlineRank = 8;
 
-using Shape = detail::SmallVector<std::int64_t, kInlineRank>;  ///< Extents, slowest axis first.
-using Strides = Shape;                                         ///< A step per axis.
-using Index = Shape;                                           ///< A position on each axis.
-using Axes = detail::SmallVector<std::int32_t, kInlineRank>;   ///< A list of axes.
+}  // namespace detail
+
+/// Extents, slowest axis first. Like the three lists below, it is made from braces or a
+/// `std::span`, and has `==` and `std::vector`'s size, empty, data, begin, end, `[]`, back,
+/// push_back and resize.
+using Shape = detail::SmallVector<std::int64_t, detail::kInlineRank>;
+using Strides = Shape;                                                ///< A step per axis.
+using Index = Shape;                                                  ///< A position on each axis.
+using Axes = detail::SmallVector<std::int32_t, detail::kInlineRank>;  ///< A list of axes.
 
 /// The number of elements. Throws on a negative extent, too high a rank or overflow.
 inline std::int64_t element_count(const Shape& shape) {

@@ -11,7 +11,8 @@
  *   #TB_ERROR_MEMORY.
  * - **Units.** Strides count elements unless a name says bytes. Axes and indices may be negative,
  *   counting from the end.
- * - **Threads.** Tensors, expressions and graphs never change, so threads may share their handles.
+ * - **Threads.** Only a tensor's elements ever change, and nothing in an expression or a graph, so
+ *   threads may share their handles.
  * - **Structs** start with their own size. Zero them, then set `size` to their `sizeof`.
  * - **Text** goes into the caller's `buffer`, cut to `capacity` bytes with its final NUL. `length`,
  *   unless NULL, gets the whole length without the NUL. With a capacity of 0, `buffer` may be NULL.
@@ -107,7 +108,7 @@ tb_status tb_dtype_name(tb_dtype dtype, char* buffer, int64_t capacity, int64_t*
 /** The dtype of #tb_dtype_values that has this name. Fails with #TB_ERROR_DTYPE. */
 tb_status tb_dtype_from_name(const char* name, tb_dtype* out);
 /** The bytes in one element. Fails with #TB_ERROR_DTYPE. */
-tb_status tb_dtype_size(tb_dtype dtype, int64_t* out);
+tb_status tb_dtype_itemsize(tb_dtype dtype, int64_t* out);
 
 /** @} */
 /** @defgroup creation Creating tensors
@@ -153,7 +154,8 @@ tb_status tb_arange(int64_t start, int64_t stop, int64_t step, tb_dtype dtype, t
 /** `start + i * step`, in binary64, for i below `ceil((stop - start) / step)`, cast to `dtype`. */
 tb_status tb_arange_float(double start, double stop, double step, tb_dtype dtype, tb_tensor** out);
 
-/** A weakly typed scalar: like a Python number in NumPy 2, it takes the other operands' dtype. */
+/** A read-only, weakly typed scalar: like a Python number in NumPy 2, it takes the other operands'
+ * dtype. Its views and copies are ordinary tensors. */
 tb_status tb_scalar_int(int64_t value, tb_tensor** out);
 /** As tb_scalar_int(), for integers up to 2^64 - 1. */
 tb_status tb_scalar_uint(uint64_t value, tb_tensor** out);
@@ -290,7 +292,8 @@ enum tb_copy_mode_values {
 /** The same elements in row-major order under a new shape, in which one extent may be -1. Drops
  * axis names. Fails with #TB_ERROR_SHAPE or #TB_ERROR_NEEDS_COPY. */
 tb_status tb_reshape(const tb_tensor* tensor, const int64_t* shape, int32_t ndim, tb_tensor** out);
-/** As tb_reshape(), counting elements in `order`, and copying as `copy` says. */
+/** As tb_reshape(), counting elements in `order`, and copying as `copy` says. #TB_ORDER_ANY is F
+ * for a tensor that is contiguous in that order alone, and else C. */
 tb_status tb_reshape_with(const tb_tensor* tensor, const int64_t* shape, int32_t ndim,
                           tb_order order, tb_copy_mode copy, tb_tensor** out);
 /** Merges axes `first` to `last`, both included, into one. Fails with #TB_ERROR_NEEDS_COPY. */
@@ -315,8 +318,8 @@ tb_status tb_flip(const tb_tensor* tensor, int32_t axis, tb_tensor** out);
 /** Repeats the tensor to `shape` by NumPy's rule, with strides of 0. Fails with #TB_ERROR_SHAPE. */
 tb_status tb_broadcast_to(const tb_tensor* tensor, const int64_t* shape, int32_t ndim,
                           tb_tensor** out);
-/** Removes the listed axes, or with NULL and 0 every axis of extent 1. Fails with #TB_ERROR_SHAPE
- * if a listed axis has another extent. */
+/** Removes the listed axes. NULL with a count of 0, unlike an empty array, means every axis of
+ * extent 1. Fails with #TB_ERROR_SHAPE if a listed axis has another extent. */
 tb_status tb_squeeze(const tb_tensor* tensor, const int32_t* axes, int32_t count, tb_tensor** out);
 /** Adds an axis of extent 1, which is axis `axis` of the view. Drops axis names. */
 tb_status tb_expand_dims(const tb_tensor* tensor, int32_t axis, tb_tensor** out);
@@ -348,17 +351,18 @@ tb_status tb_find_axis(const tb_tensor* tensor, const char* name, int32_t* out);
 tb_status tb_permute_named(const tb_tensor* tensor, const char* names, tb_tensor** out);
 /** A view with the same axes in the order of those of `like`. */
 tb_status tb_permute_like(const tb_tensor* tensor, const tb_tensor* like, tb_tensor** out);
-/** The same values, contiguous in the axis order `to`; a copy unless they lie so already. `from`
- * names the tensor's axes, or is NULL if it has names. New names get extent 1, and dropping an
- * axis of another extent fails with #TB_ERROR_SHAPE. */
-tb_status tb_rearrange(const tb_tensor* tensor, const char* from, const char* to, tb_tensor** out);
+/** The same values, contiguous in the order of `new_names`; a copy unless they lie so already.
+ * `old_names` names the tensor's axes, or is NULL if it has names. An added name gets extent 1, and
+ * dropping an axis of another extent fails with #TB_ERROR_SHAPE. */
+tb_status tb_rearrange(const tb_tensor* tensor, const char* old_names, const char* new_names,
+                       tb_tensor** out);
 /** tb_reshape_with() in row-major order to the shape of `like`, taking its names. */
 tb_status tb_reshape_like(const tb_tensor* tensor, const tb_tensor* like, tb_copy_mode copy,
                           tb_tensor** out);
 /** Adds an axis of extent 1 called `name`, which is axis `axis` of the view. */
 tb_status tb_expand_dims_named(const tb_tensor* tensor, const char* name, int32_t axis,
                                tb_tensor** out);
-/** Removes the named axes. Fails with #TB_ERROR_SHAPE unless each has extent 1. */
+/** Removes the named axes, or with NULL every axis of extent 1. Fails as tb_squeeze(). */
 tb_status tb_squeeze_named(const tb_tensor* tensor, const char* names, tb_tensor** out);
 /** Merges adjacent axes, the first listed being the slowest, into one called `name`. Fails with
  * #TB_ERROR_SHAPE if they are not adjacent, or with #TB_ERROR_NEEDS_COPY. */
@@ -480,7 +484,7 @@ tb_status tb_op_arity(tb_op op, int32_t* least, int32_t* most);
 /** Copies `src` into `dst`, casting it in the same pass. */
 tb_status tb_copy(tb_tensor* dst, const tb_tensor* src, const tb_options* options);
 /** Sets every element to `*value`, which has `dtype`. */
-tb_status tb_fill(tb_tensor* dst, tb_dtype dtype, const void* value);
+tb_status tb_fill(tb_tensor* dst, tb_dtype dtype, const void* value, const tb_options* options);
 /** `dst = op(inputs...)`. */
 tb_status tb_apply(tb_op op, tb_tensor* dst, const tb_tensor* const* inputs, int32_t count,
                    const tb_options* options);
@@ -499,9 +503,11 @@ tb_status tb_result_shape(const tb_tensor* const* inputs, int32_t count, int64_t
                           int32_t capacity, int32_t* ndim);
 
 /** Joins tensors along an existing axis, into a new row-major tensor of their promoted dtype. */
-tb_status tb_concat(const tb_tensor* const* inputs, int32_t count, int32_t axis, tb_tensor** out);
+tb_status tb_concat(const tb_tensor* const* inputs, int32_t count, int32_t axis,
+                    const tb_options* options, tb_tensor** out);
 /** Joins tensors of one shape along a new axis, which is axis `axis` of the unnamed result. */
-tb_status tb_stack(const tb_tensor* const* inputs, int32_t count, int32_t axis, tb_tensor** out);
+tb_status tb_stack(const tb_tensor* const* inputs, int32_t count, int32_t axis,
+                   const tb_options* options, tb_tensor** out);
 
 /** A caller's kernel: computes `length` elements of `out` from those of each of `inputs`.
  *
@@ -546,7 +552,6 @@ tb_status tb_expr_explain(const tb_expr* expr, tb_tensor* const* dsts, int32_t d
                           char* buffer, int64_t capacity, int64_t* length);
 
 /** @} */
-
 /** @defgroup graphs Graphs
  * A variable is a tensor that has a shape, axis names and a dtype, but no values yet. Each
  * operation on variables makes a new one, and fails at once, naming its inputs, where the same call
@@ -584,7 +589,7 @@ tb_status tb_var_reshape(tb_var* var, const int64_t* shape, int32_t ndim, const 
 tb_status tb_var_with_names(tb_var* var, const char* names, tb_var** out);
 /** Records tb_expand_dims_named(). */
 tb_status tb_var_expand_dims_named(tb_var* var, const char* name, int32_t axis, tb_var** out);
-/** Records tb_squeeze_named(); NULL removes every axis of extent 1. */
+/** Records tb_squeeze_named(). */
 tb_status tb_var_squeeze_named(tb_var* var, const char* names, tb_var** out);
 /** Records tb_combine_axes(), which copies where it must. */
 tb_status tb_var_combine_axes(tb_var* var, const char* names, const char* name, tb_var** out);

@@ -55,6 +55,11 @@ class Tensor {
   static Tensor empty_like(const Tensor& like, Order order = Order::kAny) {
     return make(tb_empty_like, like.get(), TB_DTYPE_AUTO, static_cast<tb_order>(order));
   }
+  /// See tb_empty_like().
+  static Tensor empty_like(const Tensor& like, DType dtype, Order order = Order::kAny) {
+    return make(tb_empty_like, like.get(), static_cast<tb_dtype>(dtype),
+                static_cast<tb_order>(order));
+  }
   /// See tb_arange() and tb_arange_float().
   template <class T>
   requires std::is_arithmetic_v<T>
@@ -141,7 +146,7 @@ class Tensor {
   /// See tb_fill().
   template <Element T>
   void fill(T value) const {
-    detail::check(tb_fill(get(), kFlag<T>, &value));
+    detail::check(tb_fill(get(), kFlag<T>, &value, nullptr));
   }
 
   /// See tb_clone().
@@ -224,12 +229,12 @@ class Tensor {
   /// See tb_permute_like().
   Tensor permute_like(const Tensor& like) const { return make(tb_permute_like, get(), like.get()); }
   /// See tb_rearrange().
-  Tensor rearrange(const Names& to) const {
-    return make(tb_rearrange, get(), nullptr, to_string(to).c_str());
+  Tensor rearrange(const Names& names) const {
+    return make(tb_rearrange, get(), nullptr, to_string(names).c_str());
   }
   /// See tb_rearrange().
-  Tensor rearrange(const Names& from, const Names& to) const {
-    return make(tb_rearrange, get(), to_string(from).c_str(), to_string(to).c_str());
+  Tensor rearrange(const Names& old_names, const Names& new_names) const {
+    return make(tb_rearrange, get(), to_string(old_names).c_str(), to_string(new_names).c_str());
   }
   /// See tb_expand_dims_named().
   Tensor expand_dims_named(const std::string& name, int axis = -1) const {

@@ -78,6 +78,7 @@ bool meets(const Tensor& tensor, const Needs& needs) {
 
 Tensor reshape(const Tensor& tensor, Shape shape, const Names& names, Order order, CopyMode mode) {
   detail::resolve_shape(shape, tensor.count());
+  order = detail::counting_order(tensor.layout(), order);
   if (mode == CopyMode::kAlways ||
       (mode == CopyMode::kIfNeeded && !try_reshape(tensor.layout(), shape, order))) {
     return reshape(clone(tensor, tensor.dtype(), order), shape, names, order, CopyMode::kNever);

@@ -2,8 +2,6 @@
 
 #include <vector>
 
-#include "ops/run.hpp"
-
 namespace tblob::core {
 namespace {
 
@@ -32,7 +30,7 @@ DType joined_dtype(Tensors inputs) {
   return promotion.common();
 }
 
-Tensor join(Tensors inputs, const std::vector<Layout>& layouts, int axis) {
+Tensor join(Tensors inputs, const std::vector<Layout>& layouts, int axis, const Options& options) {
   axis = detail::resolve_axis(axis, layouts[0].ndim());
   Shape shape = layouts[0].shape;
   std::int64_t total = 0;
@@ -50,7 +48,8 @@ Tensor join(Tensors inputs, const std::vector<Layout>& layouts, int axis) {
   std::int64_t start = 0;
   for (std::size_t i = 0; i < layouts.size(); ++i) {
     const std::int64_t stop = start + layouts[i].shape[axis];
-    copy(result.view(slice(result.layout(), axis, start, stop)), inputs[i]->view(layouts[i]));
+    copy(result.view(slice(result.layout(), axis, start, stop)), inputs[i]->view(layouts[i]),
+         options);
     start = stop;
   }
   return result;
@@ -58,12 +57,14 @@ Tensor join(Tensors inputs, const std::vector<Layout>& layouts, int axis) {
 
 }  // namespace
 
-Tensor concatenate(Tensors inputs, int axis) { return join(inputs, line_up(inputs), axis); }
+Tensor concatenate(Tensors inputs, int axis, const Options& options) {
+  return join(inputs, line_up(inputs), axis, options);
+}
 
-Tensor stack(Tensors inputs, int axis) {
+Tensor stack(Tensors inputs, int axis, const Options& options) {
   std::vector<Layout> layouts = line_up(inputs);
   for (Layout& layout : layouts) layout = expand_dims(layout, axis);
-  return join(inputs, layouts, axis);
+  return join(inputs, layouts, axis, options);
 }
 
 }  // namespace tblob::core

@@ -14,7 +14,7 @@ struct MoveAxis {
   std::int64_t extent;
   Offsets step;
 };
-using MoveAxes = detail::SmallVector<MoveAxis, kInlineRank>;
+using MoveAxes = detail::SmallVector<MoveAxis, detail::kInlineRank>;
 
 /// The offsets of every index of the axes, counted from `origin` with the first axis the fastest.
 std::span<Offsets> enumerate(std::span<const MoveAxis> axes, Offsets origin, Arena& arena);

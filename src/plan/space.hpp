@@ -19,7 +19,7 @@ constexpr std::int64_t round_up(std::int64_t a, std::int64_t b) { return ceil_di
 struct Space {
   int operands = 0;
   Shape extents;
-  detail::SmallVector<std::int64_t, 4 * kInlineRank> strides;  ///< In bytes; see stride().
+  detail::SmallVector<std::int64_t, 4 * detail::kInlineRank> strides;  ///< In bytes; see stride().
   detail::SmallVector<std::int64_t, 8> itemsizes;
   /// The bytes from each operand's first element to that at which the loops start.
   detail::SmallVector<std::int64_t, 8> origins;

@@ -21,7 +21,7 @@ inline constexpr Kinds kNumbers = kIntegers | kFloatKind | kComplexKind;
 
 /// For a computable dtype.
 constexpr Kinds kind_of(DType dtype) {
-  switch (to_dlpack(dtype).code) {
+  switch (dtype_to_dlpack(dtype).code) {
     case kDLBool: return kBoolKind;
     case kDLUInt: return kUnsignedKind;
     case kDLInt: return kSignedKind;

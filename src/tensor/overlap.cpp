@@ -14,7 +14,7 @@ struct Term {
   std::uint64_t step;
   std::uint64_t most;
 };
-using Terms = detail::SmallVector<Term, 2 * kInlineRank + 1>;
+using Terms = detail::SmallVector<Term, 2 * detail::kInlineRank + 1>;
 
 struct Bytes {
   std::uintptr_t first;

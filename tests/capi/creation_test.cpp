@@ -81,7 +81,7 @@ TEST_CASE("values print, shortened when they are many", "[creation]") {
   CHECK(tensor_of<double>({0.1}).clone(DType::kBFloat16).format() == "[0.1001]");
   CHECK(Tensor::scalar(std::complex<double>(1, -2)).format() == "1-2j");
   CHECK(counting({1001}, DType::kUInt32).format() == "[0, 1, 2, ..., 998, 999, 1000]");
-  CHECK(counting({3}, DType::kUInt8).reinterpret(from_dlpack({kDLUInt, 8, 3})).format() ==
+  CHECK(counting({3}, DType::kUInt8).reinterpret(dtype_from_dlpack({kDLUInt, 8, 3})).format() ==
         "[0x020100]");
   CHECK(counting({}).broadcast_to(Shape(40, 2)).format().size() < 100'000);
 

@@ -31,7 +31,7 @@ TEST_CASE("the library describes itself", "[kernels]") {
     CHECK(detail::ask<tb_dtype>(tb_dtype_from_name,
                                 detail::ask_text(tb_dtype_name, flag).c_str()) == flag);
   }
-  CHECK(detail::ask<std::int64_t>(tb_dtype_size, TB_COMPLEX128) == 16);
+  CHECK(detail::ask<std::int64_t>(tb_dtype_itemsize, TB_COMPLEX128) == 16);
 }
 
 TEST_CASE("adding a matrix to its own transpose", "[kernels]") {
@@ -76,6 +76,16 @@ TEST_CASE("a result's shape can be asked for", "[kernels]") {
   CHECK_REFUSED(apply_new(TB_OP_ADD, {counting({2}), counting({3})}), TB_ERROR_SHAPE,
                 "(2) and (3) do not broadcast");
   CHECK_NOTHROW(copy(counting({3}), counting({1, 1, 3})));
+}
+
+TEST_CASE("filling and joining take options as the other kernels do", "[kernels]") {
+  const Tensor bytes = Tensor::empty_like(counting({2}), DType::kUInt8);
+  const int large = 300;
+  const tb_options saturating{sizeof(tb_options), 1, 0, nullptr};
+  CHECK(tb_fill(bytes.get(), TB_INT32, &large, &saturating) == TB_OK);
+  CHECK(values_of(bytes) == Values{255, 255});
+  CHECK(values_of(concat({bytes, counting({1})}, 0, {.threads = 1})) == Values{255, 255, 0});
+  CHECK_REFUSED(stack({bytes, bytes}, 0, {.threads = -1}), TB_ERROR_ARGUMENT, "thread count");
 }
 
 TEST_CASE("options of an older or a newer caller", "[kernels]") {

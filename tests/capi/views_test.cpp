@@ -24,6 +24,26 @@ TEST_CASE("a reshape copies only when asked", "[views]") {
   CHECK(x.reshape({8}, Order::kF, TB_COPY_ALWAYS).data() != x.data());
 }
 
+TEST_CASE("any order means the same on descriptors and on tensors", "[views]") {
+  const Tensor columns = counting({2, 3}).transpose();
+  CHECK(columns.blob().is_contiguous(Order::kAny));
+  CHECK(!columns.slice(0, 0, 2).blob().is_contiguous(Order::kAny));
+  CHECK(columns.flip(0).flip(1).blob().layout().element_step(Order::kAny) == -1);
+  CHECK(columns.blob().reshape({2, 3}, Order::kAny).strides() == Strides{1, 2});
+  for (const tb_copy_mode copy : {TB_COPY_NEVER, TB_COPY_ALWAYS})
+    CHECK(values_of(columns.reshape({6}, Order::kAny, copy)) == Values{0, 1, 2, 3, 4, 5});
+  // Contiguous in neither order, so counted row by row, although its copy could be column-major.
+  CHECK(values_of(columns.slice(0, 0, 2).reshape({4}, Order::kAny, TB_COPY_IF_NEEDED)) ==
+        Values{0, 3, 1, 4});
+}
+
+TEST_CASE("squeezing without a list drops every axis of extent 1", "[views]") {
+  const Tensor x = counting({1, 2, 1}).with_names("NHW");
+  CHECK(x.squeeze().names() == "H");
+  CHECK(x.squeeze(Axes{}).names() == "NHW");
+  CHECK(Tensor::adopt(detail::ask<tb_tensor*>(tb_squeeze_named, x.get(), nullptr)).names() == "H");
+}
+
 TEST_CASE("views that broke other libraries", "[views]") {
   CHECK_REFUSED(counting({0}).reshape({-1, 0}), TB_ERROR_SHAPE, "any extent");
   CHECK(counting({1, 1, 0}).reshape({6, 0}).shape() == Shape{6, 0});

@@ -20,7 +20,7 @@ TEST_CASE("copies between random views match the reference", "[pipeline]") {
     const Setting setting(kernels, threads, some_caches(random));
     const DType dtype = random.pick(
         {DType::kUInt8, DType::kFloat16, DType::kFloat32, DType::kFloat64, DType::kComplex128,
-         from_dlpack({kDLUInt, 8, 3}), from_dlpack({kDLFloat, 32, 10})});
+         dtype_from_dlpack({kDLUInt, 8, 3}), dtype_from_dlpack({kDLFloat, 32, 10})});
     const std::int64_t most = random.pick<std::int64_t>({100, 5000, kLarge, kLarge}) * 4 /
                               std::max<std::int64_t>(itemsize(dtype), 4);
     CAPTURE(threads, round);

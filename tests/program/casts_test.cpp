@@ -92,7 +92,7 @@ TEST_CASE("casts that other libraries got wrong", "[casts]") {
 }
 
 TEST_CASE("a carried dtype is copied but not cast", "[casts]") {
-  const DType e8m0 = from_dlpack({kDLFloat8_e8m0fnu, 8, 1});
+  const DType e8m0 = dtype_from_dlpack({kDLFloat8_e8m0fnu, 8, 1});
   const Tensor carried = counting({2, 3}, DType::kUInt8).reinterpret(e8m0);
   CHECK(values_of(carried.transpose().clone(Order::kC).reinterpret(DType::kUInt8)) ==
         Values{0, 3, 1, 4, 2, 5});

@@ -308,7 +308,7 @@ bool accepts(tb_op op, DType dtype, const Inputs& inputs, Scalar got) {
   for (std::size_t i = 0; i < in.size(); ++i)
     in[i] = (result == dtype ? inputs[i] : cast(inputs[i], dtype, result)).real();
   if (is_float(result)) return accepts_float(op, result, in[0], in[1], in[2], got.real());
-  const int bits = result == DType::kBool ? 1 : to_dlpack(result).bits;
+  const int bits = result == DType::kBool ? 1 : dtype_to_dlpack(result).bits;
   const Int128 value = integer_value(op, bits, static_cast<Int128>(in[0]),
                                      static_cast<Int128>(in[1]), static_cast<Int128>(in[2]));
   return got.real() == (bits == 1 ? static_cast<Real>(value != 0) : wrap(result, value));

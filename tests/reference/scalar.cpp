@@ -59,8 +59,8 @@ Format format_of(DType dtype) {
   }
 }
 
-int bits_in(DType dtype) { return to_dlpack(dtype).bits; }
-bool is_signed(DType dtype) { return to_dlpack(dtype).code == kDLInt; }
+int bits_in(DType dtype) { return dtype_to_dlpack(dtype).bits; }
+bool is_signed(DType dtype) { return dtype_to_dlpack(dtype).code == kDLInt; }
 
 }  // namespace
 
@@ -71,8 +71,8 @@ std::vector<DType> all_dtypes() {
   return dtypes;
 }
 
-bool is_integer(DType dtype) { return is_signed(dtype) || to_dlpack(dtype).code == kDLUInt; }
-bool is_complex(DType dtype) { return to_dlpack(dtype).code == kDLComplex; }
+bool is_integer(DType dtype) { return is_signed(dtype) || dtype_to_dlpack(dtype).code == kDLUInt; }
+bool is_complex(DType dtype) { return dtype_to_dlpack(dtype).code == kDLComplex; }
 bool is_float(DType dtype) {
   return !is_integer(dtype) && !is_complex(dtype) && dtype != DType::kBool;
 }

@@ -38,7 +38,7 @@ void try_functions_with_a_status() {
   TRY(tb_set_num_threads, NULLABLE(), 1);
   TRY(tb_dtype_name, NULLABLE(3), TB_BOOL, f.text.data(), 4096, f.numbers.data());
   TRY(tb_dtype_from_name, NULLABLE(), "int8", f.ints.data());
-  TRY(tb_dtype_size, NULLABLE(), TB_BOOL, f.numbers.data());
+  TRY(tb_dtype_itemsize, NULLABLE(), TB_BOOL, f.numbers.data());
   TRY(tb_empty, NULLABLE(), f.shape.data(), 9, TB_INT8, TB_ORDER_F, f.tensors_out.data());
   TRY(tb_zeros, NULLABLE(), f.shape.data(), 9, TB_INT8, TB_ORDER_C, f.tensors_out.data());
   TRY(tb_full, NULLABLE(), f.shape.data(), 9, TB_INT8, TB_ORDER_C, f.value.data(),
@@ -101,22 +101,22 @@ void try_functions_with_a_status() {
   TRY(tb_rearrange, NULLABLE(1), f.x.get(), "ABCDEFGHW", "WHA", f.tensors_out.data());
   TRY(tb_reshape_like, NULLABLE(), f.x.get(), f.dst.get(), TB_COPY_ALWAYS, f.tensors_out.data());
   TRY(tb_expand_dims_named, NULLABLE(), f.x.get(), "T", 0, f.tensors_out.data());
-  TRY(tb_squeeze_named, NULLABLE(), f.x.get(), "B", f.tensors_out.data());
+  TRY(tb_squeeze_named, NULLABLE(1), f.x.get(), "B", f.tensors_out.data());
   TRY(tb_combine_axes, NULLABLE(), f.x.get(), "WH", "K", TB_COPY_IF_NEEDED, f.tensors_out.data());
   TRY(tb_flatten_around, NULLABLE(), f.x.get(), 1, 7, f.tensors_out.data());
   TRY(tb_op_from_name, NULLABLE(), "add", f.ints.data());
   TRY(tb_op_name, NULLABLE(), TB_OP_ADD, &f.static_text);
   TRY(tb_op_arity, NULLABLE(), TB_OP_ELU, f.ints.data(), &f.ints[1]);
   TRY(tb_copy, NULLABLE(2), f.dst.get(), f.overlapping.get(), &f.options);
-  TRY(tb_fill, NULLABLE(), f.dst.get(), TB_FLOAT64, f.value.data());
+  TRY(tb_fill, NULLABLE(3), f.dst.get(), TB_FLOAT64, f.value.data(), &f.options);
   TRY(tb_apply, NULLABLE(4), TB_OP_POW, f.dst.get(), f.inputs.data(), 2, &f.options);
   TRY(tb_unary, NULLABLE(), TB_OP_EXP, f.dst.get(), f.x.get());
   TRY(tb_binary, NULLABLE(), TB_OP_ADD, f.dst.get(), f.x.get(), f.overlapping.get());
   TRY(tb_apply_new, NULLABLE(3), TB_OP_LESS, f.inputs.data(), 2, &f.options, f.tensors_out.data());
   TRY(tb_result_dtype, NULLABLE(), TB_OP_ADD, f.inputs.data(), 2, f.ints.data());
   TRY(tb_result_shape, NULLABLE(), f.inputs.data(), 2, f.numbers.data(), 9, f.ints.data());
-  TRY(tb_concat, NULLABLE(), f.inputs.data(), 2, 7, f.tensors_out.data());
-  TRY(tb_stack, NULLABLE(), f.inputs.data(), 2, 0, f.tensors_out.data());
+  TRY(tb_concat, NULLABLE(3), f.inputs.data(), 2, 7, &f.options, f.tensors_out.data());
+  TRY(tb_stack, NULLABLE(3), f.inputs.data(), 2, 0, &f.options, f.tensors_out.data());
   TRY(tb_map, NULLABLE(1, 5, 7), zero_run, nullptr, f.dst.get(), TB_DTYPE_AUTO, f.inputs.data(),
       f.ints.data(), 2, &f.options);
   TRY(tb_expr_parse, NULLABLE(), "a * (b + 2.5), -a", f.names.data(), 2, &f.expr_out);
