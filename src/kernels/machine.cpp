@@ -1,50 +1,79 @@
 #include "kernels/machine.hpp"
 
+#include <atomic>
 #include <cstdlib>
+#include <mutex>
 #include <string_view>
 
 namespace tblob::core {
 
 // The sources in simd/ are compiled once into each of these namespaces.
 namespace baseline {
-const Kernels& table();
+void fill_table(Kernels& kernels);
 }
 namespace avx2 {
-const Kernels& table();
+void fill_table(Kernels& kernels);
 }
 namespace avx512 {
-const Kernels& table();
+void fill_table(Kernels& kernels);
+}
+
+namespace {
+
+// None has a constructor or a destructor, so kernels run from the host's own too.
+constinit std::array<Kernels, 3> tables;
+constinit std::array<const Kernels*, 3> supported{};
+constinit std::size_t supported_count = 0;
+constinit Machine detected{};
+constinit std::atomic<bool> is_detected{false};
+
+void fill_tables() {
+  supported_count = 0;
+  const auto add = [](void (*fill)(Kernels&)) {
+    fill(tables[supported_count]);
+    supported[supported_count] = &tables[supported_count];
+    ++supported_count;
+  };
+  add(baseline::fill_table);
+#ifdef TBLOB_HAS_avx2
+  if (cpu_has_avx2()) add(avx2::fill_table);
+#endif
+#ifdef TBLOB_HAS_avx512
+  if (cpu_has_avx512()) add(avx512::fill_table);
+#endif
+}
+
+const Kernels* choose_table() {
+  const char* setting = std::getenv("TBLOB_ISA");  // NOLINT(concurrency-mt-unsafe): read once
+  const std::string_view wanted = setting != nullptr ? setting : "";
+  std::size_t chosen = 0;
+  while (wanted != "baseline" && wanted != supported[chosen]->isa && chosen + 1 < supported_count)
+    ++chosen;
+  return supported[chosen];
+}
+
+// Not a function's static: a child that is forked while another thread sets that up waits for it
+// for ever, whereas glibc's call_once starts afresh there.
+[[gnu::noinline]] void detect() {
+  static constinit std::once_flag once;
+  const CacheSizes caches = read_cache_sizes();  // may throw, which not every call_once survives
+  std::call_once(once, [&] {
+    fill_tables();
+    detected = {choose_table(), caches};
+  });
+  is_detected.store(true, std::memory_order_release);
+}
+
+}  // namespace
+
+Machine& machine() {
+  if (!is_detected.load(std::memory_order_acquire)) detect();
+  return detected;
 }
 
 std::span<const Kernels* const> supported_kernels() {
-  // Trivially destructible, so that kernels still run from the host's exit handlers.
-  static std::array<const Kernels*, 3> tables{};
-  static const std::size_t count = [] {
-    std::size_t found = 0;
-    tables[found++] = &baseline::table();
-#ifdef TBLOB_HAS_avx2
-    if (cpu_has_avx2()) tables[found++] = &avx2::table();
-#endif
-#ifdef TBLOB_HAS_avx512
-    if (cpu_has_avx512()) tables[found++] = &avx512::table();
-#endif
-    return found;
-  }();
-  return {tables.data(), count};
-}
-
-Machine& machine() {
-  static Machine detected = [] {
-    const char* setting = std::getenv("TBLOB_ISA");  // NOLINT(concurrency-mt-unsafe): read once
-    const std::string_view wanted = setting != nullptr ? setting : "";
-    const std::span<const Kernels* const> tables = supported_kernels();
-    Machine result{wanted == "baseline" ? tables.front() : tables.back(), read_cache_sizes()};
-    for (const Kernels* table : tables) {
-      if (table->isa == wanted) result.kernels = table;
-    }
-    return result;
-  }();
-  return detected;
+  machine();
+  return {supported.data(), supported_count};
 }
 
 }  // namespace tblob::core

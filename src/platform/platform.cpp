@@ -33,7 +33,8 @@ struct CloseFile {
 
 /// Empty if the file cannot be read.
 std::string read_file(const std::string& path) {
-  const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.c_str(), "re"));
+  // With glibc's "c", a thread that is being cancelled does not unwind from here.
+  const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.c_str(), "rce"));
   std::string text;
   std::array<char, 256> block{};
   while (file) {

@@ -30,16 +30,21 @@ thread_local bool lost_pool = false;
   return true;
 }();
 
+int read_default_limit() {
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): only at first use
+  const bool asked = std::getenv("OMP_NUM_THREADS") != nullptr;
+  // Under OMP_PROC_BIND this thread is bound to one place, and only the runtime knows the rest.
+  const int cpus =
+      omp_get_proc_bind() == omp_proc_bind_false ? allowed_cpus() : omp_get_num_procs();
+  return std::min(asked ? kMaxThreads : cpus, cgroup_cpu_quota().value_or(kMaxThreads));
+}
+
+// Without a lock, which a fork could leave held: threads that come at once each read it.
 int default_limit() {
-  static const int limit = [] {
-    const bool asked =
-        std::getenv("OMP_NUM_THREADS") != nullptr;  // NOLINT(concurrency-mt-unsafe): read once
-    // Under OMP_PROC_BIND this thread is bound to one place, and only the runtime knows the rest.
-    const int cpus =
-        omp_get_proc_bind() == omp_proc_bind_false ? allowed_cpus() : omp_get_num_procs();
-    return std::min(asked ? kMaxThreads : cpus, cgroup_cpu_quota().value_or(kMaxThreads));
-  }();
-  return limit;
+  static constinit std::atomic<int> limit{0};
+  if (limit.load(std::memory_order_relaxed) == 0)
+    limit.store(read_default_limit(), std::memory_order_relaxed);
+  return limit.load(std::memory_order_relaxed);
 }
 
 #endif

@@ -44,7 +44,8 @@ function(tblob_host_test name scenario)
   set_tests_properties(host_${name} PROPERTIES ENVIRONMENT "${ARGN}")
 endfunction()
 
-foreach(scenario untouched forks unloads keeps_pool many_callers odd_float_mode one_cpu memory_cap exits)
+foreach(scenario untouched forks forks_early cancelled unloads keeps_pool many_callers odd_float_mode one_cpu
+                 memory_cap exits)
   tblob_host_test(${scenario} ${scenario})
 endforeach()
 set_tests_properties(host_exits PROPERTIES PASS_REGULAR_EXPRESSION "^freed")

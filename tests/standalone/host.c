@@ -25,6 +25,7 @@ enum { kLarge = 1000, kPatience = 60 };
 
 static const char* path;
 static void* library;
+static useconds_t delay;
 
 static void expect(int holds, const char* condition, int line) {
   if (holds) return;
@@ -156,6 +157,51 @@ static void forks(void) {
   work();
 }
 
+static void* make_first_calls(void* unused) {
+  work_on(2, 0);
+  EXPECT(TB(get_num_threads)() >= 1);
+  return unused;
+}
+
+static void call_soon(void) {
+  alarm(kPatience / 6);
+  make_first_calls(NULL);
+}
+
+static void fork_beside_first_calls(void) {
+  pthread_t caller = 0;
+  load();
+  EXPECT(pthread_create(&caller, NULL, make_first_calls, NULL) == 0);
+  usleep(delay);
+  in_child(call_soon);
+  pthread_join(caller, NULL);
+}
+
+/* The first calls look at the machine. A child must not wait for a thread that was doing so. */
+static void forks_early(void) {
+  for (delay = 0; delay < 600; delay += 10) in_child(fork_beside_first_calls);
+}
+
+static void* call_while_cancelled(void* finished) {
+  pthread_cancel(pthread_self());
+  make_first_calls(NULL);
+  EXPECT(TB(set_num_threads)(4) == TB_OK);
+  work();
+  *(int*)finished = 1;
+  pthread_testcancel();
+  return NULL;
+}
+
+/* A pending cancellation must not act where calls read files or wait for threads. */
+static void cancelled(void) {
+  pthread_t caller = 0;
+  int finished = 0;
+  void* result = NULL;
+  load();
+  EXPECT(pthread_create(&caller, NULL, call_while_cancelled, &finished) == 0);
+  EXPECT(pthread_join(caller, &result) == 0 && result == PTHREAD_CANCELED && finished);
+}
+
 static void unloads(void) {
   for (int round = 0; round < 3; ++round) {
     plain();
@@ -280,6 +326,8 @@ int main(int argc, char** argv) {
   } kScenarios[] = {{"plain", plain},
                     {"untouched", untouched},
                     {"forks", forks},
+                    {"forks_early", forks_early},
+                    {"cancelled", cancelled},
                     {"unloads", unloads},
                     {"keeps_pool", keeps_pool},
                     {"many_callers", many_callers},
