@@ -5,6 +5,7 @@
 #include <span>
 
 #include "handles.hpp"
+#include "ops/conform.hpp"
 #include "ops/create.hpp"
 #include "threads/threads.hpp"
 

@@ -1,7 +1,7 @@
 #include <bit>
 
 #include "arguments.hpp"
-#include "tensor/exchange.hpp"
+#include "tensor/byte_range.hpp"
 
 using namespace tblob;
 using namespace tblob::capi;
@@ -30,16 +30,9 @@ Blob wrapped_blob(void* data, const Shape& shape, DType dtype, const tb_wrap_opt
   Blob blob(data, layout, dtype,
             {options.device_type == 0 ? kDLCPU : options.device_type, options.device_id},
             options.byte_offset);
-  if (options.buffer_bytes > 0 && blob.count() > 0) {
-    const Reach reach = layout.reach();
-    const int64_t first = options.byte_offset + reach.low * blob.itemsize();
-    const int64_t end = options.byte_offset + (reach.high + 1) * blob.itemsize();
-    if (first < 0 || end > options.buffer_bytes) {
-      fail(TB_ERROR_SHAPE, blob, " covers bytes ", first, " to ", end, " of a buffer of ",
-           options.buffer_bytes);
-    }
-  }
-  return core::require_addressable(blob);
+  if (options.buffer_bytes > 0) core::require_within(blob, options.buffer_bytes);
+  core::require_addressable(blob);
+  return blob;
 }
 
 }  // namespace

@@ -198,8 +198,6 @@ class Parser {
 Expr parse(std::string_view text, std::span<const std::string_view> names) {
   if (text.size() > kMaxExpressionLength)
     fail(TB_ERROR_SYNTAX, "the text is longer than the limit of ", kMaxExpressionLength, " bytes");
-  if (names.size() > kMaxInputs)
-    fail(TB_ERROR_SYNTAX, names.size(), " inputs are more than the limit of ", kMaxInputs);
   for (auto name = names.begin(); name != names.end(); ++name) {
     if (!is_identifier(*name) || is_keyword(*name))
       fail(TB_ERROR_NAME, "\"", name->substr(0, 40), "\" cannot name an input");

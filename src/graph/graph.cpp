@@ -12,7 +12,7 @@ Tensor by_position(const Tensor& tensor, const Type& type, const std::string& la
   if (layout.is_named() && type.layout.is_named())
     layout = permute_named(layout, type.layout.names);
   if (layout.shape != type.layout.shape)
-    fail(TB_ERROR_SHAPE, "shape ", layout.shape, " does not fit ", describe(label, type));
+    fail(TB_ERROR_SHAPE, "shape ", layout.shape, " does not fit ", label, " ", type);
   return tensor.view(with_names(layout, {}));
 }
 
@@ -46,7 +46,7 @@ class Memory {
       const Type& type = graph.values[i].type;
       const std::string label = "input " + graph.input_names[i];
       if (inputs[i]->dtype() != type.dtype)
-        fail(TB_ERROR_DTYPE, inputs[i]->dtype(), " does not fit ", describe(label, type));
+        fail(TB_ERROR_DTYPE, inputs[i]->dtype(), " does not fit ", label, " ", type);
       tensors_[i] = by_position(*inputs[i], type, label);
     }
   }

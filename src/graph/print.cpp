@@ -1,4 +1,4 @@
-#include "graph/graph.hpp"
+#include "graph/print.hpp"
 
 namespace tblob::core {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "graph/walk.hpp"
 #include "kernels/machine.hpp"
-#include "program/builder.hpp"
+#include "ops/run.hpp"
 
 namespace tblob::core {
 namespace {
@@ -32,10 +32,9 @@ Type infer_unexplained(const Operator& op, std::span<const Typed> inputs) {
   SmallVector<const Layout*, kMaxOpInputs> layouts;
   for (const Typed& input : inputs) {
     const Operator& source = input.variable->source();
-    values.push_back(
-        source.constant && source.is_weak()
-            ? builder.number(Number::of_element(input.type->dtype, source.constant->data()))
-            : builder.input(0, input.type->dtype));
+    values.push_back(source.constant && source.is_weak()
+                         ? builder.number(number_in(*source.constant))
+                         : builder.input(0, input.type->dtype));
     layouts.push_back(&input.type->layout);
   }
   const Value result = op.kind == Operator::Kind::kCast ? builder.cast(values[0], op.target)
@@ -51,16 +50,15 @@ Type infer(const Operator& op, std::span<const Typed> inputs) {
   } catch (const Error& error) {
     std::string operands;
     for (const Typed& input : inputs)
-      operands +=
-          concat(operands.empty() ? "" : " and ", describe(input.variable->name(), *input.type));
+      operands += concat(operands.empty() ? "" : " and ", input.variable->name(), " ", *input.type);
     fail(error.status(), op.name, " of ", operands, ": ", error.what());
   }
 }
 
 }  // namespace
 
-std::string describe(const std::string& name, const Type& type) {
-  return concat(name, " (", type.dtype, " shape ", type.layout.shape,
+std::string to_string(const Type& type) {
+  return concat("(", type.dtype, " shape ", type.layout.shape,
                 type.layout.is_named() ? " names " : "", type.layout.names, ")");
 }
 

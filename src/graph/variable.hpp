@@ -84,10 +84,10 @@ class Variable {
   Variable* next_to_free_ = nullptr;
 };
 
-/// Such as "x (float32 shape (2, 3) names NC)".
-std::string describe(const std::string& name, const Type& type);
+/// Such as "(float32 shape (2, 3) names NC)".
+std::string to_string(const Type& type);
 inline std::string to_string(const Variable& variable) {
-  return describe(variable.name(), variable.type());
+  return concat(variable.name(), " ", variable.type());
 }
 
 }  // namespace tblob::core

@@ -6,6 +6,7 @@
 #include "ops/shortcut.hpp"
 #include "pipeline/execution.hpp"
 #include "plan/explain.hpp"
+#include "tensor/byte_range.hpp"
 #include "tensor/overlap.hpp"
 #include "threads/threads.hpp"
 
@@ -25,8 +26,8 @@ constexpr std::int64_t kLargestSpan = std::int64_t{1} << 55;
 
 void check_memory(const Tensor& tensor) {
   require_host(tensor);
-  const Reach reach = tensor.layout().reach();
-  if ((reach.high - reach.low) * tensor.blob().itemsize() >= kLargestSpan) {
+  if (tensor.count() == 0) return;
+  if (const auto [first, end] = byte_range(tensor.blob()); end - first > kLargestSpan) {
     fail(TB_ERROR_OVERFLOW, "an operand spans more bytes than any memory has");
   }
 }
@@ -186,7 +187,7 @@ Values bind_inputs(Builder& builder, Tensors inputs) {
   Values values;
   for (const Tensor* input : inputs) {
     values.push_back(input->is_weak()
-                         ? builder.number(Number::of_element(input->dtype(), input->data()))
+                         ? builder.number(number_in(*input))
                          : builder.input(static_cast<int>(values.size()), input->dtype()));
   }
   return values;

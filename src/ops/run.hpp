@@ -14,6 +14,11 @@ struct Options {
   int threads = 0;  ///< 0 for the default.
 };
 
+/// The value of a weak scalar.
+inline Number number_in(const Tensor& scalar) {
+  return Number::of_element(scalar.dtype(), scalar.data());
+}
+
 /// The inputs as a builder's values, weak scalars as numbers.
 Values bind_inputs(Builder& builder, Tensors inputs);
 

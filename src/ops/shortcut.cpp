@@ -44,7 +44,7 @@ bool is_plain(const Tensor& tensor) {
 
 /// Whether a weak scalar simply becomes a value of `dtype`, by one cast.
 bool takes_dtype(const Tensor& scalar, DType dtype) {
-  const Number number = Number::of_element(scalar.dtype(), scalar.data());
+  const Number number = number_in(scalar);
   return is_kind(dtype, number.kind == kSignedKind ? kIntegers | kFloatKind : number.kind) &&
          number.fits(dtype) && machine().kernels->casts[scalar.dtype()][dtype] != nullptr;
 }

@@ -41,6 +41,24 @@ bool is_lane_size(std::int64_t unit, std::int64_t most) {
   return unit <= most && std::has_single_bit(static_cast<std::uint64_t>(unit));
 }
 
+/// The position of every index of the axes, the first being the fastest. `advance(position, step)`
+/// takes one step.
+template <class Position, class Advance>
+std::span<Position> tabulate(std::span<const MoveAxis> axes, Position origin, Advance advance,
+                             Arena& arena) {
+  std::int64_t count = 1;
+  for (const MoveAxis& axis : axes) count *= axis.extent;
+  const std::span<Position> table = arena.take<Position>(count);
+  table[0] = origin;
+  std::int64_t filled = 1;
+  for (const MoveAxis axis : axes) {
+    for (std::int64_t i = filled; i < filled * axis.extent; ++i)
+      table[i] = advance(table[i - filled], axis.step);
+    filled *= axis.extent;
+  }
+  return table;
+}
+
 /// Axes that together are contiguous on one side of a copy.
 struct Chain {
   std::int64_t Offsets::*side;
@@ -62,17 +80,9 @@ struct Chain {
   }
 
   /// Where each of the chain's units lies on the other side.
-  std::span<const std::int64_t> offsets_on(std::int64_t Offsets::*other, std::int64_t unit,
-                                           Arena& arena) const {
-    const std::span<std::int64_t> offsets = arena.take<std::int64_t>(bytes / unit);
-    offsets[0] = 0;
-    std::int64_t filled = 1;
-    for (const MoveAxis& axis : axes) {
-      for (std::int64_t i = filled; i < filled * axis.extent; ++i)
-        offsets[i] = offsets[i - filled] + axis.step.*other;
-      filled *= axis.extent;
-    }
-    return offsets;
+  std::span<const std::int64_t> offsets_on(std::int64_t Offsets::*other, Arena& arena) const {
+    const auto advance = [other](std::int64_t at, Offsets step) { return at + step.*other; };
+    return tabulate(axes, std::int64_t{0}, advance, arena);
   }
 };
 
@@ -89,8 +99,8 @@ std::optional<Move> compile_transpose(Copy copy, ShuffleTraits traits, Arena& ar
   Move move;
   move.mover = Mover::kTranspose;
   move.unit = copy.unit;
-  move.row_to = rows.offsets_on(&Offsets::to, copy.unit, arena);
-  move.column_from = columns.offsets_on(&Offsets::from, copy.unit, arena);
+  move.row_to = rows.offsets_on(&Offsets::to, arena);
+  move.column_from = columns.offsets_on(&Offsets::from, arena);
   move.starts = enumerate(copy.axes, copy.origin, arena);
   return move;
 }
@@ -111,19 +121,10 @@ Move compile_loop(Mover mover, Copy copy, std::size_t inner, Arena& arena) {
 }  // namespace
 
 std::span<Offsets> enumerate(std::span<const MoveAxis> axes, Offsets origin, Arena& arena) {
-  std::int64_t count = 1;
-  for (const MoveAxis& axis : axes) count *= axis.extent;
-  const std::span<Offsets> offsets = arena.take<Offsets>(count);
-  offsets[0] = origin;
-  std::int64_t filled = 1;
-  for (const MoveAxis& axis : axes) {
-    for (std::int64_t i = filled; i < filled * axis.extent; ++i) {
-      offsets[i] = {offsets[i - filled].from + axis.step.from,
-                    offsets[i - filled].to + axis.step.to};
-    }
-    filled *= axis.extent;
-  }
-  return offsets;
+  const auto advance = [](Offsets at, Offsets step) {
+    return Offsets{at.from + step.from, at.to + step.to};
+  };
+  return tabulate(axes, origin, advance, arena);
 }
 
 Move compile_move(const MoveAxes& axes, std::int64_t itemsize, ShuffleTraits traits, Arena& arena) {

@@ -1,5 +1,7 @@
 #include "tensor/exchange.hpp"
 
+#include "tensor/byte_range.hpp"
+
 namespace tblob::core {
 namespace {
 
@@ -23,25 +25,13 @@ Managed* make_export(const Tensor& tensor) {
 
 }  // namespace
 
-const Blob& require_addressable(const Blob& blob) {
-  if (blob.count() == 0 || !blob.device().has_addresses()) return blob;
-  const Reach reach = blob.layout().reach();
-  const auto base = reinterpret_cast<std::uintptr_t>(blob.base());
-  const std::int64_t first = blob.byte_offset() + reach.low * blob.itemsize();
-  const std::int64_t end = blob.byte_offset() + (reach.high + 1) * blob.itemsize();
-  if ((first < 0 && base <= static_cast<std::uintptr_t>(-first)) ||
-      UINTPTR_MAX - base < static_cast<std::uintptr_t>(end)) {
-    fail(TB_ERROR_OVERFLOW, blob, " leaves the address space");
-  }
-  return blob;
-}
-
 Tensor import_dltensor(const DLTensor& source, std::uint64_t flags, Storage storage) {
   if ((flags & DLPACK_FLAG_BITMASK_IS_SUBBYTE_TYPE_PADDED) != 0 && source.dtype.bits % 8 != 0) {
     fail(TB_ERROR_DTYPE, "padded ", detail::type_name(source.dtype), " is not supported");
   }
-  return {require_addressable(Blob(source)), std::move(storage),
-          (flags & DLPACK_FLAG_BITMASK_READ_ONLY) != 0};
+  Blob blob(source);
+  require_addressable(blob);
+  return {std::move(blob), std::move(storage), (flags & DLPACK_FLAG_BITMASK_READ_ONLY) != 0};
 }
 
 DLTensor export_dltensor(const Tensor& tensor) {

@@ -7,9 +7,6 @@
 
 namespace tblob::core {
 
-/// Throws if a caller's descriptor has elements at or below address 0, or past the last address.
-const Blob& require_addressable(const Blob& blob);
-
 Tensor import_dltensor(const DLTensor& source, std::uint64_t flags, Storage storage);
 
 /// Points into `tensor`.

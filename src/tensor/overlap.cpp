@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "tensor/byte_range.hpp"
+
 namespace tblob::core {
 namespace {
 
@@ -22,9 +24,9 @@ struct Bytes {
 };
 
 Bytes bytes_of(const Blob& blob) {
-  const Reach reach = blob.layout().reach();
-  const auto data = reinterpret_cast<std::uintptr_t>(blob.data());
-  return {data + reach.low * blob.itemsize(), data + (reach.high + 1) * blob.itemsize() - 1};
+  const ByteRange range = byte_range(blob);
+  const auto base = reinterpret_cast<std::uintptr_t>(blob.base());
+  return {base + range.first, base + range.end - 1};
 }
 
 void add_term(Terms& terms, Term term) {

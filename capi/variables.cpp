@@ -1,0 +1,155 @@
+#include "variables.hpp"
+
+#include "graph/operators.hpp"
+
+using namespace tblob;
+using namespace tblob::capi;
+namespace operators = core::operators;
+
+namespace {
+
+const core::Variable& var_of(const tb_var* var) { return deref(var, "the variable"); }
+
+template <class Make>
+tb_status record(const char* function, tb_var* input, tb_var** out, Make make_operator) {
+  return give_owned(function, {}, out, [&] {
+    return new tb_var(make_operator(), core::Variable::List{&deref(input, "the variable")});
+  });
+}
+
+template <class List>
+int32_t hand_out(const List& variables, tb_var** outs, int32_t capacity) {
+  array_of(outs, capacity, "outs");
+  const auto count = static_cast<int32_t>(variables.size());
+  for (int32_t i = 0; i < std::min(count, capacity); ++i) {
+    variables[i]->retain();
+    outs[i] = static_cast<tb_var*>(variables[i]);
+  }
+  return count;
+}
+
+}  // namespace
+
+void tb_var_retain(tb_var* var) {
+  if (var != nullptr) var->retain();
+}
+
+void tb_var_release(tb_var* var) {
+  if (var != nullptr) var->release();
+}
+
+tb_status tb_var_input(const char* name, const int64_t* shape, int32_t ndim, const char* axis_names,
+                       tb_dtype dtype, tb_var** out) {
+  return give_owned(__func__, {}, out, [&] {
+    const Layout layout = with_names(Layout::contiguous(per_axis(shape, ndim, "the shape")),
+                                     names_or_none(axis_names));
+    return new tb_var(name != nullptr ? name : "", {layout, dtype_from_flag(dtype)});
+  });
+}
+
+tb_status tb_var_constant(const tb_tensor* tensor, tb_var** out) {
+  return give_owned(__func__, {{"tensor", tensor}}, out, [&] {
+    return new tb_var(operators::constant(deref(tensor)), core::Variable::List());
+  });
+}
+
+tb_status tb_var_apply(tb_op op, tb_var* const* inputs, int32_t count, tb_var** out) {
+  return give_owned(__func__, {}, out, [&] {
+    return new tb_var(operators::elementwise(op),
+                      vars_of(inputs, count, "the inputs", core::kMaxOpInputs));
+  });
+}
+
+tb_status tb_var_cast(tb_var* var, tb_dtype dtype, tb_var** out) {
+  return record(__func__, var, out, [&] { return operators::cast(dtype_from_flag(dtype)); });
+}
+
+tb_status tb_var_permute_named(tb_var* var, const char* names, tb_var** out) {
+  return record(__func__, var, out, [&] { return operators::permute_named(names_of(names)); });
+}
+
+tb_status tb_var_rearrange(tb_var* var, const char* names, tb_var** out) {
+  return record(__func__, var, out, [&] { return operators::rearrange(names_of(names)); });
+}
+
+tb_status tb_var_reshape(tb_var* var, const int64_t* shape, int32_t ndim, const char* names,
+                         tb_var** out) {
+  return record(__func__, var, out, [&] {
+    return operators::reshape(per_axis(shape, ndim, "the shape"), names_or_none(names));
+  });
+}
+
+tb_status tb_var_with_names(tb_var* var, const char* names, tb_var** out) {
+  return record(__func__, var, out, [&] { return operators::with_names(names_or_none(names)); });
+}
+
+tb_status tb_var_expand_dims_named(tb_var* var, const char* name, int32_t axis, tb_var** out) {
+  return record(__func__, var, out,
+                [&] { return operators::expand_dims_named(text_of(name, "the name"), axis); });
+}
+
+tb_status tb_var_squeeze_named(tb_var* var, const char* names, tb_var** out) {
+  return record(__func__, var, out, [&] {
+    return operators::squeeze_named(names != nullptr ? std::optional(Names(names)) : std::nullopt);
+  });
+}
+
+tb_status tb_var_combine_axes(tb_var* var, const char* names, const char* name, tb_var** out) {
+  return record(__func__, var, out, [&] {
+    return operators::combine_axes(names_of(names), text_of(name, "the name"));
+  });
+}
+
+tb_status tb_var_set_name(tb_var* var, const char* name) {
+  return guard(__func__, {}, [&] {
+    deref(var, "the variable").set_name(std::string(text_of(name, "the name")));
+  });
+}
+
+tb_status tb_var_get_name(const tb_var* var, char* buffer, int64_t capacity, int64_t* length) {
+  return give_text(__func__, {}, buffer, capacity, length, [&] { return var_of(var).name(); });
+}
+
+tb_status tb_var_get_axis_names(const tb_var* var, char* buffer, int64_t capacity,
+                                int64_t* length) {
+  return give_text(__func__, {}, buffer, capacity, length,
+                   [&] { return to_string(var_of(var).type().layout.names); });
+}
+
+tb_status tb_var_get_shape(const tb_var* var, int64_t* shape, int32_t capacity, int32_t* ndim) {
+  return give(__func__, {}, ndim, [&] {
+    store_per_axis(var_of(var).type().layout.shape, shape, capacity);
+    return var->type().layout.ndim();
+  });
+}
+
+tb_status tb_var_get_axis(const tb_var* var, const char* name, int64_t* extent, int64_t* stride) {
+  return give(__func__, {}, extent, [&] {
+    const Layout& layout = var_of(var).type().layout;
+    const int axis = layout.axis(text_of(name, "the name"));
+    deref(stride, "stride") = layout.strides[axis];
+    return layout.shape[axis];
+  });
+}
+
+tb_status tb_var_get_dtype(const tb_var* var, tb_dtype* out) {
+  return give(__func__, {}, out, [&] { return var_of(var).type().dtype; });
+}
+
+tb_status tb_var_get_operator(const tb_var* var, const char** out) {
+  return give(__func__, {}, out, [&] { return var_of(var).source().name; });
+}
+
+tb_status tb_var_get_inputs(const tb_var* var, tb_var** outs, int32_t capacity, int32_t* count) {
+  return give(__func__, {}, count, [&] { return hand_out(var_of(var).inputs(), outs, capacity); });
+}
+
+tb_status tb_var_get_readers(const tb_var* var, tb_var** outs, int32_t capacity, int32_t* count) {
+  return give(__func__, {}, count, [&] { return hand_out(var_of(var).readers(), outs, capacity); });
+}
+
+tb_status tb_var_replace(tb_var* var, tb_var* other, int32_t check) {
+  return guard(__func__, {}, [&] {
+    deref(var, "the variable").replace(deref(other, "the other variable"), check != 0);
+  });
+}

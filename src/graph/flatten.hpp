@@ -1,0 +1,56 @@
+// Variables as a list of nodes, in which no operand is a mere view of axes.
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "graph/compiled.hpp"
+
+namespace tblob::core {
+
+/// As Use::axes, but ordered, so that it can be a key.
+using AxisMap = std::vector<int>;
+
+AxisMap compose(AxisMap first, const AxisMap& second);
+
+/// A node that is no view, seen along some other axes.
+struct Seen {
+  int node;
+  AxisMap map;
+};
+
+struct Node {
+  enum class Kind : std::uint8_t {
+    kInput,
+    kConstant,
+    kOp,
+    kCast,     ///< Also the copy that makes an output of another node.
+    kView,     ///< Nothing reads it: its readers read what it sees.
+    kReshape,  ///< May need a copy, and so ends a pass.
+  };
+
+  Kind kind;
+  Type type;
+  Seen self;  ///< What it is, once views are seen through.
+  /// Along its own axes; for a reshape, along those of `flattened`.
+  std::vector<Seen> operands{};
+  Shape flattened{};
+  tb_op op = -1;
+  const Tensor* constant = nullptr;
+  int output = -1;  ///< The graph's output that it is, if any.
+
+  bool is_elementwise() const { return kind == Kind::kOp || kind == Kind::kCast; }
+  bool is_weak() const { return constant != nullptr && constant->is_weak(); }
+};
+
+struct FlatGraph {
+  /// The inputs, then each variable after its operands, then the copies.
+  std::deque<Node> nodes;
+  std::vector<Listing> listing;  ///< Of the nodes that are variables, with no stages yet.
+  std::vector<int> listed_outputs;
+};
+
+/// Throws if an input is missing or repeated. The result points into the variables.
+FlatGraph flatten_graph(std::span<Variable* const> inputs, std::span<Variable* const> outputs);
+
+}  // namespace tblob::core

@@ -1,0 +1,29 @@
+// Groups elementwise nodes into passes over memory.
+#pragma once
+
+#include <unordered_map>
+
+#include "graph/flatten.hpp"
+
+namespace tblob::core {
+
+/// A node of a pass.
+struct Fused {
+  int node;
+  AxisMap map;  ///< From the node's axes to those of the pass.
+  bool stored;
+};
+
+struct Pass {
+  std::vector<Fused> nodes;  ///< Last first.
+  int reads = 0;
+  int writes = 0;
+};
+
+/// By their last nodes.
+using Passes = std::unordered_map<int, Pass>;
+
+/// Goes backward, and puts each node into the pass of its first reader where it can.
+Passes fuse(const FlatGraph& graph);
+
+}  // namespace tblob::core
