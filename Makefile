@@ -78,9 +78,11 @@ fuzz:
 	done
 
 coverage: $(VENV)/coverage.group
-	$(call build,coverage,all)
-	$(call check,coverage) -R 'unit|faults|frozen'
-	$(VENV)/bin/gcovr build/coverage --filter src/ --filter capi/ --exclude-throw-branches \
+	$(call build,coverage,unit_tests faults tblob)
+	find build/coverage -name '*.gcda' -delete
+	$(call check,coverage) -R 'unit|faults'
+	$(VENV)/bin/gcovr build/coverage --filter src/ --filter capi/ --merge-lines \
+	  --exclude-throw-branches --exclude-unreachable-branches --gcov-suspicious-hits-threshold 0 \
 	  --merge-mode-functions=merge-use-line-min --print-summary --txt build/coverage.txt
 
 bench:

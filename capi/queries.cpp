@@ -105,7 +105,8 @@ tb_status tb_get_device(const tb_tensor* tensor, int32_t* device_type, int32_t* 
 }
 
 tb_status tb_get_info(const tb_tensor* tensor, tb_info* out) {
-  // A newer caller learns from the size that comes back which fields were filled.
+  static_assert(sizeof(tb_info) == offsetof(tb_info, read_only) + sizeof(int32_t),
+                "older callers' structs end there: fill no more than their size");
   return query(__func__, tensor, out, [&](const core::Tensor& t) {
     if (out->size < sizeof(tb_info))
       fail(TB_ERROR_VERSION, "the size field of tb_info is ", out->size, " and not its sizeof");

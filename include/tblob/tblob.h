@@ -257,7 +257,8 @@ typedef struct tb_info {
   int32_t read_only;   /**< As tb_is_read_only(). */
 } tb_info;
 
-/** Fills `*out`, whose `size` the caller has set. Fails with #TB_ERROR_VERSION if that is short. */
+/** Fills `*out`, whose `size` the caller has set, and lowers that to the bytes filled if this
+ * library is older. Fails with #TB_ERROR_VERSION if it is less than in release 1.0. */
 tb_status tb_get_info(const tb_tensor* tensor, tb_info* out);
 
 /** Reads one element into `*value`, cast to `dtype`. Fails with #TB_ERROR_INDEX, or as tb_copy().

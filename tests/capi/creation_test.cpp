@@ -49,6 +49,8 @@ TEST_CASE("wrapping checks the buffer, and owns it only on success", "[creation]
   CHECK_REFUSED(wrap(), TB_ERROR_SHAPE, "bytes 4 to 24 of a buffer of 23");
   options.byte_offset = 0;
   CHECK_REFUSED(wrap(), TB_ERROR_SHAPE, "bytes -4 to");
+  options.byte_offset = -4;
+  CHECK_REFUSED(wrap(), TB_ERROR_ARGUMENT, "negative");
   options.size = 0;
   CHECK_REFUSED(wrap(), TB_ERROR_VERSION, "size field");
   CHECK(deletions == 2);
@@ -72,6 +74,21 @@ TEST_CASE("queries agree with the one-call info", "[creation]") {
   CHECK(x.item<float>({1, 1}) == 2);
   CHECK_REFUSED(x.item<int>({2, 0}), TB_ERROR_INDEX, "index 2");
   CHECK_REFUSED(x.item<int>({0}), TB_ERROR_INDEX, "rank 2");
+}
+
+TEST_CASE("the info of a caller with another struct size", "[creation]") {
+  struct Newer {
+    tb_info known;
+    std::int64_t later;
+  } info{};
+  info.later = 7;
+  CHECK(tb_get_info(counting({3}).get(), &info.known) == TB_ERROR_VERSION);
+  CHECK(info.known.count == 0);
+  info.known.size = sizeof(Newer);
+  CHECK(tb_get_info(counting({3}).get(), &info.known) == TB_OK);
+  CHECK(info.known.count == 3);
+  CHECK(info.known.size == sizeof(tb_info));
+  CHECK(info.later == 7);
 }
 
 TEST_CASE("values print, shortened when they are many", "[creation]") {
@@ -101,6 +118,7 @@ TEST_CASE("concat and stack", "[creation]") {
         Values{0, 1, 2, 3, 0, 2, 1, 3});
   CHECK_REFUSED(concat({a, counting({3, 3})}), TB_ERROR_SHAPE, "input 1 of shape (3, 3)");
   CHECK_REFUSED(stack({a, counting({2})}), TB_ERROR_SHAPE, "input 1");
+  CHECK_REFUSED(concat({a, a.with_names("NC")}), TB_ERROR_NAME, "do not mix");
   CHECK_REFUSED(concat({a, a}, 2), TB_ERROR_INDEX, "axis 2");
   CHECK_REFUSED(concat(std::vector<Tensor>()), TB_ERROR_ARGUMENT, "no tensors");
 }

@@ -47,6 +47,14 @@ TEST_CASE("strides that mean nothing are ignored, and exported as row-major", "[
   }
 }
 
+TEST_CASE("padded sub-byte elements are refused, and not read as packed", "[dlpack]") {
+  Producer pairs({3});
+  pairs.managed.dl_tensor.dtype = {kDLFloat4_e2m1fn, 4, 2};
+  pairs.managed.flags = DLPACK_FLAG_BITMASK_IS_SUBBYTE_TYPE_PADDED;
+  CHECK_REFUSED(pairs.import(), TB_ERROR_DTYPE, "padded float4_e2m1fnx2");
+  CHECK(pairs.deletions == 0);
+}
+
 TEST_CASE("empty tensors are contiguous, and kernels do nothing on them", "[dlpack]") {
   Producer middle({1, 8, 0, 128});
   Producer null({0, 3});

@@ -18,9 +18,10 @@ TEST_CASE("copies between random views match the reference", "[pipeline]") {
   Random random(threads);
   for (int round = 0; round < 400; ++round) {
     const Setting setting(kernels, threads, some_caches(random));
-    const DType dtype = random.pick(
-        {DType::kUInt8, DType::kFloat16, DType::kFloat32, DType::kFloat64, DType::kComplex128,
-         dtype_from_dlpack({kDLUInt, 8, 3}), dtype_from_dlpack({kDLFloat, 32, 10})});
+    const DType dtype =
+        random.pick({DType::kUInt8, DType::kFloat16, DType::kFloat32, DType::kFloat64,
+                     DType::kComplex128, dtype_from_dlpack({kDLUInt, 8, 3}),
+                     dtype_from_dlpack({kDLFloat, 16, 3}), dtype_from_dlpack({kDLFloat, 32, 10})});
     const std::int64_t most = random.pick<std::int64_t>({100, 5000, kLarge, kLarge}) * 4 /
                               std::max<std::int64_t>(itemsize(dtype), 4);
     CAPTURE(threads, round);

@@ -173,29 +173,42 @@ struct Argument {
   std::function<tb_status(Fixture&, std::size_t variant)> call_with_bad;
 };
 
+/// Fails each allocation of a call in turn. `fed` is its outcome when none fails.
+inline void starve(const std::string& name, const std::string& label,
+                   const std::function<tb_status(Fixture&)>& call, Outcome fed) {
+  for (std::int64_t n = 0;; ++n) {
+    const std::string trial = detail::concat(label, ", allocation ", n);
+    const Outcome outcome = run_trial(name, trial, call, n);
+    // A refusal may keep its status, and lose only the end of its message.
+    const bool keeps_status =
+        outcome.status == fed.status && (!outcome.starved || fed.status != TB_OK);
+    expect(keeps_status || (outcome.starved && outcome.status == TB_ERROR_MEMORY), trial,
+           "the wrong status");
+    if (outcome.starved) continue;
+    expect(outcome.deletions == fed.deletions, trial, "a deleter was lost or ran twice");
+    return;
+  }
+}
+
 inline void try_function(const std::string& name, const std::set<std::size_t>& nullable,
                          const std::function<tb_status(Fixture&)>& call,
                          const std::vector<Argument>& arguments) {
   tested.insert(name);
   const Outcome good = run_trial(name, name, call);
   expect(good.status == TB_OK, name, "the good call failed");
-  for (std::int64_t n = 0;; ++n) {
-    const std::string trial = detail::concat(name, ", allocation ", n);
-    const Outcome outcome = run_trial(name, trial, call, n);
-    expect(outcome.status == (outcome.starved ? TB_ERROR_MEMORY : TB_OK), trial,
-           "the wrong status");
-    if (outcome.starved) continue;
-    expect(outcome.deletions == good.deletions, trial, "a deleter was lost or ran twice");
-    break;
-  }
+  starve(name, name, call, good);
+  std::set<tb_status> starved{TB_OK};
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     for (std::size_t variant = 0; variant < arguments[i].variants; ++variant) {
       const std::string trial = detail::concat(name, ", argument ", i, ", bad value ", variant);
-      const Outcome outcome = run_trial(name, trial, [&](Fixture& fixture) {
+      const auto bad_call = [&](Fixture& fixture) {
         return arguments[i].call_with_bad(fixture, variant);
-      });
+      };
+      const Outcome outcome = run_trial(name, trial, bad_call);
       if (arguments[i].is_pointer && variant == 0 && !nullable.contains(i))
         expect(outcome.status == TB_ERROR_ARGUMENT, trial, "NULL was not refused");
+      // Memory may also run out while a refusal is put into words.
+      if (starved.insert(outcome.status).second) starve(name, trial, bad_call, outcome);
     }
   }
 }
