@@ -33,8 +33,8 @@ struct CloseFile {
 
 /// Empty if the file cannot be read.
 std::string read_file(const std::string& path) {
-  // With glibc's "c", a thread that is being cancelled does not unwind from here.
-  const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.c_str(), "rce"));
+  const NoCancellation uninterrupted;
+  const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.c_str(), "re"));
   std::string text;
   std::array<char, 256> block{};
   while (file) {
@@ -147,11 +147,19 @@ void advise_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t
 #endif
 }
 
-void on_fork([[maybe_unused]] void (*before)(), [[maybe_unused]] void (*in_child)()) {
 #if defined(__unix__) || defined(__APPLE__)
-  pthread_atfork(before, nullptr, in_child);
+
+void on_fork(void (*before)(), void (*in_child)()) { pthread_atfork(before, nullptr, in_child); }
+NoCancellation::NoCancellation() { pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &saved_); }
+NoCancellation::~NoCancellation() { pthread_setcancelstate(saved_, &saved_); }
+
+#else
+
+void on_fork(void (* /*before*/)(), void (* /*in_child*/)()) {}
+NoCancellation::NoCancellation() = default;
+NoCancellation::~NoCancellation() = default;
+
 #endif
-}
 
 bool may_have_threads() {
 #ifdef TBLOB_KNOWS_SINGLE_THREADED

@@ -36,6 +36,19 @@ void advise_huge_pages(void* data, std::size_t bytes);
 /// Has `before` run in a thread that forks, and `in_child` in its copy.
 void on_fork(void (*before)(), void (*in_child)());
 
+/// While it lives, a request to cancel this thread stays pending. Acting on one would unwind
+/// through the C ABI, which ends the process.
+class NoCancellation {
+ public:
+  NoCancellation();
+  NoCancellation(const NoCancellation&) = delete;
+  NoCancellation& operator=(const NoCancellation&) = delete;
+  ~NoCancellation();
+
+ private:
+  int saved_ = 0;
+};
+
 /// False only if the process is known never to have started a thread.
 bool may_have_threads();
 

@@ -57,12 +57,15 @@ void set_thread_count(int count) { chosen_count.store(count, std::memory_order_r
 
 int available_threads(int requested) {
   const int count = requested > 0 ? requested : chosen_count.load(std::memory_order_relaxed);
-  if (count == 1 || lost_pool || omp_in_parallel() != 0) return 1;
+  if (count == 1 || lost_pool) return 1;
+  const NoCancellation uninterrupted;  // LLVM's runtime opens files on first use
+  if (omp_in_parallel() != 0) return 1;
   return std::min({count > 0 ? count : std::min(omp_get_max_threads(), default_limit()),
                    omp_get_thread_limit(), kMaxThreads});
 }
 
 void run_workers(int team, int workers, void (*work)(void* context, int worker), void* context) {
+  const NoCancellation uninterrupted;
   // Always the whole team: libgomp ends the threads that a smaller one leaves out.
 #pragma omp parallel num_threads(team)
   for (int worker = omp_get_thread_num(); worker < workers; worker += omp_get_num_threads()) {
