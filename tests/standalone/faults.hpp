@@ -35,7 +35,9 @@ struct Fixture {
   std::array<Tensor, 4> misfits{
       Tensor::zeros({3}, DType::kComplex64), Tensor::borrow(x.blob(), true),
       Tensor::zeros({0}, DType::kBool),
-      Tensor::borrow(Blob(&deletions, x.shape(), Gpu::kMask, TB_FLOAT32))};
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): faults if read, and is aligned alike in every
+      // trial
+      Tensor::borrow(Blob(reinterpret_cast<void*>(0x1004), x.shape(), Gpu::kMask, TB_FLOAT32))};
   Tensor second = make(2);
   Expr expr{"a * b + exp(a), a", {"a", "b"}};
   Variable input{x.shape(), x.names()};
