@@ -34,15 +34,14 @@ HWY_INLINE V polynomial(V x, const std::array<T, kTerms>& coefficients) {
   return sum;
 }
 
-/// Bounds that pass NaN on.
+/// Bounds that pass NaN on. On x86 a minimum or maximum is its second operand if either is NaN.
 template <class V>
 HWY_INLINE V at_most(V x, V limit) {
-  // On x86 a minimum is its second operand if either is NaN.
   return HWY_ARCH_X86 ? Min(limit, x) : IfThenElse(x > limit, limit, x);
 }
 template <class V>
 HWY_INLINE V at_least(V x, V limit) {
-  return IfThenElse(x < limit, limit, x);
+  return HWY_ARCH_X86 ? Max(limit, x) : IfThenElse(x < limit, limit, x);
 }
 
 /// Adding this rounds a small number to an integer, and leaves that in the low bits of the sum.

@@ -31,6 +31,8 @@ FITS = [
      of_square(lambda r: (mp.cos(r) - 1) / r**2), (0, QUARTER_PI2), 4, 7),
     ("kSinh", "(sinh(x) - x) / x^3, in x^2, for |x| <= 1",
      of_square(lambda x: (mp.sinh(x) - x) / x**3), (0, 1), 4, 7),
+    ("kTanh", "(tanh(h) - h) / h^3, in h^2, for |h| <= ln(2) / 4",
+     of_square(lambda h: (mp.tanh(h) - h) / h**3), (0, (HALF_LN2 / 2) ** 2), 3, 7),
     ("kErf", "erf(x) / x - 1, in x^2, for |x| <= 1",
      of_square(lambda x: mp.erf(x) / x - 1), (0, 1), 7, 13),
 ]  # fmt: skip
