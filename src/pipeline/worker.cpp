@@ -61,11 +61,9 @@ void Worker::start() {
   if (pending_ == nullptr) return;
   pending_->lines.fill({});
   const Plan& plan = job_.plan;
-  std::int64_t pitch = kCacheLine;
-  for (int axis = plan.space.rank() - 1; axis >= plan.column_axes; --axis) {
-    if (plan.tile[axis] > 1) pitch = std::max(plan.space.stride(axis, 0), kCacheLine);
-  }
-  pending_->rows_per_byte = UINT64_MAX / pitch;
+  const int axis = plan.first_row_axis();
+  const std::int64_t pitch = axis < plan.space.rank() ? plan.space.stride(axis, 0) : 0;
+  pending_->rows_per_byte = UINT64_MAX / std::max(pitch, kCacheLine);
 }
 
 void Worker::run(std::int64_t first_tile, std::int64_t end_tile) {

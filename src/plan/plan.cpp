@@ -20,6 +20,9 @@ constexpr std::int64_t kChunkBytes = 4 * kKiB;
 /// to follow. Ragged rows must be longer, to outweigh their ends.
 constexpr RunLengths kRunsOnLines{128, 512};
 constexpr RunLengths kRuns{256, 256};
+/// Up to this length, a tile takes ragged rows whole, and makes room with shorter runs of input.
+constexpr std::int64_t kWholeRow = 3 * kKiB;
+constexpr std::int64_t kInputRunOfWholeRows = 128;
 /// Of all temporaries together, however many a long expression keeps alive.
 constexpr std::int64_t kMaxTemporaryBytes = 512 * kKiB;
 /// Rows shorter than this spend more on their ends than staging them would cost.
@@ -34,9 +37,6 @@ constexpr std::int64_t kShiftedRow = 1024;
 constexpr std::int64_t kPage = 4 * kKiB;
 /// About 3 microseconds, the time for a thread to wake and fetch a plan from another core.
 constexpr std::int64_t kWorkPerThread = 320 * kKiB;
-/// With this much computing per byte, memory has time to fetch the output's lines in the
-/// background, whereas a chunk's streaming stores would come in one burst that nothing overlaps.
-constexpr std::int64_t kComputeBound = 6;
 /// A mover costs about as much as this many additions.
 constexpr std::int64_t kMoverCost = 4;
 
@@ -62,7 +62,6 @@ Traffic choose_traffic(const Space& space, const Program& program, const CacheSi
   std::int64_t bytes = 0;
   for (int operand = 0; operand < space.operands; ++operand) bytes += space.footprint(operand);
   if (bytes <= cached_bytes(caches, threads)) return Traffic::kCached;
-  if (program.cost > ceil_div(bytes, space.count()) * kComputeBound) return Traffic::kPrefetched;
   for (int output = 0; output < program.outputs; ++output) {
     if (leading_run(space, output) < kStreamedRun) return Traffic::kPrefetched;
   }
@@ -80,6 +79,14 @@ TileBudget tile_budget(const Space& space, const CacheSizes& caches, int threads
   return {std::min(std::max(kTileBytes / per_element, kShortRow), most), most};
 }
 
+/// Taken whole, such rows are one long run, with no ragged ends between them.
+bool cuts_short_adjacent_rows(const Plan& plan) {
+  const Space& space = plan.space;
+  const std::int64_t row = space.extents[0] * space.itemsizes[0];
+  return space.rank() > 1 && plan.tile[0] < space.extents[0] && plan.tile[1] > 1 &&
+         row <= kWholeRow && space.stride(1, 0) == row;
+}
+
 void choose_tiling(Plan& plan, const Limits& limits, int threads) {
   const Space& space = plan.space;
   const std::int64_t itemsize = space.itemsizes[0];
@@ -91,8 +98,11 @@ void choose_tiling(Plan& plan, const Limits& limits, int threads) {
   for (int axis = 1; axis < space.rank(); ++axis)
     on_lines = on_lines && space.stride(axis, 0) % kCacheLine == 0;
 
-  plan.tile = choose_tile(space, tile_budget(space, limits.caches, threads),
-                          on_lines && plan.traffic == Traffic::kStreamed ? kRunsOnLines : kRuns);
+  const TileBudget budget = tile_budget(space, limits.caches, threads);
+  const bool streamed = plan.traffic == Traffic::kStreamed;
+  plan.tile = choose_tile(space, budget, streamed && on_lines ? kRunsOnLines : kRuns);
+  if (streamed && !on_lines && cuts_short_adjacent_rows(plan))
+    plan.tile = choose_tile(space, budget, {space.extents[0] * itemsize, kInputRunOfWholeRows});
   if (on_lines && plan.traffic != Traffic::kCached && plan.tile[0] < space.extents[0] &&
       plan.tile[0] * itemsize % kCacheLine == 0) {
     plan.shift = offset / itemsize;
@@ -179,6 +189,8 @@ void choose_walk(Plan& plan, const Program& program) {
       const std::int64_t tiles = plan.tiles_along(axis);
       if (tiles == 1) continue;
       if (2 * rows > band_rows) break;
+      // The writer has room for the ends of a band's rows, and not for those of rows between them.
+      if (!plan.on_lines && axis < plan.first_row_axis()) break;
       plan.walk.push_back(axis);
       if (rows * tiles > band_rows) {
         plan.band_axis = axis;

@@ -52,6 +52,12 @@ struct Plan {
     return space.extents[axis] + (axis == 0 ? shift : 0);
   }
   std::int64_t tiles_along(int axis) const { return ceil_div(tiled_extent(axis), tile[axis]); }
+  /// The axis from one row of a tile to the next; the rank if a tile is one row.
+  int first_row_axis() const {
+    int axis = column_axes;
+    while (axis < space.rank() && tile[axis] == 1) ++axis;
+    return axis;
+  }
   std::int64_t tile_count() const {
     std::int64_t count = 1;
     for (int axis = 0; axis < space.rank(); ++axis) count *= tiles_along(axis);

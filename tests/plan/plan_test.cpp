@@ -79,6 +79,16 @@ TEST_CASE("the walk visits every element once, from wherever a thread starts", "
   }
 }
 
+TEST_CASE("ragged rows meet their neighbours soon", "[plan]") {
+  const auto plan_of = [](const Shape& shape, const Axes& axes) {
+    return Planned(permute(Layout::contiguous(shape), axes), DType::kFloat32, 2).plan;
+  };
+  CHECK(plan_of({251, 259, 257}, {0, 2, 1}).tile[0] == 259);
+  // Along the input, then along the output's rows, and only then to the rows between those.
+  CHECK(plan_of({251, 259, 257}, {2, 1, 0}).walk == Axes{2, 0, 1});
+  CHECK(plan_of({31, 1001, 257}, {0, 2, 1}).band_axis != 0);
+}
+
 TEST_CASE("each class of layout gets its mover", "[plan]") {
   const Setting setting(EVERY_ISA(), 1, {});
   const std::string shuffle =

@@ -26,6 +26,18 @@ HWY_NOINLINE void store_incomplete(PendingLine& line, const LineBytes& bytes) {
   }
 }
 
+/// Frees the one of a row's two slots whose line is farther from `address`. That is seldom the
+/// row's own; kept, a line that nothing will complete would crowd out all that follow.
+HWY_NOINLINE std::size_t evict(PendingLines& pending, std::size_t slot, std::uintptr_t address) {
+  const auto distance = [&](std::size_t i) {
+    const auto other = reinterpret_cast<std::uintptr_t>(pending.lines[i].address);
+    return std::max(other, address) - std::min(other, address);
+  };
+  if (distance(slot ^ 1) > distance(slot)) slot ^= 1;
+  store_incomplete(pending.lines[slot], pending.bytes[slot]);
+  return slot;
+}
+
 // NOLINTBEGIN(performance-no-int-to-ptr): a line may start before its operand does
 HWY_INLINE void write_part_of_line(PendingLines& pending, const std::byte* from, std::byte* to,
                                    std::int64_t bytes) {
@@ -38,11 +50,9 @@ HWY_INLINE void write_part_of_line(PendingLines& pending, const std::byte* from,
     return pending.lines[i].address == reinterpret_cast<std::byte*>(address);
   };
   if (!holds_line(slot) && (holds_line(slot ^ 1) || pending.lines[slot].filled != 0)) slot ^= 1;
+  if (pending.lines[slot].filled != 0 && !holds_line(slot)) slot = evict(pending, slot, address);
   PendingLine& line = pending.lines[slot];
   std::byte* held = pending.bytes[slot].bytes.data();
-  if (line.filled != 0 && line.address != reinterpret_cast<std::byte*>(address)) {
-    store_incomplete(line, pending.bytes[slot]);
-  }
   line.address = reinterpret_cast<std::byte*>(address);
   const std::uint64_t part = ((std::uint64_t{1} << bytes) - 1) << skip;
   if constexpr (kHasMaskedBytes) {
