@@ -58,11 +58,14 @@ Value Builder::cast_chain(Value value, DType target, bool saturate) {
     value = cast(value, DType::kFloat32);
   } else if (is_kind(target, kComplexKind)) {
     value = cast(value, target == DType::kComplex64 ? DType::kFloat32 : DType::kFloat64, saturate);
-  } else if (itemsize(source) == 8) {  // here and below, on the way to a narrow float
+  } else if (is_kind(source, kIntegers) && (itemsize(source) < 4 || target != DType::kBFloat16)) {
+    // Here and below, on the way to a narrow float. What float32 would round overflows that anyway.
+    value = cast(value, DType::kFloat32);
+  } else if (itemsize(source) == 8) {
     value = emit(kernels_.round_to_odd[source],
                  source == DType::kFloat64 ? DType::kFloat32 : DType::kFloat64, value);
   } else {
-    value = cast(value, itemsize(source) == 4 ? DType::kFloat64 : DType::kFloat32);  // exact
+    value = cast(value, DType::kFloat64);  // exact
   }
   return cast_chain(value, target, saturate);
 }
