@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "kernels/move.hpp"
 #include "kernels/pending_lines.hpp"
@@ -14,8 +15,6 @@ namespace tblob::core {
 
 inline constexpr int kDTypeCount = detail::kDTypes.size();
 inline constexpr int kOpCount = TB_OP_GELU_TANH + 1;
-/// Add, subtract, multiply and divide.
-inline constexpr int kChainedOps = TB_OP_DIVIDE + 1;
 
 /// Enough copies of a value for one turn of any kernel's loop: four vectors.
 inline constexpr std::int64_t kSplatBytes = 256;
@@ -44,6 +43,29 @@ struct Chunk {
 using Kernel = void (*)(const Strip& out, const Strip& a, const Strip& b, const Strip& c,
                         const Chunk& chunk);
 
+/// One instruction of a chain, which holds one value for each element.
+struct Link {
+  enum Op : std::uint8_t {
+    kLoad,
+    kAdd,
+    kSubtract,
+    kSubtractFrom,  ///< The operand less what is held.
+    kMultiply,
+    kDivide,
+    kDivideInto,
+    kStore,
+  };
+
+  Op op;
+  std::int32_t slot;  ///< Its operand.
+};
+
+/// Bounds a table on the stack. A longer chain would save next to nothing more.
+inline constexpr int kMaxLinks = 48;
+
+/// Runs links on strips of one dtype. Only stores to slot 0 are ever streamed.
+using ChainKernel = void (*)(std::span<const Link> links, const Strip* slots, const Chunk& chunk);
+
 struct OpKernel {
   Kernel run = nullptr;
   DType result{};
@@ -70,9 +92,7 @@ struct Kernels {
 
   /// By the dtype of the inputs. That of `where` is its values'; its condition is bool.
   std::array<ByDType<OpKernel>, kOpCount> ops{};
-
-  /// `second(first(a, b), c)` at [first][second][0], and `second(c, first(a, b))` at [..][..][1].
-  std::array<std::array<std::array<ByDType<Kernel>, 2>, kChainedOps>, kChainedOps> chained{};
+  ByDType<ChainKernel> chains{};
 
   /// By source, then target. Other casts are chains of these. To the same dtype is a plain copy.
   ByDType<ByDType<Kernel>> casts{};

@@ -177,7 +177,10 @@ void Worker::run_chunk(std::int64_t row, std::int64_t column, std::int64_t rows,
   for (const Step& step : job_.program.steps) {
     Chunk chunk{rows, columns, prefetches_for(rows * columns * step.cost),
                 streamed && step.out == 0};
-    if (step.kernel == nullptr) {
+    if (step.chain != nullptr) {
+      step.chain({&job_.program.links[step.first_link], static_cast<std::size_t>(step.links)},
+                 slots_.data(), chunk);
+    } else if (step.kernel == nullptr) {
       chunk.ahead.finish();
       run_callback(slots_[step.out], rows, columns);
     } else {

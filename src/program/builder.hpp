@@ -15,7 +15,7 @@ using Values = detail::SmallVector<Value, 8>;
 
 /// Lowers operations and casts to kernel calls. It promotes dtypes, folds what is constant, and
 /// throws on what a dtype lacks. Casts are in casts.cpp, operations in operations.cpp, and finish()
-/// in slots.cpp.
+/// in linker.cpp.
 class Builder {
  public:
   explicit Builder(const Kernels& kernels) : kernels_(kernels) {}
@@ -42,6 +42,8 @@ class Builder {
  private:
   enum class Role : std::uint8_t { kInput, kNumber, kConstant, kStep, kCall };
 
+  class Linker;
+
   struct Node {
     Role role;
     DType dtype;
@@ -64,13 +66,6 @@ class Builder {
   Value emit(Kernel kernel, DType result, std::span<const Value> inputs, int cost = 1);
   Value emit(Kernel kernel, DType result, Value input) { return emit(kernel, result, {&input, 1}); }
   Value copy(Value value);
-
-  using PerNode = detail::SmallVector<std::int32_t, 16>;
-  /// Merges each arithmetic step that has one reader into that reader, where a kernel does both.
-  void chain_steps(std::span<const Value> results);
-  PerNode find_last_readers(std::span<const Value> results) const;
-  void add_leaves(Program& program, PerNode& slots, const PerNode& last_readers) const;
-  void add_steps(Program& program, PerNode& slots, PerNode& last_readers) const;
 
   Value cast_number(Number number, DType target, bool saturate);
   Value cast_chain(Value value, DType target, bool saturate);

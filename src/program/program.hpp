@@ -15,10 +15,13 @@ inline constexpr int kMaxOutputs = 32;
 
 /// One kernel call. Its numbers are slots: see Program.
 struct Step {
-  Kernel kernel;  ///< Null for the program's callback.
-  std::int32_t out;
-  std::array<std::int32_t, 3> in;
-  std::int64_t cost;  ///< Its part of Program::cost.
+  Kernel kernel = nullptr;  ///< Null for a chain, and for the program's callback.
+  std::int32_t out = 0;     ///< Of a chain, the last that it writes.
+  std::array<std::int32_t, 3> in{};
+  ChainKernel chain = nullptr;
+  std::int32_t first_link = 0;
+  std::int32_t links = 0;
+  std::int64_t cost = 0;  ///< Its part of Program::cost.
 };
 
 /// A caller's kernel.
@@ -39,6 +42,7 @@ struct Program {
   detail::SmallVector<Constant, 4> constants;
   int temporaries = 0;
   detail::SmallVector<Step, 8> steps;
+  detail::SmallVector<Link, 16> links;
   Callback callback;
   std::int64_t widest = 1;  ///< The bytes in the largest element of any slot.
   std::int64_t cost = 0;    ///< Per element: each step's cost times the bytes it works on.

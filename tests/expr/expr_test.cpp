@@ -131,6 +131,8 @@ TEST_CASE("literals are weak, constants fold and subexpressions are shared", "[e
   const auto steps = [&](const char* text) { return Expr(text, {"x"}).explain({x.clone()}, {x}); };
   CHECK_THAT(steps("x * (exp(1) + 2 ** 3)"), ContainsSubstring("kernel steps: 1\n"));
   CHECK_THAT(steps("sin(exp(x)) / exp(x)"), ContainsSubstring("kernel steps: 3\n"));
+  CHECK_THAT(steps("2 * x * (1 + tanh(3 * (x + x * x * x)))"),
+             ContainsSubstring("kernel steps: 3\n"));
 }
 
 TEST_CASE("several outputs, which may swap their inputs or interleave", "[expr]") {

@@ -41,6 +41,29 @@ TEST_CASE("expressions over random views match the reference", "[pipeline]") {
   }
 }
 
+TEST_CASE("chains of float arithmetic round every step", "[pipeline]") {
+  const core::Kernels* kernels = EVERY_ISA();
+  Random random(40);
+  for (int round = 0; round < 600; ++round) {
+    const Setting setting(kernels, random.pick({1, 2, 5}), some_caches(random));
+    CAPTURE(round);
+    REQUIRE_NOTHROW(reference::check_arithmetic(
+        random, round < 520 ? Shape{round} : random_shape(random, random.pick({5000, 40'000}))));
+  }
+}
+
+TEST_CASE("ragged rows are streamed whole or in parts", "[pipeline]") {
+  const Setting setting(EVERY_ISA(), GENERATE(1, 3), {core::kMiB, 0});
+  for (const Shape& shape : {Shape{9, 331, 337}, Shape{2, 1001, 523}, Shape{101, 103, 107}}) {
+    for (const Axes& axes : {Axes{0, 2, 1}, Axes{2, 1, 0}, Axes{2, 0, 1}}) {
+      const Tensor source = counting(shape, DType::kInt32).permute(axes);
+      const Tensor result = source.clone(Order::kC);
+      const std::vector<std::int64_t> offsets = reference::offsets_of(source.blob().layout());
+      CHECK(std::equal(offsets.begin(), offsets.end(), static_cast<const int*>(result.data())));
+    }
+  }
+}
+
 TEST_CASE("arithmetic and casts match the reference on the threaded and streaming paths",
           "[pipeline]") {
   const int threads = GENERATE(1, 2, 5);

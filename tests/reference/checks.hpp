@@ -19,6 +19,8 @@ void check_operation(Random& random, const Shape& shape, tb_op op, DType dtype);
 void check_special_values(tb_op op, DType dtype);
 /// An expression with two outputs over mixed dtypes and layouts, at times in place.
 void check_expression(Random& random, const Shape& shape);
+/// A random formula of float arithmetic with shared terms, at times with two outputs or in place.
+void check_arithmetic(Random& random, const Shape& shape);
 /// A copy or an addition between random views of one buffer.
 void check_overlap(Random& random, const Shape& shape);
 

@@ -61,7 +61,7 @@ void add_transpose(Kernels& kernels);
 void add_writer(Kernels& kernels);
 void add_casts(Kernels& kernels);
 void add_arithmetic(Kernels& kernels);
-void add_chained(Kernels& kernels);
+void add_chains(Kernels& kernels);
 void add_logic(Kernels& kernels);
 void add_complex(Kernels& kernels);
 void add_functions(Kernels& kernels);
