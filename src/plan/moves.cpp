@@ -8,6 +8,8 @@ namespace {
 
 /// An inner loop shorter than this costs more than walking the longest axis out of order.
 constexpr std::int64_t kShortLoop = 8;
+/// Up to this many, a shuffle of whole vectors beats a transposer that fills a quarter of each.
+constexpr std::int64_t kFewChannels = 4;
 
 void reverse(MoveAxis& axis, Offsets& origin) {
   origin.from += (axis.extent - 1) * axis.step.from;
@@ -86,7 +88,8 @@ struct Chain {
   }
 };
 
-std::optional<Move> compile_transpose(Copy copy, ShuffleTraits traits, Arena& arena) {
+std::optional<Move> compile_transpose(Copy copy, std::int64_t least_side, ShuffleTraits traits,
+                                      Arena& arena) {
   const bool padded = (copy.unit == 3 || copy.unit == 6) && traits.window > 0;
   if (!padded && !is_lane_size(copy.unit, kTransposeBlock / 2)) return std::nullopt;
   Chain rows{&Offsets::from, copy.unit};
@@ -95,7 +98,7 @@ std::optional<Move> compile_transpose(Copy copy, ShuffleTraits traits, Arena& ar
   while (columns.bytes <= rows.bytes ? columns.grow(copy) || rows.grow(copy)
                                      : rows.grow(copy) || columns.grow(copy)) {
   }
-  if (std::min(rows.bytes, columns.bytes) < kTransposeBlock) return std::nullopt;
+  if (std::min(rows.bytes, columns.bytes) < least_side) return std::nullopt;
   Move move;
   move.mover = Mover::kTranspose;
   move.unit = copy.unit;
@@ -135,8 +138,12 @@ Move compile_move(const MoveAxes& axes, std::int64_t itemsize, ShuffleTraits tra
       first.extent * copy.unit >= kCacheLine && is_lane_size(copy.unit, 16)) {
     return compile_loop(Mover::kRepeat, copy, 0, arena);
   }
-  if (const std::optional<Move> move = compile_transpose(copy, traits, arena)) return *move;
+  const std::int64_t wide =
+      std::max(kTransposeBlock, std::min((kFewChannels + 1) * copy.unit, traits.window / 2));
+  if (const std::optional<Move> move = compile_transpose(copy, wide, traits, arena)) return *move;
   if (const std::optional<Move> move = compile_shuffle(copy, traits, arena)) return *move;
+  if (const std::optional<Move> move = compile_transpose(copy, kTransposeBlock, traits, arena))
+    return *move;
   const MoveAxis* longest =
       std::max_element(copy.axes.begin(), copy.axes.end(),
                        [](const MoveAxis& a, const MoveAxis& b) { return a.extent < b.extent; });

@@ -101,6 +101,9 @@ TEST_CASE("each class of layout gets its mover", "[plan]") {
              ContainsSubstring("transpose mover"));
   CHECK_THAT(explain_copy(permute(image, {2, 0, 1}), DType::kUInt8),
              ContainsSubstring(shuffle) && ContainsSubstring("merged axes: (3, 2073600)"));
+  CHECK_THAT(
+      explain_copy(transpose(Layout::contiguous({4096, 3})), DType::kFloat64),
+      ContainsSubstring(core::machine().kernels->shuffle.window == 64 ? "shuffle" : "transpose"));
   CHECK_THAT(explain_copy(flip(image, 2), DType::kUInt8), ContainsSubstring(shuffle));
   CHECK_THAT(explain_copy(slice(matrix, 1, 1, 4000)), ContainsSubstring("used in place"));
   CHECK_THAT(explain_copy(broadcast_to(Layout::contiguous({64, 1}), {64, 100})),
