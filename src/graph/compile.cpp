@@ -69,12 +69,14 @@ class Emitter {
     for (auto fused = pass.nodes.rbegin(); fused != pass.nodes.rend(); ++fused) {
       const Node& node = nodes_[fused->node];
       SmallVector<Expr::Id, kMaxOpInputs> arguments;
+      Expr::Id id = 0;
       bool all_weak = true;
       for (const Seen& operand : node.operands) {
-        arguments.push_back(read(operand.node, compose(operand.map, fused->map)));
+        id = read(operand.node, compose(operand.map, fused->map));
+        arguments.push_back(id);
         all_weak &= nodes_[operand.node].is_weak();
       }
-      Expr::Id id = node.kind == Node::Kind::kOp ? expr.apply(node.op, arguments) : arguments[0];
+      if (node.kind == Node::Kind::kOp) id = expr.apply(node.op, arguments);
       // In an expression, numbers alone give a number; in a graph they give a tensor.
       if (node.kind == Node::Kind::kCast || all_weak) id = expr.cast(id, node.type.dtype);
       known[{fused->node, fused->map}] = id;

@@ -36,7 +36,8 @@ std::string route_of(const Plan& plan, const TileShape& shape, int operand) {
 std::string explain(const Plan& plan, const Program& program, const Kernels& kernels) {
   Arena arena;
   const Space& space = plan.space;
-  const TileShape& shape = make_schedule(plan, program, kernels.shuffle, arena).shapes[0];
+  const Schedule schedule = make_schedule(plan, program, kernels.shuffle, arena);
+  const TileShape& shape = schedule.shapes[0];
   std::string text =
       concat("merged axes: ", slowest_first(space.extents), "\ntile: ", slowest_first(plan.tile),
              "\ntiles: ", plan.tile_count(), "\n");

@@ -10,6 +10,7 @@
 #include <complex>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 #include "kernels/kernels.hpp"
 

@@ -1,5 +1,6 @@
 """The Python API, against NumPy."""
 
+import importlib.metadata
 import operator
 import re
 import subprocess
@@ -116,6 +117,16 @@ def test_functions_take_any_producer():
     quotient, rest = tblob.evaluate("x // 5, x % 5", x=ARRAY)
     assert_same(quotient * 5 + rest, ARRAY)
     assert "merged axes" in tblob.explain("x", x=ARRAY.T, out=out)
+
+
+def test_from_dlpack_copies_only_when_asked():
+    for copy in (None, False, True):
+        shared = np.shares_memory(np.from_dlpack(tblob.from_dlpack(ARRAY, copy=copy)), ARRAY)
+        assert shared == (not copy)
+
+
+def test_the_version_is_that_of_the_package():
+    assert tblob.__version__ == importlib.metadata.version("tblob")
 
 
 def test_repr():
