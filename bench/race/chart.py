@@ -10,6 +10,8 @@ import matplotlib.pyplot as plt
 
 def main(results_path: str, chart_path: str) -> None:
     results: dict[str, dict[str, float]] = json.loads(Path(results_path).read_text())
+    if any(not times.keys() - {"tblob", "roof"} for times in results.values()):
+        sys.exit("No chart: some workload was run without any peer.")
     ours, theirs = [], []
     print("| Workload | tblob, µs | Fastest peer | Speed-up | Of the roof |\n|---|--:|---|--:|--:|")
     for label, times in results.items():
