@@ -53,7 +53,7 @@ class Emitter {
   }
 
   void emit_pass(const Pass& pass) {
-    Stage stage{nodes_[pass.nodes.front().node].type.layout.shape};
+    Stage stage{nodes_[pass.nodes.back().node].type.layout.shape};
     Expr& expr = stage.expr.emplace(pass.reads);
     std::map<std::pair<int, AxisMap>, Expr::Id> known;
     const auto read = [&](int n, const AxisMap& map) {
@@ -66,25 +66,25 @@ class Emitter {
       }
       return entry->second;
     };
-    for (auto fused = pass.nodes.rbegin(); fused != pass.nodes.rend(); ++fused) {
-      const Node& node = nodes_[fused->node];
+    for (const Fused& fused : pass.nodes) {
+      const Node& node = nodes_[fused.node];
       SmallVector<Expr::Id, kMaxOpInputs> arguments;
       Expr::Id id = 0;
       bool all_weak = true;
       for (const Seen& operand : node.operands) {
-        id = read(operand.node, compose(operand.map, fused->map));
+        id = read(operand.node, compose(operand.map, fused.map));
         arguments.push_back(id);
         all_weak &= nodes_[operand.node].is_weak();
       }
       if (node.kind == Node::Kind::kOp) id = expr.apply(node.op, arguments);
       // In an expression, numbers alone give a number; in a graph they give a tensor.
       if (node.kind == Node::Kind::kCast || all_weak) id = expr.cast(id, node.type.dtype);
-      known[{fused->node, fused->map}] = id;
-      stages_[fused->node] = next_stage();
-      if (!fused->stored) continue;
-      store(fused->node);
+      known[{fused.node, fused.map}] = id;
+      stages_[fused.node] = next_stage();
+      if (!fused.stored) continue;
+      store(fused.node);
       expr.add_output(id);
-      stage.writes.push_back(use_of(fused->node, fused->map));
+      stage.writes.push_back(use_of(fused.node, fused.map));
     }
     result_.stages.push_back(std::move(stage));
   }

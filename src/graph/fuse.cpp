@@ -1,5 +1,6 @@
 #include "graph/fuse.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace tblob::core {
@@ -27,6 +28,7 @@ class Fuser {
         demands_[nodes_[n].operands[0].node].first_reshape = n;
       if (nodes_[n].is_elementwise()) place(n);
     }
+    for (auto& [last, pass] : passes_) std::reverse(pass.nodes.begin(), pass.nodes.end());
     return std::move(passes_);
   }
 

@@ -15,7 +15,7 @@ struct Fused {
 };
 
 struct Pass {
-  std::vector<Fused> nodes;  ///< Last first.
+  std::vector<Fused> nodes;  ///< Each after its operands.
   int reads = 0;
   int writes = 0;
 };

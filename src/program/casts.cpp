@@ -12,6 +12,13 @@ bool can_overflow(DType source, DType target) {
          std::find(kByLargestValue.begin(), kByLargestValue.end(), target);
 }
 
+/// Whether that gives the result of a single rounding. An integer which float32 rounds is too large
+/// for every narrow float but bfloat16.
+bool passes_through_float32(DType source, DType target) {
+  return is_narrow_float(source) || (is_kind(source, kIntegers) && is_narrow_float(target) &&
+                                     (itemsize(source) < 4 || target != DType::kBFloat16));
+}
+
 }  // namespace
 
 Value Builder::cast(Value value, DType target, bool saturate) {
@@ -54,14 +61,11 @@ Value Builder::cast_chain(Value value, DType target, bool saturate) {
 
   if (source == DType::kBool) {
     value = cast(value, DType::kUInt8);
-  } else if (is_narrow_float(source)) {
+  } else if (passes_through_float32(source, target)) {
     value = cast(value, DType::kFloat32);
   } else if (is_kind(target, kComplexKind)) {
     value = cast(value, target == DType::kComplex64 ? DType::kFloat32 : DType::kFloat64, saturate);
-  } else if (is_kind(source, kIntegers) && (itemsize(source) < 4 || target != DType::kBFloat16)) {
-    // Here and below, on the way to a narrow float. What float32 would round overflows that anyway.
-    value = cast(value, DType::kFloat32);
-  } else if (itemsize(source) == 8) {
+  } else if (itemsize(source) == 8) {  // here and below, on the way to a narrow float
     value = emit(kernels_.round_to_odd[source],
                  source == DType::kFloat64 ? DType::kFloat32 : DType::kFloat64, value);
   } else {
