@@ -55,6 +55,14 @@ TEST_CASE("padded sub-byte elements are refused, and not read as packed", "[dlpa
   CHECK(pairs.deletions == 0);
 }
 
+TEST_CASE("a descriptor that reaches address 0 is refused", "[dlpack]") {
+  Producer backward({1025}, {-1});
+  backward.managed.dl_tensor.data = unreadable();
+  CHECK_REFUSED(backward.import(), TB_ERROR_OVERFLOW, "leaves the address space");
+  backward.shape[0] = 1024;
+  CHECK(backward.import().count() == 1024);
+}
+
 TEST_CASE("empty tensors are contiguous, and kernels do nothing on them", "[dlpack]") {
   Producer middle({1, 8, 0, 128});
   Producer null({0, 3});
