@@ -62,12 +62,12 @@ std::span<Position> tabulate(std::span<const MoveAxis> axes, Position origin, Ad
 }
 
 /// Axes that together are contiguous on one side of a copy.
-struct Chain {
+struct Group {
   std::int64_t Offsets::*side;
   std::int64_t bytes;
   MoveAxes axes{};
 
-  /// Takes the axis that continues the chain out of `copy`, if it has one.
+  /// Takes the axis that continues the group out of `copy`, if it has one.
   bool grow(Copy& copy) {
     for (std::size_t i = 0; i < copy.axes.size(); ++i) {
       MoveAxis axis = copy.axes[i];
@@ -81,30 +81,43 @@ struct Chain {
     return false;
   }
 
-  /// Where each of the chain's units lies on the other side.
+  /// Where each of the group's units lies on the other side.
   std::span<const std::int64_t> offsets_on(std::int64_t Offsets::*other, Arena& arena) const {
     const auto advance = [other](std::int64_t at, Offsets step) { return at + step.*other; };
     return tabulate(axes, std::int64_t{0}, advance, arena);
   }
 };
 
-std::optional<Move> compile_transpose(Copy copy, std::int64_t least_side, ShuffleTraits traits,
-                                      Arena& arena) {
+/// A copy as matrices, whose rows are contiguous in the source and columns in the destination.
+struct Matrices {
+  Copy others;  ///< The axes in neither group.
+  Group rows;
+  Group columns;
+
+  std::int64_t short_side() const { return std::min(rows.bytes, columns.bytes); }
+};
+
+/// Nothing where the transposer cannot do the copy.
+std::optional<Matrices> find_matrices(const Copy& copy, ShuffleTraits traits) {
   const bool padded = (copy.unit == 3 || copy.unit == 6) && traits.window > 0;
   if (!padded && !is_lane_size(copy.unit, kTransposeBlock / 2)) return std::nullopt;
-  Chain rows{&Offsets::from, copy.unit};
-  Chain columns{&Offsets::to, copy.unit};
-  // An axis may continue both chains; the shorter one needs it more.
-  while (columns.bytes <= rows.bytes ? columns.grow(copy) || rows.grow(copy)
-                                     : rows.grow(copy) || columns.grow(copy)) {
+  Matrices matrices{copy, {&Offsets::from, copy.unit}, {&Offsets::to, copy.unit}};
+  auto& [others, rows, columns] = matrices;
+  // An axis may continue both groups; the shorter one needs it more.
+  while (columns.bytes <= rows.bytes ? columns.grow(others) || rows.grow(others)
+                                     : rows.grow(others) || columns.grow(others)) {
   }
-  if (std::min(rows.bytes, columns.bytes) < least_side) return std::nullopt;
+  if (matrices.short_side() < kTransposeBlock) return std::nullopt;
+  return matrices;
+}
+
+Move compile_transpose(const Matrices& matrices, Arena& arena) {
   Move move;
   move.mover = Mover::kTranspose;
-  move.unit = copy.unit;
-  move.row_to = rows.offsets_on(&Offsets::to, arena);
-  move.column_from = columns.offsets_on(&Offsets::from, arena);
-  move.starts = enumerate(copy.axes, copy.origin, arena);
+  move.unit = matrices.others.unit;
+  move.row_to = matrices.rows.offsets_on(&Offsets::to, arena);
+  move.column_from = matrices.columns.offsets_on(&Offsets::from, arena);
+  move.starts = enumerate(matrices.others.axes, matrices.others.origin, arena);
   return move;
 }
 
@@ -138,12 +151,12 @@ Move compile_move(const MoveAxes& axes, std::int64_t itemsize, ShuffleTraits tra
       first.extent * copy.unit >= kCacheLine && is_lane_size(copy.unit, 16)) {
     return compile_loop(Mover::kRepeat, copy, 0, arena);
   }
-  const std::int64_t wide =
-      std::max(kTransposeBlock, std::min((kFewChannels + 1) * copy.unit, traits.window / 2));
-  if (const std::optional<Move> move = compile_transpose(copy, wide, traits, arena)) return *move;
-  if (const std::optional<Move> move = compile_shuffle(copy, traits, arena)) return *move;
-  if (const std::optional<Move> move = compile_transpose(copy, kTransposeBlock, traits, arena))
-    return *move;
+  const std::optional<Matrices> matrices = find_matrices(copy, traits);
+  const std::int64_t wide = std::min((kFewChannels + 1) * copy.unit, traits.window / 2);
+  if (!matrices || matrices->short_side() < wide) {
+    if (const std::optional<Move> move = compile_shuffle(copy, traits, arena)) return *move;
+  }
+  if (matrices) return compile_transpose(*matrices, arena);
   const MoveAxis* longest =
       std::max_element(copy.axes.begin(), copy.axes.end(),
                        [](const MoveAxis& a, const MoveAxis& b) { return a.extent < b.extent; });

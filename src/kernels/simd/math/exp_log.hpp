@@ -98,18 +98,12 @@ HWY_INLINE V exp(V x) {
                         reduced.template scale<kOffset>(constant<V>(1) + reduced.expm1_of_r()));
 }
 
-/// For |x| up to 80.
-template <class V>
-HWY_INLINE V expm1_bounded(V x) {
-  const auto reduced = Reduced<V>::of(x);
-  const V power = reduced.power();
-  return MulAdd(power, reduced.expm1_of_r(), power - constant<V>(1));
-}
-
 template <class V>
 HWY_INLINE V expm1(V x) {
   const V limit = constant<V>(80);
-  const V result = CopySign(expm1_bounded(at_least(at_most(x, limit), Neg(limit))), x);
+  const auto reduced = Reduced<V>::of(at_least(at_most(x, limit), Neg(limit)));
+  const V power = reduced.power();
+  const V result = CopySign(MulAdd(power, reduced.expm1_of_r(), power - constant<V>(1)), x);
   return HWY_LIKELY(AllFalse(DFromV<V>(), x > limit)) ? result
                                                       : IfThenElse(x > limit, exp(x), result);
 }
