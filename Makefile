@@ -43,12 +43,12 @@ test-sanitizers:
 	$(call build,asan,all)
 	$(call check,asan)
 	$(call build,tsan,threads)
-	$(call check,tsan) -R threads
+	TSAN_OPTIONS=ignore_noninstrumented_modules=1 $(call check,tsan) -R threads
 
 # Clang, and with it LLVM's OpenMP runtime.
 test-clang:
 	$(call build,clang,host openmp_host conformance)
-	$(call check,clang) -R host
+	$(call check,clang) -R 'host|conformance'
 	build/clang/tests/standalone/conformance
 
 test-cpus:

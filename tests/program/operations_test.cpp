@@ -70,6 +70,24 @@ TEST_CASE("activations take PyTorch's defaults, or parameters as operands", "[op
   CHECK(soft.item<double>({1}) == 25);
 }
 
+TEST_CASE("activations keep their small tails", "[operations]") {
+  const Setting setting(EVERY_ISA());
+  const DType dtype = GENERATE(DType::kFloat32, DType::kFloat64);
+  // From mpmath, at 50 digits.
+  const std::vector<std::tuple<tb_op, double, double>> cases{
+      {TB_OP_SIGMOID, -20, 2.0611536181902036e-9},
+      {TB_OP_SILU, -40, -1.6993417021166356e-16},
+      {TB_OP_SOFTPLUS, -30, 9.3576229688397368e-14},
+      {TB_OP_GELU, -8, -4.9767684594174273e-15},
+      {TB_OP_GELU_TANH, -6, -8.4396467007622971e-11}};
+  for (const auto& [op, x, truth] : cases) {
+    CAPTURE(op);
+    const auto got = apply_new(op, {Tensor::full({}, x).clone(dtype)}).item<double>();
+    CHECK(std::abs(got / truth - 1) < (dtype == DType::kFloat32 ? 1e-5 : 1e-13));
+    CHECK(!reference::accepts(op, dtype, {x, 1, 20}, 0));
+  }
+}
+
 TEST_CASE("powers and logarithms that are exact come out exact", "[operations]") {
   const Setting setting(EVERY_ISA());
   const DType dtype = GENERATE(DType::kFloat32, DType::kFloat64);

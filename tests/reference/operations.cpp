@@ -14,11 +14,54 @@ constexpr Real kWrong = std::numeric_limits<Real>::infinity();
 bool among(tb_op op, std::initializer_list<tb_op> ops) {
   return std::find(ops.begin(), ops.end(), op) != ops.end();
 }
-bool is_predicate(tb_op op) { return op >= TB_OP_EQUAL && op <= TB_OP_LOGICAL_NOT; }
-bool is_bitwise(tb_op op) { return op >= TB_OP_BITWISE_AND && op <= TB_OP_BITWISE_RIGHT_SHIFT; }
+
+/// Decides an operation's dtypes and its tolerance.
+enum class Family : std::uint8_t {
+  kExact,          ///< Exact or correctly rounded, on integers too.
+  kExactOnFloats,  ///< The same, but integers are first cast to a float.
+  kPredicate,
+  kBitwise,
+  kPower,  ///< Exact on integers, and a library function on floats.
+  kLibrary,
+  kComposite,
+};
+
+/// Every operation is listed by name, so that a new one fails until it has been given a tolerance.
+Family family_of(tb_op op) {
+  if (among(op,
+            {TB_OP_ADD,       TB_OP_SUBTRACT,   TB_OP_MULTIPLY, TB_OP_DIVIDE,  TB_OP_FLOOR_DIVIDE,
+             TB_OP_REMAINDER, TB_OP_NEGATIVE,   TB_OP_POSITIVE, TB_OP_ABS,     TB_OP_SIGN,
+             TB_OP_SQUARE,    TB_OP_RECIPROCAL, TB_OP_MINIMUM,  TB_OP_MAXIMUM, TB_OP_CLIP,
+             TB_OP_WHERE,     TB_OP_CEIL,       TB_OP_FLOOR,    TB_OP_TRUNC,   TB_OP_ROUND,
+             TB_OP_REAL,      TB_OP_IMAG,       TB_OP_CONJ,     TB_OP_RELU}))
+    return Family::kExact;
+  if (among(op, {TB_OP_SQRT, TB_OP_COPYSIGN, TB_OP_NEXTAFTER, TB_OP_LEAKY_RELU}))
+    return Family::kExactOnFloats;
+  if (among(op, {TB_OP_EQUAL, TB_OP_NOT_EQUAL, TB_OP_LESS, TB_OP_LESS_EQUAL, TB_OP_GREATER,
+                 TB_OP_GREATER_EQUAL, TB_OP_ISFINITE, TB_OP_ISINF, TB_OP_ISNAN, TB_OP_SIGNBIT,
+                 TB_OP_LOGICAL_AND, TB_OP_LOGICAL_OR, TB_OP_LOGICAL_XOR, TB_OP_LOGICAL_NOT}))
+    return Family::kPredicate;
+  if (among(op, {TB_OP_BITWISE_AND, TB_OP_BITWISE_OR, TB_OP_BITWISE_XOR, TB_OP_BITWISE_INVERT,
+                 TB_OP_BITWISE_LEFT_SHIFT, TB_OP_BITWISE_RIGHT_SHIFT}))
+    return Family::kBitwise;
+  if (op == TB_OP_POW) return Family::kPower;
+  if (among(op, {TB_OP_RSQRT, TB_OP_EXP,   TB_OP_EXPM1, TB_OP_LOG,  TB_OP_LOG1P, TB_OP_LOG2,
+                 TB_OP_LOG10, TB_OP_SIN,   TB_OP_COS,   TB_OP_TAN,  TB_OP_ASIN,  TB_OP_ACOS,
+                 TB_OP_ATAN,  TB_OP_ATAN2, TB_OP_HYPOT, TB_OP_SINH, TB_OP_COSH,  TB_OP_TANH,
+                 TB_OP_ASINH, TB_OP_ACOSH, TB_OP_ATANH, TB_OP_ERF}))
+    return Family::kLibrary;
+  if (among(op, {TB_OP_LOGADDEXP, TB_OP_ELU, TB_OP_SIGMOID, TB_OP_HARD_SIGMOID, TB_OP_SOFTPLUS,
+                 TB_OP_SOFTSIGN, TB_OP_SILU, TB_OP_GELU, TB_OP_GELU_TANH}))
+    return Family::kComposite;
+  throw std::logic_error("an operation has no tolerance");
+}
+
+bool is_predicate(tb_op op) { return family_of(op) == Family::kPredicate; }
+bool is_bitwise(tb_op op) { return family_of(op) == Family::kBitwise; }
 bool needs_float(tb_op op) {
-  return (op >= TB_OP_EXP && op != TB_OP_RELU) ||
-         among(op, {TB_OP_SQRT, TB_OP_RSQRT, TB_OP_COPYSIGN, TB_OP_NEXTAFTER});
+  const Family family = family_of(op);
+  return family == Family::kExactOnFloats || family == Family::kLibrary ||
+         family == Family::kComposite;
 }
 
 template <class T>
@@ -99,7 +142,8 @@ bool truth_value(tb_op op, Scalar x, Scalar y) {
     case TB_OP_LOGICAL_AND: return a != 0 && b != 0;
     case TB_OP_LOGICAL_OR: return a != 0 || b != 0;
     case TB_OP_LOGICAL_XOR: return (a != 0) != (b != 0);
-    default: return a == 0;
+    case TB_OP_LOGICAL_NOT: return a == 0;
+    default: throw std::logic_error("a predicate has no reference");
   }
 }
 
@@ -172,7 +216,8 @@ bool accepts_complex(tb_op op, DType dtype, const Inputs& inputs, Scalar got) {
     case TB_OP_SQUARE: return near(a * a, a);
     case TB_OP_RECIPROCAL: return near(Real{1} / a, a);
     case TB_OP_ABS:
-      return error_in_ulps(part, got.real(), std::hypot(a.real(), a.imag()), false) <= kLibraryUlps;
+      return error_of(TB_OP_HYPOT, part, got.real(), std::hypot(a.real(), a.imag())) <=
+             kLibraryUlps;
     case TB_OP_REAL: return identical(got, a.real());
     case TB_OP_IMAG: return identical(got, a.imag());
     case TB_OP_CONJ: return identical(got, std::conj(a));
@@ -202,13 +247,12 @@ bool accepts_float(tb_op op, DType dtype, Real a, Real b, Real c, Real got) {
     c = kWrong;
   }
   const Real truth = real_value(op, a, b, c);
-  const bool composite = accuracy == Accuracy::kComposite;
-  const Real limit = composite ? kCompositeUlps : kLibraryUlps;
-  if (computed == dtype) return error_in_ulps(dtype, got, truth, composite) <= limit;
+  const Real limit = accuracy == Accuracy::kComposite ? kCompositeUlps : kLibraryUlps;
+  if (computed == dtype) return error_of(op, dtype, got, truth) <= limit;
   if (identical(got, cast(truth, DType::kFloat64, dtype))) return true;
   // Otherwise the rounding of some float32 within the bound.
   if (!std::isfinite(truth)) return false;
-  const Real slack = limit * ulp(computed, composite ? std::max<Real>(std::abs(truth), 1) : truth);
+  const Real slack = limit * unit_of(op, computed, truth);
   const Scalar low = cast(truth - slack, DType::kFloat64, dtype);
   const Scalar high = cast(truth + slack, DType::kFloat64, dtype);
   return identical(got, low) || identical(got, high) || (got >= low.real() && got <= high.real());
@@ -217,10 +261,12 @@ bool accepts_float(tb_op op, DType dtype, Real a, Real b, Real c, Real got) {
 }  // namespace
 
 Accuracy accuracy_of(tb_op op) {
-  if (among(op, {TB_OP_RELU, TB_OP_LEAKY_RELU})) return Accuracy::kExact;
-  if (op > TB_OP_RELU || op == TB_OP_LOGADDEXP) return Accuracy::kComposite;
-  return op >= TB_OP_EXP || among(op, {TB_OP_POW, TB_OP_RSQRT}) ? Accuracy::kLibrary
-                                                                : Accuracy::kExact;
+  switch (family_of(op)) {
+    case Family::kPower:
+    case Family::kLibrary: return Accuracy::kLibrary;
+    case Family::kComposite: return Accuracy::kComposite;
+    default: return Accuracy::kExact;
+  }
 }
 
 std::optional<DType> result_of(tb_op op, DType dtype) {
@@ -228,8 +274,9 @@ std::optional<DType> result_of(tb_op op, DType dtype) {
     if (among(op, {TB_OP_ABS, TB_OP_REAL, TB_OP_IMAG})) return part_of(dtype);
     if (among(op, {TB_OP_EQUAL, TB_OP_NOT_EQUAL, TB_OP_ISFINITE, TB_OP_ISINF, TB_OP_ISNAN}))
       return DType::kBool;
-    const bool has = op <= TB_OP_DIVIDE || among(op, {TB_OP_NEGATIVE, TB_OP_POSITIVE, TB_OP_SQUARE,
-                                                      TB_OP_RECIPROCAL, TB_OP_CONJ, TB_OP_WHERE});
+    const bool has =
+        among(op, {TB_OP_ADD, TB_OP_SUBTRACT, TB_OP_MULTIPLY, TB_OP_DIVIDE, TB_OP_NEGATIVE,
+                   TB_OP_POSITIVE, TB_OP_SQUARE, TB_OP_RECIPROCAL, TB_OP_CONJ, TB_OP_WHERE});
     return has ? std::optional(dtype) : std::nullopt;
   }
   if (is_predicate(op)) return DType::kBool;
@@ -283,21 +330,30 @@ Real real_value(tb_op op, Real a, Real b, Real c) {
     case TB_OP_SILU: return a * sigmoid(a);
     case TB_OP_GELU: return a / 2 * std::erfc(-a / kSqrt2);
     case TB_OP_GELU_TANH:
-      return a / 2 *
-             (1 +
-              std::tanh(kSqrt2 * std::numbers::inv_sqrtpi_v<Real> * (a + 0.044715L * a * a * a)));
+      // (1 + tanh(u)) / 2 would cancel in the tail.
+      return a *
+             sigmoid(2 * kSqrt2 * std::numbers::inv_sqrtpi_v<Real> * (a + 0.044715L * a * a * a));
     default: return exact_value(op, a, b, c);
   }
 }
 
-Real error_in_ulps(DType dtype, Real got, Real truth, bool at_least_one) {
-  if (std::isnan(got) || std::isnan(truth) || std::isinf(truth) || (truth == 0 && !at_least_one)) {
+Real unit_of(tb_op op, DType dtype, Real truth) {
+  const Real size = std::abs(truth);
+  if (accuracy_of(op) != Accuracy::kComposite || size >= 1) return ulp(dtype, size);
+  if (op == TB_OP_LOGADDEXP) return ulp(dtype, 1);
+  const Real tail = std::max(size, kTailAboveSubnormals * ulp(dtype, 0) / ulp(dtype, 1));
+  return ulp(dtype, tail) * std::max<Real>(-std::log(tail), 1);
+}
+
+Real error_of(tb_op op, DType dtype, Real got, Real truth) {
+  if (std::isnan(got) || std::isnan(truth) || std::isinf(truth) ||
+      (truth == 0 && accuracy_of(op) != Accuracy::kComposite)) {
     return identical(got, truth) ? 0 : kWrong;
   }
   // Infinity stands one step above the largest number, and so does everything that rounds to it.
   const Real beyond = highest(dtype) + ulp(dtype, highest(dtype));
   return std::abs(std::clamp(got, -beyond, beyond) - std::clamp(truth, -beyond, beyond)) /
-         ulp(dtype, at_least_one ? std::max<Real>(std::abs(truth), 1) : truth);
+         unit_of(op, dtype, truth);
 }
 
 bool accepts(tb_op op, DType dtype, const Inputs& inputs, Scalar got) {

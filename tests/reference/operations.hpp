@@ -11,8 +11,11 @@ namespace tblob::reference {
 using Inputs = std::array<Scalar, 3>;
 
 inline constexpr Real kLibraryUlps = 4;
-/// A composite is within this many ULP of its result, or of 1 if the result is smaller.
+/// For activations and logaddexp, in the units of unit_of().
 inline constexpr Real kCompositeUlps = 8;
+/// An activation's tail keeps its relative accuracy down to this multiple of the least normal
+/// number.
+inline constexpr Real kTailAboveSubnormals = 1024;
 
 enum class Accuracy : std::uint8_t { kExact, kLibrary, kComposite };
 
@@ -27,8 +30,13 @@ Real real_value(tb_op op, Real a, Real b = 0, Real c = 0);
 /// Whether `got` is right for inputs that all have `dtype`.
 bool accepts(tb_op op, DType dtype, const Inputs& inputs, Scalar got);
 
-/// How many ULP of `dtype` lie between a result and the true value, or 1 if that is larger and
-/// `at_least_one` is set. Infinite if a special value is wrong.
-Real error_in_ulps(DType dtype, Real got, Real truth, bool at_least_one);
+/// The unit in which an operation's error is counted: an ULP of the true value. Where an activation
+/// is below 1, that times |ln| of the value, since its tail is the exponential of a rounded number.
+/// Where logaddexp is below 1, an ULP of 1, since it may cancel there.
+Real unit_of(tb_op op, DType dtype, Real truth);
+
+/// How many of those units lie between a result and the true value. Infinite if a special value is
+/// wrong.
+Real error_of(tb_op op, DType dtype, Real got, Real truth);
 
 }  // namespace tblob::reference

@@ -45,27 +45,31 @@ double fast_value(tb_op op, double x) {
     case TB_OP_SILU: return x / (1 + std::exp(-x));
     case TB_OP_GELU: return x / 2 * std::erfc(-x / std::sqrt(2.0));
     case TB_OP_GELU_TANH:
-      return x / 2 * (1 + std::tanh(std::sqrt(2 / M_PI) * (x + 0.044715 * x * x * x)));
+      return x / (1 + std::exp(-2 * std::sqrt(2 / M_PI) * (x + 0.044715 * x * x * x)));
     case TB_OP_SOFTSIGN: return x / (1 + std::abs(x));
-    default: return std::isnan(x) ? x : std::clamp(x + 3, 0.0, 6.0) / 6;
+    case TB_OP_HARD_SIGMOID: return std::isnan(x) ? x : std::clamp(x + 3, 0.0, 6.0) / 6;
+    default: return static_cast<double>(real_value(op, x));
   }
 }
 
-/// error_in_ulps(), with a short way for the ordinary cases of float32.
+/// error_of(), with a short way for the ordinary cases of float32.
 template <class T, class Truth>
-double error_of(T got, Truth truth, bool composite) {
+double quick_error_of(tb_op op, bool composite, T got, Truth truth) {
   if constexpr (std::is_same_v<Truth, double>) {
     if (std::isnan(got) && std::isnan(truth)) return 0;
     if (std::abs(truth) < 1e38 && std::isfinite(got) && (truth != 0 || composite)) {
-      const double size = std::max(std::abs(truth), composite ? 1 : 0x1p-126);
-      return std::abs(got - truth) /
-             (std::bit_cast<double>(std::bit_cast<std::uint64_t>(size) >> 52 << 52) * 0x1p-23);
+      const double size = std::max(
+          std::abs(truth), 0x1p-126 * (composite ? static_cast<double>(kTailAboveSubnormals) : 1));
+      const double ulps =
+          std::abs(got - truth) /
+          (std::bit_cast<double>(std::bit_cast<std::uint64_t>(size) >> 52 << 52) * 0x1p-23);
+      return composite ? ulps / std::max(-std::log(size), 1.0) : ulps;
     }
     if (got == static_cast<T>(truth) && std::signbit(got) == std::signbit(truth) &&
         (got == 0 || std::isinf(got)))
       return 0;
   }
-  return static_cast<double>(error_in_ulps(dtype_of<T>, got, truth, composite));
+  return static_cast<double>(error_of(op, dtype_of<T>, got, truth));
 }
 
 template <class T, class Truth>
@@ -86,7 +90,7 @@ double worst_in_batch(tb_op op, int inputs, std::vector<T>& x, std::vector<T>& y
     const T* got = static_cast<const T*>(result.data());
 #pragma omp parallel for reduction(max : worst)
     for (std::int64_t i = 0; i < count; ++i)
-      worst = std::max(worst, error_of(got[i], truths[i], composite));
+      worst = std::max(worst, quick_error_of(op, composite, got[i], truths[i]));
   }
   return worst;
 }
@@ -139,7 +143,10 @@ double sample(tb_op op, int inputs, std::int64_t samples) {
   return worst;
 }
 
-bool report(std::int64_t step, std::int64_t samples, std::string_view only) {
+bool report(std::int64_t step, std::int64_t samples, const std::string& only) {
+  if (!only.empty() &&
+      accuracy_of(detail::ask<tb_op>(tb_op_from_name, only.c_str())) == Accuracy::kExact)
+    throw std::invalid_argument(only + " is exact, and has no error to measure");
   bool within = true;
   std::puts("| Function | float32 | float64 |\n|---|---|---|");
   for (tb_op op = 0; op < tb_op_count(); ++op) {

@@ -1,10 +1,13 @@
-// Many threads share, view, export, compute on and release the same handles. It is meant for the
+// Many threads share, view, export, compute on and release the same handles, and several workers
+// share single calls. It is meant for the
 // thread sanitizer, and checks its own results in any build.
 #include <atomic>
+#include <cstring>
 #include <iostream>
 #include <thread>
 #include <vector>
 
+#include "kernels/machine.hpp"
 #include "tblob/tblob.hpp"
 
 namespace {
@@ -22,9 +25,32 @@ bool use(const Tensor& shared, const Expr& expr, const Graph& graph) {
          graph.run_new({view})[0].item<int>({5}) == 3;
 }
 
+/// Each kind of call that threads divide: a mover, streamed ragged rows, and formulas.
+bool workers_agree() {
+  const Tensor x = Tensor::arange(0, 601 * 603).reshape({601, 603});
+  const Tensor row = x.select(0, 1).slice(0, 0, 601);
+  bool agree = true;
+  for (const core::CacheSizes caches : {core::CacheSizes(), core::CacheSizes{1 << 16, 1 << 16}}) {
+    core::machine().caches = caches;
+    for (const char* text : {"x", "x + x % 7 + row // 3"}) {
+      const Expr expr(text, {"x", "row"});
+      const std::vector inputs{x.transpose(), row};
+      const Tensor alone = expr.run_new(inputs, {.threads = 1})[0];
+      const Tensor shared = expr.run_new(inputs, {.threads = 3})[0];
+      agree = agree && std::memcmp(alone.data(), shared.data(), alone.blob().nbytes()) == 0;
+#ifdef _OPENMP
+      agree = agree && expr.explain({shared}, inputs, {.threads = 3}).find("threads: 3") !=
+                           std::string::npos;
+#endif
+    }
+  }
+  return agree;
+}
+
 }  // namespace
 
 int main() try {
+  if (!workers_agree()) return 1;
   const Expr expr("x + x", {"x"});
   const Variable x({kSide, kSide}, "HW");
   const Graph graph({x}, {(x + 1).combine_axes("WH", "K") + 1});

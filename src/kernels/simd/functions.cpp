@@ -222,8 +222,8 @@ struct SoftplusOp {
 };
 struct GeluOp {
   template <class D, class V>
-  HWY_INLINE V operator()(D d, V x) const {
-    return x * splat(d, 0.5) * (splat(d, 1) + math::erf(x * splat(d, std::numbers::sqrt2 / 2)));
+  HWY_INLINE V operator()(D /*d*/, V x) const {
+    return x * math::normal_cdf(x);
   }
 };
 

@@ -17,6 +17,11 @@ def of_square(function: Callable[[Real], Real]) -> Callable[[Real], Real]:
     return lambda square: function(mp.sqrt(square))
 
 
+def scaled_normal_tail(t: Real) -> Real:
+    a = 4 * (1 + t) / (1 - t)
+    return mp.ncdf(-a) * mp.exp(a * a / 2) * (a + 4)
+
+
 # Name, meaning, function, interval, and the number of terms for float and for double.
 FITS = [
     ("kExp", "(exp(r) - 1 - r) / r^2 for |r| <= ln(2) / 2",
@@ -64,8 +69,13 @@ def print_constants(kind: str) -> None:
     erfc_end = 4 if single else 6
     tail = ("kLogErfc", f"log(erfc(1 + t)) for t from 0 to {erfc_end - 1}",
             lambda t: mp.log(mp.erfc(1 + t)), (0, erfc_end - 1), 9, 25)  # fmt: skip
+    normal_end = 15 if single else 39
+    normal = ("kNormalTail",
+              f"Phi(-a) exp(a^2 / 2) (a + 4), in (a - 4) / (a + 4), for a from 0 to {normal_end}",
+              scaled_normal_tail, (-1, mp.mpf(normal_end - 4) / (normal_end + 4)),
+              10, 23)  # fmt: skip
     print(f"\ntemplate <>\nstruct Coefficients<{kind}> {{")
-    for name, meaning, function, interval, float_terms, double_terms in [*FITS, tail]:
+    for name, meaning, function, interval, float_terms, double_terms in [*FITS, tail, normal]:
         if terms := float_terms if single else double_terms:
             print_array(kind, name, meaning, mp.chebyfit(function, interval, terms))
     print_array(kind, "kLn2", "ln(2), with a short first part", split(mp.log(2), [short, full]))

@@ -77,5 +77,15 @@ HWY_INLINE V erf(V x) {
   return CopySign(IfThenElse(a < one, near_zero, beyond), x);
 }
 
+/// The normal distribution's Phi(x). (1 + erf) / 2 would cancel for negative x, and lose the tail.
+template <class V>
+HWY_INLINE V normal_cdf(V x) {
+  const V a = at_most(Abs(x), by_precision<V>(15, 39));  // from here the tail rounds to 0
+  const V inverse = constant<V>(1) / (a + constant<V>(4));
+  const V tail = polynomial((a - constant<V>(4)) * inverse, Fit<V>::kNormalTail) * inverse *
+                 exp(a * a * constant<V>(-0.5));
+  return IfThenElse(x < Zero(DFromV<V>()), tail, constant<V>(1) - tail);
+}
+
 }  // namespace tblob::core::TBLOB_ISA::math
 HWY_AFTER_NAMESPACE();
