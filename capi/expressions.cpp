@@ -4,11 +4,13 @@
 using namespace tblob;
 using namespace tblob::capi;
 
-struct tb_expr : core::Expr {};
+struct tb_expr {
+  core::Expr parsed;
+};
 
 namespace {
 
-const core::Expr& expr_of(const tb_expr* expr) { return deref(expr, "the expression"); }
+const core::Expr& expr_of(const tb_expr* expr) { return deref(expr, "the expression").parsed; }
 
 }  // namespace
 
@@ -39,10 +41,10 @@ tb_status tb_expr_run(const tb_expr* expr, tb_tensor* const* dsts, int32_t dst_c
 tb_status tb_expr_run_new(const tb_expr* expr, const tb_tensor* const* inputs, int32_t count,
                           const tb_options* options, tb_tensor** outs, int32_t out_count) {
   return give_tensors(__func__, {{"input", inputs, count}}, outs, out_count,
-                      expr != nullptr ? expr->output_count() : 1, [&] {
+                      expr != nullptr ? expr->parsed.output_count() : 1, [&] {
                         expr_of(expr).check_output_count(out_count);
-                        return expr->run_new(tensors_of(inputs, count, "the inputs"),
-                                             options_of(options));
+                        return expr->parsed.run_new(tensors_of(inputs, count, "the inputs"),
+                                                    options_of(options));
                       });
 }
 
@@ -51,7 +53,8 @@ tb_status tb_expr_result_dtypes(const tb_expr* expr, const tb_tensor* const* inp
   return guard(__func__, {{"input", inputs, count}}, [&] {
     expr_of(expr).check_output_count(out_count);
     tb_dtype* next = &deref(outs, "outs");
-    for (const DType dtype : expr->result_dtypes(tensors_of(inputs, count, "the inputs")))
+    for (const DType dtype :
+         core::Application(expr->parsed, tensors_of(inputs, count, "the inputs")).result_dtypes())
       *next++ = static_cast<tb_dtype>(dtype);
   });
 }

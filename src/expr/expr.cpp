@@ -1,10 +1,8 @@
 #include "expr/expr.hpp"
 
-#include "kernels/machine.hpp"
-
 namespace tblob::core {
 
-Expr::Id Expr::add(const Node& node) {
+Expr::Id Expr::add(const Subexpression& node) {
   const auto [known, is_new] = known_nodes_.try_emplace(node, size());
   if (is_new) nodes_.push_back(node);
   return known->second;
@@ -19,7 +17,7 @@ Expr::Id Expr::number(const Number& number) {
 }
 
 Expr::Id Expr::apply(tb_op op, std::span<const Id> inputs) {
-  Node node{Kind::kOp, op, static_cast<std::int32_t>(inputs.size())};
+  Subexpression node{Kind::kOp, op, static_cast<std::int32_t>(inputs.size())};
   std::copy(inputs.begin(), inputs.end(), node.inputs.begin());
   return add(node);
 }
@@ -29,16 +27,15 @@ void Expr::check_output_count(std::int64_t count) const {
     fail(TB_ERROR_ARGUMENT, "the expression's output count is ", outputs_.size(), ", not ", count);
 }
 
-Values Expr::build(Builder& builder, Tensors inputs) const {
+Terms Expr::build(Builder& builder, std::span<const Term> inputs) const {
   if (std::ssize(inputs) != inputs_)
     fail(TB_ERROR_ARGUMENT, "the expression's input count is ", inputs_, ", not ", inputs.size());
-  const Values bound = bind_inputs(builder, inputs);
-  SmallVector<Value, 32> values;
-  for (const Node& node : nodes_) {
-    Values arguments;
+  SmallVector<Term, 32> values;
+  for (const Subexpression& node : nodes_) {
+    Terms arguments;
     for (int i = 0; i < node.count; ++i) arguments.push_back(values[node.inputs[i]]);
     switch (node.kind) {
-      case Kind::kInput: values.push_back(bound[node.which]); break;
+      case Kind::kInput: values.push_back(inputs[node.which]); break;
       case Kind::kNumber: values.push_back(builder.number(numbers_[node.which])); break;
       case Kind::kCast:
         values.push_back(builder.cast(arguments[0], static_cast<DType>(node.which)));
@@ -46,42 +43,28 @@ Values Expr::build(Builder& builder, Tensors inputs) const {
       case Kind::kOp: values.push_back(builder.apply(node.which, arguments)); break;
     }
   }
-  Values results;
+  Terms results;
   for (const Id output : outputs_) results.push_back(values[output]);
   return results;
 }
 
 void Expr::run(Tensors outputs, Tensors inputs, const Options& options) const {
   check_output_count(std::ssize(outputs));
-  Builder builder(*machine().kernels);
-  core::run(builder, build(builder, inputs), outputs, inputs, options);
+  core::run(*this, outputs, inputs, options);
 }
 
 std::vector<Tensor> Expr::run_new(Tensors inputs, const Options& options) const {
-  for (const Tensor* input : inputs) require_host(*input);
-  Builder builder(*machine().kernels);
-  const Values results = build(builder, inputs);
-  const Layout layout = result_layout(inputs);
-  std::vector<Tensor> tensors;
-  tensors.reserve(results.size());
-  TensorList outputs;
-  for (const Value result : results)
-    outputs.push_back(&tensors.emplace_back(Tensor::allocate(layout, builder.dtype(result))));
-  core::run(builder, results, outputs, inputs, options);
-  return tensors;
-}
-
-SmallVector<DType, 4> Expr::result_dtypes(Tensors inputs) const {
-  Builder builder(*machine().kernels);
-  SmallVector<DType, 4> dtypes;
-  for (const Value result : build(builder, inputs)) dtypes.push_back(builder.dtype(result));
-  return dtypes;
+  std::vector<Tensor> results;
+  results.reserve(outputs_.size());
+  core::run_new(*this, inputs, options, [&](const Layout& layout, DType dtype) -> const Tensor& {
+    return results.emplace_back(Tensor::allocate(layout, dtype));
+  });
+  return results;
 }
 
 std::string Expr::explain(Tensors outputs, Tensors inputs, const Options& options) const {
   check_output_count(std::ssize(outputs));
-  Builder builder(*machine().kernels);
-  return core::explain(builder, build(builder, inputs), outputs, inputs, options);
+  return core::explain(*this, outputs, inputs, options);
 }
 
 }  // namespace tblob::core

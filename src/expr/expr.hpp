@@ -8,12 +8,13 @@
 #include <tuple>
 #include <vector>
 
-#include "ops/run.hpp"
+#include "call/run.hpp"
 
 namespace tblob::core {
 
-/// A graph in which equal subexpressions are one node, and every node follows its inputs.
-class Expr {
+/// A graph in which equal subexpressions are one node, and every node follows its inputs. It
+/// must not change once it has run.
+class Expr final : public Formula {
  public:
   using Id = std::int32_t;
 
@@ -33,35 +34,35 @@ class Expr {
   int size() const { return static_cast<int>(nodes_.size()); }
   int output_count() const { return static_cast<int>(outputs_.size()); }
 
+  Terms build(Builder& builder, std::span<const Term> inputs) const override;
+
   void run(Tensors outputs, Tensors inputs, const Options& options) const;
   std::vector<Tensor> run_new(Tensors inputs, const Options& options) const;
-  SmallVector<DType, 4> result_dtypes(Tensors inputs) const;
   std::string explain(Tensors outputs, Tensors inputs, const Options& options) const;
   void check_output_count(std::int64_t count) const;
 
  private:
   enum class Kind : std::uint8_t { kInput, kNumber, kCast, kOp };
 
-  struct Node {
+  struct Subexpression {
     Kind kind;
     std::int32_t which;  ///< The input, the place in numbers_, the dtype or the operation.
     std::int32_t count = 0;
     std::array<Id, kMaxOpInputs> inputs{};
 
-    bool operator<(const Node& other) const {
+    bool operator<(const Subexpression& other) const {
       return std::tie(kind, which, count, inputs) <
              std::tie(other.kind, other.which, other.count, other.inputs);
     }
   };
 
-  Id add(const Node& node);
-  Values build(Builder& builder, Tensors inputs) const;
+  Id add(const Subexpression& node);
 
   int inputs_;
-  std::vector<Node> nodes_;
+  std::vector<Subexpression> nodes_;
   std::vector<Number> numbers_;
   std::vector<Id> outputs_;
-  std::map<Node, Id> known_nodes_;
+  std::map<Subexpression, Id> known_nodes_;
   std::map<std::pair<DType, decltype(Constant::bytes)>, std::int32_t> known_numbers_;
 };
 

@@ -8,7 +8,7 @@ void assign_buffers(Compiled& graph) {
   const int stages = static_cast<int>(graph.stages.size());
   std::vector<int> last_read(graph.values.size(), -1);
   for (int s = stages - 1; s >= 0; --s) {
-    const Stage& stage = graph.stages[s];
+    const GraphStep& stage = graph.stages[s];
     // A reshape may be a view, and then keeps its source alive.
     const int until = stage.expr ? s : std::max(s, last_read[stage.writes[0].value]);
     for (const Use& read : stage.reads)

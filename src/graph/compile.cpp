@@ -18,12 +18,12 @@ class Emitter {
     result_.outputs.resize(result_.listed_outputs.size());
   }
 
-  Compiled emit(const Passes& passes) && {
+  Compiled emit(const Fusions& passes) && {
     for (int n = 0; n < std::ssize(nodes_); ++n) {
-      const Node::Kind kind = nodes_[n].kind;
-      if (kind == Node::Kind::kInput) result_.input_names.push_back(result_.listing[n].name);
-      if (kind == Node::Kind::kInput || kind == Node::Kind::kConstant) store(n);
-      if (kind == Node::Kind::kReshape) emit_reshape(n);
+      const FlatNode::Kind kind = nodes_[n].kind;
+      if (kind == FlatNode::Kind::kInput) result_.input_names.push_back(result_.listing[n].name);
+      if (kind == FlatNode::Kind::kInput || kind == FlatNode::Kind::kConstant) store(n);
+      if (kind == FlatNode::Kind::kReshape) emit_reshape(n);
       if (const auto pass = passes.find(n); pass != passes.end()) emit_pass(pass->second);
     }
     list_stages();
@@ -32,10 +32,10 @@ class Emitter {
 
  private:
   void store(int n) {
-    const Node& node = nodes_[n];
+    const FlatNode& node = nodes_[n];
     values_[n] = static_cast<int>(result_.values.size());
-    StoredValue& value =
-        result_.values.emplace_back(StoredValue{.type = node.type, .output = node.output});
+    StoredValue& value = result_.values.emplace_back(
+        StoredValue{.type = node.type, .is_weak = node.is_weak, .output = node.output});
     if (node.constant != nullptr) value.constant = *node.constant;
     if (node.output >= 0) result_.outputs[node.output] = values_[n];
   }
@@ -52,13 +52,13 @@ class Emitter {
                               .writes = {use_of(n, {})}});
   }
 
-  void emit_pass(const Pass& pass) {
-    Stage stage{nodes_[pass.nodes.back().node].type.layout.shape};
+  void emit_pass(const Fusion& pass) {
+    GraphStep stage{nodes_[pass.nodes.back().node].type.layout.shape};
     Expr& expr = stage.expr.emplace(pass.reads);
     std::map<std::pair<int, AxisMap>, Expr::Id> known;
     const auto read = [&](int n, const AxisMap& map) {
       const auto [entry, is_new] = known.try_emplace({n, map});
-      if (is_new && nodes_[n].is_weak()) {
+      if (is_new && nodes_[n].is_literal()) {
         entry->second = expr.number(number_in(*nodes_[n].constant));
       } else if (is_new) {
         entry->second = expr.input(static_cast<int>(stage.reads.size()));
@@ -67,18 +67,18 @@ class Emitter {
       return entry->second;
     };
     for (const Fused& fused : pass.nodes) {
-      const Node& node = nodes_[fused.node];
+      const FlatNode& node = nodes_[fused.node];
       SmallVector<Expr::Id, kMaxOpInputs> arguments;
       Expr::Id id = 0;
       bool all_weak = true;
       for (const Seen& operand : node.operands) {
         id = read(operand.node, compose(operand.map, fused.map));
         arguments.push_back(id);
-        all_weak &= nodes_[operand.node].is_weak();
+        all_weak &= nodes_[operand.node].is_weak;
       }
-      if (node.kind == Node::Kind::kOp) id = expr.apply(node.op, arguments);
+      if (node.kind == FlatNode::Kind::kOp) id = expr.apply(node.op, arguments);
       // In an expression, numbers alone give a number; in a graph they give a tensor.
-      if (node.kind == Node::Kind::kCast || all_weak) id = expr.cast(id, node.type.dtype);
+      if (node.kind == FlatNode::Kind::kCast || all_weak) id = expr.cast(id, node.type.dtype);
       known[{fused.node, fused.map}] = id;
       stages_[fused.node] = next_stage();
       if (!fused.stored) continue;
@@ -94,7 +94,8 @@ class Emitter {
     std::vector<Listing>& listing = result_.listing;
     const auto read_in = [&](int n, int stage) {
       int& first = stages_[n];
-      if (nodes_[n].kind == Node::Kind::kView) first = first < 0 ? stage : std::min(first, stage);
+      if (nodes_[n].kind == FlatNode::Kind::kView)
+        first = first < 0 ? stage : std::min(first, stage);
     };
     for (std::size_t copy = listing.size(); copy < nodes_.size(); ++copy)
       read_in(result_.listed_outputs[nodes_[copy].output], stages_[copy]);
@@ -104,7 +105,7 @@ class Emitter {
     }
   }
 
-  std::deque<Node> nodes_;
+  std::deque<FlatNode> nodes_;
   std::vector<int> values_;  ///< Of each node that is in memory.
   std::vector<int> stages_;
   Compiled result_;
@@ -115,7 +116,7 @@ class Emitter {
 Compiled compile(std::span<Variable* const> inputs, std::span<Variable* const> outputs) {
   if (outputs.empty()) fail(TB_ERROR_ARGUMENT, "a graph needs an output");
   FlatGraph graph = flatten_graph(inputs, outputs);
-  const Passes passes = fuse(graph);
+  const Fusions passes = fuse(graph);
   Compiled compiled = Emitter(std::move(graph)).emit(passes);
   assign_buffers(compiled);
   return compiled;

@@ -21,13 +21,14 @@ struct Use {
 struct StoredValue {
   Type type;
   std::optional<Tensor> constant{};
+  bool is_weak = false;
   int output = -1;  ///< The graph's output that it is, if any.
   int buffer = -1;  ///< Else the temporary that it may use.
 };
 
 /// One pass over `shape`. Without an expression it is a reshape of `reads[0]` into `writes[0]`,
 /// which copies only if the strides allow no view.
-struct Stage {
+struct GraphStep {
   Shape shape;
   std::optional<Expr> expr{};
   std::vector<Use> reads{};
@@ -46,7 +47,7 @@ struct Listing {
 struct Compiled {
   std::vector<std::string> input_names;  ///< The inputs are the first values.
   std::vector<StoredValue> values;
-  std::vector<Stage> stages;
+  std::vector<GraphStep> stages;
   std::vector<int> outputs;  ///< Their values.
   std::vector<std::int64_t> buffer_bytes;
   std::vector<Listing> listing;

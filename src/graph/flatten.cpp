@@ -23,11 +23,11 @@ AxisMap aligned(const Layout& from, const Layout& to) {
   return map;
 }
 
-Seen seen_through(const Node& node, const AxisMap& map) {
+Seen seen_through(const FlatNode& node, const AxisMap& map) {
   return {node.self.node, compose(node.self.map, map)};
 }
 
-void rearrange(Node& node, const Operator& op, const Node& operand) {
+void rearrange(FlatNode& node, const Operator& op, const FlatNode& operand) {
   const Shape& from = operand.type.layout.shape;
   AxisMap map(from.size(), -1);
   for (const int axis : op.rearrange(operand.type.layout).permutation) {
@@ -37,14 +37,14 @@ void rearrange(Node& node, const Operator& op, const Node& operand) {
   }
   // If the extents above 1 keep their order after the permutation, nothing is really reshaped. But
   // a view of a weak scalar is not weak, so the scalar cannot stand for it.
-  if (node.flattened != squeeze(node.type.layout).shape || operand.is_weak()) {
-    node.kind = Node::Kind::kReshape;
+  if (node.flattened != squeeze(node.type.layout).shape || operand.is_weak) {
+    node.kind = FlatNode::Kind::kReshape;
     node.operands = {seen_through(operand, map)};
     return;
   }
   AxisMap long_axes = node.self.map;
   std::erase(long_axes, -1);
-  node.kind = Node::Kind::kView;
+  node.kind = FlatNode::Kind::kView;
   node.self = seen_through(operand, compose(map, long_axes));
 }
 
@@ -66,35 +66,37 @@ class Flattener {
   }
 
  private:
-  Node& add(Node::Kind kind, const Type& type) {
+  FlatNode& add(FlatNode::Kind kind, const Type& type) {
     const int n = static_cast<int>(graph_.nodes.size());
-    return graph_.nodes.emplace_back(Node{kind, type, {n, identity(type.layout.shape)}});
+    return graph_.nodes.emplace_back(FlatNode{kind, type, {n, identity(type.layout.shape)}});
   }
 
-  Node& add_listed(const Variable& variable) {
+  FlatNode& add_listed(const Variable& variable) {
     index_[&variable] = static_cast<int>(graph_.nodes.size());
     graph_.listing.push_back({variable.name(), to_string(variable.type()), "input", {}, -1});
-    return add(Node::Kind::kInput, variable.type());
+    FlatNode& node = add(FlatNode::Kind::kInput, variable.type());
+    node.is_weak = variable.source().is_weak();
+    return node;
   }
 
   void add_computed(const Variable& variable) {
     const Operator& source = variable.source();
     if (source.kind == Operator::Kind::kNone)
       fail(TB_ERROR_GRAPH, "the outputs need ", variable, ", which is not among the inputs");
-    Node& node = add_listed(variable);
+    FlatNode& node = add_listed(variable);
     Listing& listed = graph_.listing.back();
     listed.op = source.name;
     for (const Variable* input : variable.inputs()) listed.inputs.push_back(index_.at(input));
     if (source.constant) {
-      node.kind = Node::Kind::kConstant;
+      node.kind = FlatNode::Kind::kConstant;
       node.constant = &*source.constant;
     } else if (source.kind == Operator::Kind::kAxes) {
       rearrange(node, source, graph_.nodes[listed.inputs[0]]);
     } else {
-      node.kind = source.kind == Operator::Kind::kOp ? Node::Kind::kOp : Node::Kind::kCast;
+      node.kind = source.kind == Operator::Kind::kOp ? FlatNode::Kind::kOp : FlatNode::Kind::kCast;
       node.op = source.op;
       for (const int input : listed.inputs) {
-        const Node& operand = graph_.nodes[input];
+        const FlatNode& operand = graph_.nodes[input];
         node.operands.push_back(
             seen_through(operand, aligned(operand.type.layout, node.type.layout)));
       }
@@ -103,9 +105,9 @@ class Flattener {
 
   /// An elementwise result is stored straight into the output. Anything else is copied there.
   void add_output(int n) {
-    Node* node = &graph_.nodes[n];
+    FlatNode* node = &graph_.nodes[n];
     if (!node->is_elementwise() || node->output >= 0) {
-      Node& copy = add(Node::Kind::kCast, node->type);
+      FlatNode& copy = add(FlatNode::Kind::kCast, node->type);
       copy.operands = {node->self};
       node = &copy;
     }

@@ -19,7 +19,7 @@ struct Seen {
   AxisMap map;
 };
 
-struct Node {
+struct FlatNode {
   enum class Kind : std::uint8_t {
     kInput,
     kConstant,
@@ -37,15 +37,17 @@ struct Node {
   Shape flattened{};
   tb_op op = -1;
   const Tensor* constant = nullptr;
-  int output = -1;  ///< The graph's output that it is, if any.
+  bool is_weak = false;  ///< A weak constant, even if it is listed as an input.
+  int output = -1;       ///< The graph's output that it is, if any.
 
   bool is_elementwise() const { return kind == Kind::kOp || kind == Kind::kCast; }
-  bool is_weak() const { return constant != nullptr && constant->is_weak(); }
+  /// A number in a pass's expression, and not one of its inputs.
+  bool is_literal() const { return is_weak && constant != nullptr; }
 };
 
 struct FlatGraph {
   /// The inputs, then each variable after its operands, then the copies.
-  std::deque<Node> nodes;
+  std::deque<FlatNode> nodes;
   std::vector<Listing> listing;  ///< Of the nodes that are variables, with no stages yet.
   std::vector<int> listed_outputs;
 };

@@ -21,10 +21,10 @@ class Fuser {
  public:
   explicit Fuser(const FlatGraph& graph) : nodes_(graph.nodes), demands_(nodes_.size()) {}
 
-  Passes fuse() && {
+  Fusions fuse() && {
     for (int n = static_cast<int>(nodes_.size()) - 1; n >= 0; --n) {
       // Going backward, each reshape is the earliest so far.
-      if (nodes_[n].kind == Node::Kind::kReshape)
+      if (nodes_[n].kind == FlatNode::Kind::kReshape)
         demands_[nodes_[n].operands[0].node].first_reshape = n;
       if (nodes_[n].is_elementwise()) place(n);
     }
@@ -39,7 +39,7 @@ class Fuser {
     const auto& [uses, first_reshape] = demands_[n];
     if (uses.empty()) return false;
     const int first = uses.begin()->first;
-    const Pass& pass = passes_.at(first);
+    const Fusion& pass = passes_.at(first);
     if (std::ssize(pass.nodes) == kMaxFused || pass.reads + kMaxOpInputs - 1 > kMaxInputs)
       return false;
     if (!is_stored(n)) return true;
@@ -54,24 +54,24 @@ class Fuser {
   void place(int n) {
     const bool joins = can_join_first_reader(n);
     const auto [last, map] = joins ? *demands_[n].uses.begin() : std::pair(n, nodes_[n].self.map);
-    Pass& pass = passes_[last];
+    Fusion& pass = passes_[last];
     pass.nodes.push_back({n, map, !joins || is_stored(n)});
     pass.reads -= joins ? 1 : 0;
     pass.writes += pass.nodes.back().stored ? 1 : 0;
     for (const Seen& operand : nodes_[n].operands) {
       const bool is_new =
           demands_[operand.node].uses.emplace(last, compose(operand.map, map)).second;
-      pass.reads += is_new && !nodes_[operand.node].is_weak() ? 1 : 0;
+      pass.reads += is_new && !nodes_[operand.node].is_literal() ? 1 : 0;
     }
   }
 
-  const std::deque<Node>& nodes_;
+  const std::deque<FlatNode>& nodes_;
   std::vector<Demand> demands_;
-  Passes passes_;
+  Fusions passes_;
 };
 
 }  // namespace
 
-Passes fuse(const FlatGraph& graph) { return Fuser(graph).fuse(); }
+Fusions fuse(const FlatGraph& graph) { return Fuser(graph).fuse(); }
 
 }  // namespace tblob::core

@@ -14,16 +14,16 @@ struct Fused {
   bool stored;
 };
 
-struct Pass {
+struct Fusion {
   std::vector<Fused> nodes;  ///< Each after its operands.
   int reads = 0;
   int writes = 0;
 };
 
 /// By their last nodes.
-using Passes = std::unordered_map<int, Pass>;
+using Fusions = std::unordered_map<int, Fusion>;
 
 /// Goes backward, and puts each node into the pass of its first reader where it can.
-Passes fuse(const FlatGraph& graph);
+Fusions fuse(const FlatGraph& graph);
 
 }  // namespace tblob::core

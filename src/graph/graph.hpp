@@ -7,13 +7,16 @@
 
 namespace tblob::core {
 
+/// What a graph keeps from run to run: its temporaries, and a prepared call for each step.
+struct GraphState;
+
 /// Runs a compiled graph, from any number of threads at once.
 class Graph {
  public:
   explicit Graph(Compiled compiled) : compiled_(std::move(compiled)) {}
   Graph(const Graph&) = delete;
   Graph& operator=(const Graph&) = delete;
-  ~Graph() { delete idle_buffers_.load(); }
+  ~Graph();
 
   const Compiled& compiled() const { return compiled_; }
   int output_count() const { return static_cast<int>(compiled_.outputs.size()); }
@@ -23,13 +26,11 @@ class Graph {
   std::vector<Tensor> run_new(Tensors inputs, const Options& options) const;
 
  private:
-  using Buffers = std::vector<Storage>;
-
-  void run_stages(std::span<const Tensor> outputs, Tensors inputs, const Options& options) const;
+  void run_steps(Tensors outputs, Tensors inputs, const Options& options) const;
 
   Compiled compiled_;
-  /// The temporaries of the last run, which the next one takes over.
-  mutable std::atomic<Buffers*> idle_buffers_{nullptr};
+  /// That of the last run, which the next one takes over.
+  mutable std::atomic<GraphState*> idle_state_{nullptr};
 };
 
 }  // namespace tblob::core

@@ -12,7 +12,7 @@ std::vector<std::vector<int>> by_stage(const Compiled& graph) {
 }
 
 std::string title_of(const Compiled& graph, int number) {
-  const Stage& stage = graph.stages[number];
+  const GraphStep& stage = graph.stages[number];
   return stage.expr ? concat("stage ", number, ": one pass over ", stage.shape)
                     : concat("stage ", number, ": a view, or else a copy");
 }

@@ -3,9 +3,9 @@
 #include <atomic>
 #include <unordered_map>
 
+#include "call/formula.hpp"
 #include "graph/walk.hpp"
-#include "kernels/machine.hpp"
-#include "ops/run.hpp"
+#include "lower/lower.hpp"
 
 namespace tblob::core {
 namespace {
@@ -27,8 +27,8 @@ Type infer_unexplained(const Operator& op, std::span<const Typed> inputs) {
     const Rearrangement plan = op.rearrange(inputs[0].type->layout);
     return {with_names(Layout::contiguous(plan.shape), plan.names), inputs[0].type->dtype};
   }
-  Builder builder(*machine().kernels);
-  Values values;
+  Builder builder(evaluate_constants);
+  Terms values;
   SmallVector<const Layout*, kMaxOpInputs> layouts;
   for (const Typed& input : inputs) {
     const Operator& source = input.variable->source();
@@ -37,9 +37,9 @@ Type infer_unexplained(const Operator& op, std::span<const Typed> inputs) {
                          : builder.input(0, input.type->dtype));
     layouts.push_back(&input.type->layout);
   }
-  const Value result = op.kind == Operator::Kind::kCast ? builder.cast(values[0], op.target)
-                                                        : builder.apply(op.op, values);
-  return {result_layout(layouts), builder.dtype(result)};
+  const Term result = op.kind == Operator::Kind::kCast ? builder.cast(values[0], op.target)
+                                                       : builder.apply(op.op, values);
+  return {tblob::result_layout(layouts), builder.dtype(result)};
 }
 
 Type infer(const Operator& op, std::span<const Typed> inputs) {

@@ -1,74 +1,59 @@
-// The table of all SIMD kernels, of which there is one per instruction set.
+// The table of all SIMD code, of which there is one per instruction set.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 
 #include "kernels/move.hpp"
 #include "kernels/pending_lines.hpp"
 #include "kernels/prefetcher.hpp"
-#include "tblob/dtype.hpp"
+#include "kernels/stage.hpp"
 
 namespace tblob::core {
 
 inline constexpr int kDTypeCount = detail::kDTypes.size();
-inline constexpr int kOpCount = TB_OP_GELU_TANH + 1;
-
-/// Enough copies of a value for one turn of any kernel's loop: four vectors.
-inline constexpr std::int64_t kSplatBytes = 256;
-
-inline constexpr std::int64_t kLeastStreamedBytes = 16;
 
 /// Rows of contiguous elements, at any alignment.
 struct Strip {
   std::byte* data;
   std::int64_t pitch;  ///< Bytes from one row to the next.
-  std::int64_t step;   ///< 1, or 0 if each row is one value repeated over kSplatBytes.
 };
 
-/// The elements of one kernel call, and what else it does for the memory's sake.
+/// The size of some strips, and the cache lines to prefetch while working through them.
 struct Chunk {
   std::int64_t rows;
   std::int64_t columns;
   Prefetcher ahead{};
-  /// Stores bypass the cache. Only for output rows of whole cache lines, and a kernel whose result
-  /// fills kLeastStreamedBytes of a vector.
-  bool streamed = false;
 };
 
-/// Computes `out` from up to three inputs. `out` may be one of them if their elements have one
-/// size.
-using Kernel = void (*)(const Strip& out, const Strip& a, const Strip& b, const Strip& c,
-                        const Chunk& chunk);
+/// The stages of one operation on one dtype. The first argument is in the registers.
+struct OpStages {
+  // The bits of an index into `forms`.
+  static constexpr int kScalar = 1;       ///< Stage::a is a scalar.
+  static constexpr int kReversed = 2;     ///< Of two arguments, the second is in the registers.
+  static constexpr int kThirdScalar = 2;  ///< Of three arguments, Stage::b is a scalar.
 
-/// One instruction of a chain, which holds one value for each element.
-struct Link {
-  enum Op : std::uint8_t {
-    kLoad,
-    kAdd,
-    kSubtract,
-    kSubtractFrom,  ///< The operand less what is held.
-    kMultiply,
-    kDivide,
-    kDivideInto,
-    kStore,
-  };
-
-  Op op;
-  std::int32_t slot;  ///< Its operand.
+  std::array<StageFunction, 4> forms{};
+  /// Serves where a form is null, or where a short path meets special values.
+  Kernel kernel = nullptr;
 };
 
-/// Bounds a table on the stack. A longer chain would save next to nothing more.
-inline constexpr int kMaxLinks = 48;
-
-/// Runs links on strips of one dtype. Only stores to slot 0 are ever streamed.
-using ChainKernel = void (*)(std::span<const Link> links, const Strip* slots, const Chunk& chunk);
-
-struct OpKernel {
-  Kernel run = nullptr;
-  DType result{};
+/// The stages that compute nothing.
+struct BasicStages {
+  StageFunction load = nullptr;
+  StageFunction load_scalar = nullptr;
+  StageFunction load_element = nullptr;  ///< Reads one element, into the first lane.
+  StageFunction store = nullptr;
+  StageFunction spill = nullptr;
+  StageFunction keep = nullptr;
+  StageFunction call_kernel = nullptr;
+  StageFunction pause = nullptr;
+  StageFunction resume = nullptr;
+  StageFunction end = nullptr;
+  /// How many stages may run between pauses. Where the compiler does not turn their calls into
+  /// jumps, as with sanitizers, each takes some stack.
+  int most_in_a_row = 0;
 };
 
 template <class T>
@@ -80,27 +65,30 @@ struct ByDType {
 
 /// What the planner needs to know of the shuffle mover.
 struct ShuffleTraits {
-  std::int64_t window =
-      0;  ///< The bytes that one permute spans; 0 if there is no such instruction.
+  /// The bytes that one permute spans; 0 if there is no such instruction.
+  std::int64_t window = 0;
   bool skips_gaps = false;  ///< Whether it can store some bytes of a vector and not the others.
 };
 
-/// A missing kernel is null.
+/// What is missing is null. The passes in src/lower leave a program nothing that is missing here.
 struct Kernels {
   const char* isa = nullptr;
   std::int64_t vector_bytes = 0;
 
-  /// By the dtype of the inputs. That of `where` is its values'; its condition is bool.
-  std::array<ByDType<OpKernel>, kOpCount> ops{};
-  ByDType<ChainKernel> chains{};
-
-  /// By source, then target. Other casts are chains of these. To the same dtype is a plain copy.
-  ByDType<ByDType<Kernel>> casts{};
-  /// Only where the result differs from that of `casts`.
-  ByDType<ByDType<Kernel>> saturating_casts{};
+  BasicStages basic;
+  /// By Instruction::argument_dtype. TB_OP_REAL and TB_OP_IMAG are loads.
+  std::array<ByDType<OpStages>, kOperationCount> ops{};
+  /// By source, then target. A cast that widens is a load; the others work on the registers.
+  ByDType<ByDType<StageFunction>> casts{};
   /// From 64-bit integers to float64, and from that to float32, setting the last bit if inexact. A
   /// later rounding to fewer bits then gives what a single rounding would.
-  ByDType<Kernel> round_to_odd{};
+  ByDType<StageFunction> round_to_odd{};
+
+  /// Sets up a frame, and runs the stages that run once.
+  void (*start)(const Routine& routine, Frame& frame, const Strip* operands) = nullptr;
+  /// Runs the other stages. With `pending`, the only output's stores bypass the cache.
+  void (*run_rows)(const Routine& routine, Frame& frame, const Strip* operands, const Chunk& chunk,
+                   PendingLines* pending) = nullptr;
 
   std::array<MoveKernel, kMoverCount> movers{};
   ShuffleTraits shuffle;

@@ -11,6 +11,10 @@ namespace tblob::core {
 struct Machine {
   const Kernels* kernels;
   CacheSizes caches;
+  /// Tests turn this off, and compare the bits: no pass then runs that is there only for speed.
+  bool optimize = true;
+
+  bool operator==(const Machine&) const = default;
 };
 
 /// The tables that this CPU can run, from the baseline up.

@@ -23,6 +23,7 @@ struct Prefetcher {
   std::byte* const* tile = nullptr;  ///< Its start in each operand.
 
   bool done() const { return next == end; }
+  std::int64_t lines() const { return end - next; }
 
   /// Into level 2: the first level is too small to hold the next tile beside this one.
   void fetch(std::int64_t most = 1) {
@@ -30,12 +31,12 @@ struct Prefetcher {
       __builtin_prefetch(tile[next->operand] + next->offset, 0, 2);
   }
 
-  void finish() { fetch(end - next); }
+  void finish() { fetch(lines()); }
 
   /// Hands over up to `count` of the lines, for one loop to fetch.
   Prefetcher take(std::int64_t count) {
     const Line* const first = next;
-    next += std::min(count, end - next);
+    next += std::min(count, lines());
     return {first, next, tile};
   }
 };

@@ -1,7 +1,7 @@
 // New tensors with given values.
 #pragma once
 
-#include "ops/run.hpp"
+#include "call/run.hpp"
 
 namespace tblob::core {
 

@@ -1,48 +1,54 @@
 #include "ops/elementwise.hpp"
 
-#include "kernels/machine.hpp"
-#include "ops/shortcut.hpp"
+#include "call/cache.hpp"
 
 namespace tblob::core {
 namespace {
 
-// Apart from apply(), so that the shortcut does not pay for this stack frame.
-[[gnu::noinline]] void apply_planned(tb_op op, const Tensor& output, Tensors inputs,
-                                     const Options& options) {
-  Builder builder(*machine().kernels);
-  run(builder, {builder.apply(op, bind_inputs(builder, inputs))}, TensorList{&output}, inputs,
-      options);
-}
+struct OneOperation final : Formula {
+  explicit OneOperation(tb_op op) : Formula(op_info(op).op) {}
+
+  Terms build(Builder& builder, std::span<const Term> inputs) const override {
+    return {builder.apply(static_cast<tb_op>(id()), inputs)};
+  }
+};
+
+struct KernelInputs final : Formula {
+  explicit KernelInputs(const CallerKernel& kernel) : Formula(kCallerKernelId, &kernel) {}
+
+  Terms build(Builder& builder, std::span<const Term> inputs) const override {
+    Terms converted;
+    for (const Term input : inputs)
+      converted.push_back(builder.cast(input, kernel()->inputs[converted.size()]));
+    return converted;
+  }
+};
 
 }  // namespace
 
 void apply(tb_op op, const Tensor& output, Tensors inputs, const Options& options) {
-  if (!try_shortcut(op_info(op).op, output, inputs, options))
-    apply_planned(op, output, inputs, options);
+  run(OneOperation(op), std::array{&output}, inputs, options);
 }
 
 DType result_dtype(tb_op op, Tensors inputs) {
-  if (const OpKernel direct = find_direct_kernel(op_info(op).op, inputs); direct.run != nullptr)
-    return direct.result;
-  Builder builder(*machine().kernels);
-  return builder.dtype(builder.apply(op, bind_inputs(builder, inputs)));
+  return Application(OneOperation(op), inputs).result_dtypes()[0];
 }
 
 Tensor apply_new(tb_op op, Tensors inputs, const Options& options) {
-  for (const Tensor* input : inputs) require_host(*input);
-  const DType dtype = result_dtype(op, inputs);
-  Tensor output = Tensor::allocate(result_layout(inputs), dtype);
-  apply(op, output, inputs, options);
-  return output;
+  std::optional<Tensor> result;
+  run_new(OneOperation(op), inputs, options,
+          [&](const Layout& layout, DType dtype) -> const Tensor& {
+            return result.emplace(Tensor::allocate(layout, dtype));
+          });
+  return *std::move(result);
 }
 
 void map(const CallerKernel& kernel, const Tensor& output, Tensors inputs, const Options& options) {
-  Builder builder(*machine().kernels);
-  Values values = bind_inputs(builder, inputs);
-  for (std::size_t i = 0; i < values.size(); ++i)
-    values[i] = builder.cast(values[i], kernel.inputs[i]);
-  run(builder, {builder.call(kernel.function, kernel.context, values, kernel.result)},
-      TensorList{&output}, inputs, options);
+  CallCache& cache = CallCache::of_this_thread();
+  std::unique_ptr<CallSlot> slot =
+      cache.spare ? std::move(cache.spare) : std::make_unique<CallSlot>();
+  run(KernelInputs(kernel), std::array{&output}, inputs, options, slot.get());
+  cache.spare = std::move(slot);
 }
 
 }  // namespace tblob::core

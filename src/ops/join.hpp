@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/run.hpp"
+#include "call/run.hpp"
 
 namespace tblob::core {
 

@@ -2,24 +2,20 @@
 
 #include <span>
 
-#include "plan/schedule.hpp"
+#include "plan/tables.hpp"
 
 namespace tblob::core {
 
 /// Walks a plan's tiles, and keeps where each starts in each operand.
 class Cursor {
  public:
-  Cursor(const Plan& plan, const Schedule& schedule, std::span<std::byte* const> origins,
-         Arena& arena)
-      : plan_(plan),
-        schedule_(schedule),
-        origins_(origins),
-        index_(arena.take<std::int64_t>(plan.space.rank())),
-        starts_(arena.take<std::byte*>(plan.space.operands)) {}
+  /// `origins` has where the plan's loops start in each operand.
+  Cursor(const Plan& plan, const Tables& tables, std::span<std::byte* const> origins)
+      : plan_(plan), tables_(tables), origins_(origins) {}
 
   void seek(std::int64_t tile) {
     std::copy(origins_.begin(), origins_.end(), starts_.begin());
-    std::fill(index_.begin(), index_.end(), 0);
+    std::fill_n(index_.begin(), plan_.space.rank(), 0);
     const std::int64_t all_bands = plan_.tiles_along(plan_.band_axis);
     const std::int64_t per_band = plan_.tile_count() / all_bands * plan_.band_tiles;
     const std::int64_t band_start = tile / per_band * plan_.band_tiles;
@@ -46,15 +42,15 @@ class Cursor {
     enter_band(band_end_);
   }
 
-  std::span<std::byte* const> starts() const { return starts_; }
+  std::span<std::byte* const> starts() const { return {starts_.data(), origins_.size()}; }
 
   const TileShape& shape() const {
     std::size_t number = 0;
-    for (std::size_t bit = 0; bit < schedule_.ragged_axes.size(); ++bit) {
-      if (is_last_along(schedule_.ragged_axes[bit])) number |= std::size_t{1} << bit;
+    for (std::size_t bit = 0; bit < tables_.ragged_axes.size(); ++bit) {
+      if (is_last_along(tables_.ragged_axes[bit])) number |= std::size_t{1} << bit;
     }
-    if (plan_.shift != 0 && index_[0] == 0) number += schedule_.shapes.size() / 2;
-    return schedule_.shapes[number];
+    if (plan_.shift != 0 && index_[0] == 0) number += tables_.shapes.size() / 2;
+    return tables_.shapes[number];
   }
 
  private:
@@ -83,10 +79,10 @@ class Cursor {
   }
 
   const Plan& plan_;
-  const Schedule& schedule_;
+  const Tables& tables_;
   std::span<std::byte* const> origins_;
-  std::span<std::int64_t> index_;
-  std::span<std::byte*> starts_;
+  std::array<std::int64_t, TB_MAX_NDIM> index_;
+  std::array<std::byte*, kMaxOperands> starts_;
   std::int64_t band_start_ = 0;
   std::int64_t band_end_ = 0;
 };

@@ -6,70 +6,82 @@
 namespace tblob::core {
 namespace {
 
-/// Large jobs are cut finer than one share a thread, so that a thread which the system holds up
-/// delays the others little. A share has enough tiles that its first, never prefetched, is cheap.
-constexpr std::int64_t kSharesPerThread = 16;
-constexpr std::int64_t kLeastTilesPerShare = 32;
-
-std::span<std::byte*> origins_of(const Plan& plan, std::span<std::byte* const> data, Arena& arena) {
-  const std::span<std::byte*> origins = arena.take<std::byte*>(std::ssize(data));
-  for (std::size_t i = 0; i < data.size(); ++i) origins[i] = data[i] + plan.space.origins[i];
-  return origins;
-}
-
-std::byte* splat_constants(const Program& program, Arena& arena) {
-  std::byte* const all = arena.take_lines(std::ssize(program.constants) * kSplatBytes);
-  for (std::size_t i = 0; i < program.constants.size(); ++i)
-    program.constants[i].splat(all + i * kSplatBytes);
-  return all;
+/// Where part number `part` starts, if `count` items are cut into `parts` that differ by at most 1.
+std::int64_t start_of_part(std::int64_t count, std::int64_t parts, std::int64_t part) {
+  return count / parts * part + std::min(part, count % parts);
 }
 
 }  // namespace
 
-Execution::Execution(const Program& program, const Plan& plan, const Kernels& kernels,
-                     std::span<std::byte* const> data)
-    : schedule_(make_schedule(plan, program, kernels.shuffle, arena_)),
-      job_{program,
-           plan,
-           schedule_,
-           kernels,
-           origins_of(plan, data, arena_),
-           splat_constants(program, arena_)},
-      workers_(arena_.take<Worker*>(plan.threads)),
-      tiles_(plan.tile_count()),
-      shares_(plan.threads),
-      next_share_(plan.threads) {
-  for (Worker*& worker : workers_)
-    worker = new (arena_.take<Worker>(1).data()) Worker(job_, arena_);
-  // Where rows are ragged, each cut leaves a band of lines that no neighbour completes.
-  if (plan.threads > 1 && plan.traffic == Traffic::kStreamed &&
-      (plan.on_lines || plan.band_axis == plan.walk.back())) {
-    shares_ *= std::clamp<std::int64_t>(tiles_ / (plan.threads * kLeastTilesPerShare), 1,
-                                        kSharesPerThread);
+Execution::Execution(const PreparedCall& call, Tensors outputs, Tensors inputs, Callback callback)
+    : call_(call), callback_(callback), scratch_(call.threads, call.scratch_bytes) {
+  std::byte** next = data_.data();
+  for (const Tensor* output : outputs) *next++ = output->data();
+  for (const Tensor* input : inputs) *next++ = input->data();
+  tensors_ = outputs.size() + inputs.size();
+  find_temporaries(data_, scratch_.of_thread(0));
+}
+
+void Execution::find_temporaries(Pointers& data, std::byte* scratch) const {
+  for (std::size_t i = 0; i < call_.temporaries.size(); ++i)
+    data[tensors_ + i] = call_.temporaries[i].open(scratch);
+}
+
+void Execution::run() noexcept {
+  for (const Phase& phase : call_.phases) {
+    phase_ = &phase;
+    if (phase.threads == 1) {
+      work(0);
+      continue;
+    }
+    next_share_.store(phase.threads, std::memory_order_relaxed);
+    run_workers(
+        call_.team, phase.threads,
+        [](void* self, int thread) { static_cast<Execution*>(self)->work(thread); }, this);
   }
 }
 
-void Execution::run(int team) noexcept {
-  if (workers_.size() == 1) return work(0);
-  run_workers(
-      team, job_.plan.threads,
-      [](void* self, int worker) { static_cast<Execution*>(self)->work(worker); }, this);
-}
-
-// A worker's first share is always the same, so that repeated calls find it in that core's cache.
-void Execution::work(int number) {
-  const auto first_tile = [&](std::int64_t share) {
-    return tiles_ / shares_ * share + std::min(share, tiles_ % shares_);
-  };
+void Execution::work(int thread) {
   const DefaultFloatMode mode;
-  Worker& worker = *workers_[number];
-  worker.start();
-  for (std::int64_t share = number; share < shares_;) {
-    worker.run(first_tile(share), first_tile(share + 1));
-    share = shares_ > std::ssize(workers_) ? next_share_.fetch_add(1, std::memory_order_relaxed)
-                                           : shares_;
+  Workplace place{*call_.kernels, scratch_.of_thread(thread), nullptr, callback_};
+  if (phase_->pending.bytes > 0) {
+    place.pending = new (phase_->pending.open(place.scratch)) PendingLines;
+    place.pending->lines.fill({});
   }
-  worker.finish();
+  phase_->axes.empty() ? run_tiles(place, thread) : run_slabs(place, thread);
+  if (place.pending != nullptr) place.kernels.finish_streaming(*place.pending);
+}
+
+// A thread's first share is always the same, so that repeated calls find it in that core's cache.
+void Execution::run_tiles(const Workplace& place, int thread) {
+  const Pass& pass = *phase_->passes[0];
+  const std::int64_t shares = pass.plan.shares;
+  Worker worker(pass, place, data_.data());
+  if (shares == 1) return worker.run(0, pass.tiles);
+  for (std::int64_t share = thread; share < shares;) {
+    worker.run(start_of_part(pass.tiles, shares, share),
+               start_of_part(pass.tiles, shares, share + 1));
+    share = shares > phase_->threads ? next_share_.fetch_add(1, std::memory_order_relaxed) : shares;
+  }
+}
+
+void Execution::run_slabs(const Workplace& place, int thread) {
+  const Phase& phase = *phase_;
+  const std::int64_t end = start_of_part(phase.slab_count(), phase.threads, thread + 1);
+  Pointers data;
+  find_temporaries(data, place.scratch);
+  for (std::int64_t slab = start_of_part(phase.slab_count(), phase.threads, thread); slab < end;
+       ++slab) {
+    std::copy_n(data_.begin(), tensors_, data.begin());
+    std::int64_t rest = slab;
+    for (const SlabAxis& axis : phase.axes) {
+      const std::int64_t index = std::exchange(rest, rest / axis.slabs) % axis.slabs;
+      for (std::size_t i = 0; i < tensors_; ++i) data[i] += index * axis.steps[i];
+    }
+    const bool is_last = (slab + 1) % phase.axes[0].slabs == 0;
+    for (const Pass* pass : is_last ? phase.last_passes : phase.passes)
+      Worker(*pass, place, data.data()).run(0, pass->tiles);
+  }
 }
 
 }  // namespace tblob::core

@@ -4,30 +4,35 @@
 #include <span>
 
 #include "pipeline/worker.hpp"
+#include "tensor/tensor.hpp"
 
 namespace tblob::core {
 
-/// A plan bound to memory, with all its tables and scratch. Making one may run out of memory, but
-/// writes to no tensor; running it cannot fail.
+/// A prepared call bound to memory. Making one may run out of memory, but writes to no tensor;
+/// running it cannot fail.
 class Execution {
  public:
-  /// `data` has each operand's first element. The program and the plan must outlive this.
-  Execution(const Program& program, const Plan& plan, const Kernels& kernels,
-            std::span<std::byte* const> data);
+  /// The tensors have the layouts for which the call was prepared, and no input overlaps an output
+  /// other than exactly. The call must outlive this.
+  Execution(const PreparedCall& call, Tensors outputs, Tensors inputs, Callback callback = {});
 
-  /// Once. `team` is the number of threads that were available to the planner.
-  void run(int team) noexcept;
+  void run() noexcept;
 
  private:
-  void work(int number);
+  using Pointers = std::array<std::byte*, kMaxOperands>;
 
-  Arena arena_;
-  Schedule schedule_;
-  Job job_;
-  std::span<Worker*> workers_;
-  std::int64_t tiles_;
-  std::int64_t shares_;
-  std::atomic<std::int64_t> next_share_;
+  void work(int thread);
+  void run_tiles(const Workplace& place, int thread);
+  void run_slabs(const Workplace& place, int thread);
+  void find_temporaries(Pointers& data, std::byte* scratch) const;
+
+  const PreparedCall& call_;
+  Callback callback_;
+  const Phase* phase_ = nullptr;
+  std::atomic<std::int64_t> next_share_{0};
+  std::size_t tensors_ = 0;
+  Pointers data_;
+  Scratch scratch_;
 };
 
 }  // namespace tblob::core

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "kernels/kernels.hpp"
-#include "plan/arena.hpp"
+#include "memory/arena.hpp"
 #include "plan/space.hpp"
 
 namespace tblob::core {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/pending_lines.hpp"
 #include "plan/tile.hpp"
 
 namespace tblob::core {
@@ -12,8 +13,10 @@ namespace {
 constexpr std::int64_t kTileBytes = 64 * kKiB;
 /// A tile, its scratch and the next tile share the second-level cache.
 constexpr std::int64_t kMaxTileBytes = 256 * kKiB;
-/// Of the widest slot: a few temporaries of this size fit the first-level cache, and a kernel call
-/// is long enough to outweigh its start.
+/// The fewest elements that a tile of many operands shrinks to, so that its rows still hold blocks.
+constexpr std::int64_t kLeastTile = 256;
+/// Of the widest operand. A buffer of this size stays in the first-level cache, and its streaming
+/// stores overlap the computing of the next.
 constexpr std::int64_t kChunkBytes = 4 * kKiB;
 /// The contiguous bytes that a tile gets in the output and in each input. Streamed lines need no
 /// neighbours, and a narrow tile reads few enough input rows at once for the hardware's prefetcher
@@ -23,10 +26,13 @@ constexpr RunLengths kRuns{256, 256};
 /// Up to this length, a tile takes ragged rows whole, and makes room with shorter runs of input.
 constexpr std::int64_t kWholeRow = 3 * kKiB;
 constexpr std::int64_t kInputRunOfWholeRows = 128;
-/// Of all temporaries together, however many a long expression keeps alive.
-constexpr std::int64_t kMaxTemporaryBytes = 512 * kKiB;
-/// Rows shorter than this spend more on their ends than staging them would cost.
-constexpr std::int64_t kShortRow = 256;
+/// A copy's rows of fewer bytes, or a routine's of fewer blocks, spend more on their ends than
+/// staging them would cost. Adding a bias to rows of 48 floats is such a case.
+constexpr std::int64_t kShortCopyRow = 256;
+constexpr std::int64_t kShortRowBlocks = 4;
+/// Stages stream a ragged row themselves if its two ends, which cost a block each, are a small
+/// part.
+constexpr std::int64_t kLongRowBlocks = 16;
 /// Streaming pays where most of an output's lines are whole.
 constexpr std::int64_t kStreamedRun = 512;
 /// Enough that an uneven split wastes little.
@@ -35,8 +41,12 @@ constexpr std::int64_t kTilesPerThread = 4;
 constexpr std::int64_t kShiftedRow = 1024;
 /// The hardware's prefetcher starts afresh on each page.
 constexpr std::int64_t kPage = 4 * kKiB;
-/// About 3 microseconds, the time for a thread to wake and fetch a plan from another core.
-constexpr std::int64_t kWorkPerThread = 320 * kKiB;
+/// Large jobs are cut finer than one share a thread, so that a thread which the system holds up
+/// delays the others little. A share has enough tiles that its first, never prefetched, is cheap.
+constexpr std::int64_t kSharesPerThread = 16;
+constexpr std::int64_t kLeastTilesPerShare = 32;
+/// The bytes that an addition reads and writes in the microsecond that a thread takes to wake.
+constexpr std::int64_t kWorkPerThread = 128 * kKiB;
 /// A mover costs about as much as this many additions.
 constexpr std::int64_t kMoverCost = 4;
 
@@ -48,35 +58,46 @@ std::int64_t leading_run(const Space& space, int operand) {
   return run;
 }
 
-int choose_threads(const Space& space, const Program& program, int available) {
-  std::int64_t per_element = program.cost;
-  for (int operand = 0; operand < space.operands; ++operand) {
-    const bool moved = space.stride(0, operand) != 0 && leading_run(space, operand) < kCacheLine;
-    per_element += space.itemsizes[operand] * (moved ? kMoverCost : 1);
-  }
-  return threads_for(space.count(), per_element, kWorkPerThread, available);
+int choose_threads(const Space& space, const Work& work, int available) {
+  const std::int64_t useful = useful_threads(space, work);
+  // The whole team wakes however few of it have work, and a large team wakes slowly.
+  return useful < std::max(2, available / 8)
+             ? 1
+             : static_cast<int>(std::min<std::int64_t>(useful, available));
 }
 
-Traffic choose_traffic(const Space& space, const Program& program, const CacheSizes& caches,
-                       int threads) {
+Traffic choose_traffic(const Space& space, const Target& target, int threads) {
   std::int64_t bytes = 0;
   for (int operand = 0; operand < space.operands; ++operand) bytes += space.footprint(operand);
-  if (bytes <= cached_bytes(caches, threads)) return Traffic::kCached;
-  for (int output = 0; output < program.outputs; ++output) {
+  // The last level has other users too.
+  const std::int64_t cached = std::max(target.caches.per_core * threads, target.caches.shared / 4);
+  if (bytes <= cached / target.repeats) return Traffic::kCached;
+  for (int output = 0; output < space.outputs; ++output) {
     if (leading_run(space, output) < kStreamedRun) return Traffic::kPrefetched;
   }
   return Traffic::kStreamed;
 }
 
-TileBudget tile_budget(const Space& space, const CacheSizes& caches, int threads) {
+TileBudget tile_budget(const Space& space, const Work& work, const CacheSizes& caches,
+                       int threads) {
   std::int64_t per_element = 0;
-  for (const std::int64_t bytes : space.itemsizes) per_element += bytes;
+  for (int operand = 0; operand < space.operands; ++operand)
+    per_element += space.fastest_axes(operand).empty() ? 0 : space.itemsizes[operand];
   const std::int64_t share =
       threads == 1 ? space.count() : space.count() / (threads * kTilesPerThread);
   const std::int64_t most =
       std::clamp<std::int64_t>(std::min(kMaxTileBytes, caches.per_core / 3) / per_element, 1,
                                std::max<std::int64_t>(share, 1));
-  return {std::min(std::max(kTileBytes / per_element, kShortRow), most), most};
+  return {std::min(std::max(kTileBytes / per_element, kLeastTile), most), most, work.block};
+}
+
+/// One row that needs no mover: tiles then serve only to prefetch and to divide the work.
+bool is_flat(const Space& space) {
+  for (int operand = 0; operand < space.operands; ++operand) {
+    const std::int64_t stride = space.stride(0, operand);
+    if (stride != 0 && stride != space.itemsizes[operand]) return false;
+  }
+  return space.rank() == 1;
 }
 
 /// Taken whole, such rows are one long run, with no ragged ends between them.
@@ -87,18 +108,23 @@ bool cuts_short_adjacent_rows(const Plan& plan) {
          row <= kWholeRow && space.stride(1, 0) == row;
 }
 
-void choose_tiling(Plan& plan, const Limits& limits, int threads) {
+void choose_tiling(Plan& plan, const Work& work, const Target& target, int threads) {
   const Space& space = plan.space;
+  if (plan.traffic == Traffic::kCached && is_flat(space)) {
+    const std::int64_t grain = std::max(work.block, kCacheLine);
+    plan.tile = {std::min(round_up(ceil_div(space.count(), threads), grain), space.count())};
+    return;
+  }
   const std::int64_t itemsize = space.itemsizes[0];
   const auto offset =
-      static_cast<std::int64_t>((limits.output_address + space.origins[0]) % kCacheLine);
+      static_cast<std::int64_t>((target.output_address + space.origins[0]) % kCacheLine);
   bool& on_lines = plan.on_lines;
   on_lines = space.stride(0, 0) == itemsize && offset % itemsize == 0 &&
              (offset == 0 || space.extents[0] * itemsize >= kShiftedRow);
   for (int axis = 1; axis < space.rank(); ++axis)
     on_lines = on_lines && space.stride(axis, 0) % kCacheLine == 0;
 
-  const TileBudget budget = tile_budget(space, limits.caches, threads);
+  const TileBudget budget = tile_budget(space, work, target.caches, threads);
   const bool streamed = plan.traffic == Traffic::kStreamed;
   plan.tile = choose_tile(space, budget, streamed && on_lines ? kRunsOnLines : kRuns);
   if (streamed && !on_lines && cuts_short_adjacent_rows(plan))
@@ -110,10 +136,10 @@ void choose_tiling(Plan& plan, const Limits& limits, int threads) {
 }
 
 /// How an operand can be reached if the first `axes` axes form the columns.
-Access access_with(const Plan& plan, const Program& program, int operand, int axes) {
+Access access_with(const Plan& plan, int operand, int axes) {
   const Space& space = plan.space;
   bool dense = true;
-  bool repeated = operand >= program.outputs && !program.is_copy();
+  bool repeated = operand >= space.outputs && !plan.is_copy();
   std::int64_t run = space.itemsizes[operand];
   for (int axis = 0; axis < axes; ++axis) {
     dense = dense && space.stride(axis, operand) == run &&
@@ -122,46 +148,65 @@ Access access_with(const Plan& plan, const Program& program, int operand, int ax
     run *= space.extents[axis];
   }
   if (dense) return Access::kInPlace;
-  return repeated ? Access::kSplat : Access::kStaged;
+  if (!repeated) return Access::kStaged;
+  return space.fastest_axes(operand).empty() ? Access::kOnce : Access::kEachRow;
 }
 
 /// Longer rows mean fewer row ends, but an operand that is not contiguous along them needs a mover.
-bool should_lengthen_rows(const Plan& plan, const Program& program) {
+bool should_lengthen_rows(const Plan& plan, const Work& work) {
   const int axes = plan.column_axes;
   if (axes == plan.space.rank()) return false;
   const std::int64_t columns = detail::product(plan.tile, 0, axes);
   const std::int64_t row_bytes = columns * plan.space.itemsizes[0];
-  if (columns * program.widest < kCacheLine) return true;
+  if (plan.is_copy() ? row_bytes < kCacheLine : columns < work.block) return true;
   if (plan.tile[axes] == 1) return false;
+  const bool is_short =
+      plan.is_copy() ? row_bytes < kShortCopyRow : columns < kShortRowBlocks * work.block;
   for (int operand = 0; operand < plan.space.operands; ++operand) {
-    const Access now = access_with(plan, program, operand, axes);
-    const bool loses = now != access_with(plan, program, operand, axes + 1);
-    if (loses && (operand < program.outputs || row_bytes >= kShortRow)) return false;
-    // Rows of whole lines would fall into a few cache sets, unless each is padded in scratch.
-    if (now == Access::kStaged && row_bytes % kShortRow == 0) return false;
+    const Access now = access_with(plan, operand, axes);
+    const bool loses = now != access_with(plan, operand, axes + 1);
+    if (loses && (operand < plan.space.outputs || !is_short)) return false;
+    if (now == Access::kStaged && crowds_cache_sets(row_bytes)) return false;
   }
   return true;
 }
 
-void choose_access(Plan& plan, const Program& program, bool delay_outputs) {
-  while (should_lengthen_rows(plan, program)) ++plan.column_axes;
-  for (int operand = 0; operand < plan.space.operands; ++operand) {
-    Access access = access_with(plan, program, operand, plan.column_axes);
-    if (operand < program.outputs && access == Access::kInPlace &&
-        (plan.traffic == Traffic::kStreamed || delay_outputs)) {
-      access = Access::kWritten;
-    }
+/// For an output with contiguous rows, whose stores are to bypass the cache.
+Access streamed_access(const Plan& plan, const Work& work, const Target& target) {
+  if (plan.is_copy()) return Access::kStreamed;
+  const std::int64_t columns = detail::product(plan.tile, 0, plan.column_axes);
+  const bool reaches_lines = target.output_address % plan.space.itemsizes[0] == 0 &&
+                             (plan.on_lines || columns >= kLongRowBlocks * work.block);
+  return plan.route == Route::kStages && plan.space.outputs == 1 && reaches_lines
+             ? Access::kStreamed
+             : Access::kBuffered;
+}
+
+void choose_access(Plan& plan, const Work& work, const Target& target) {
+  const Space& space = plan.space;
+  while (should_lengthen_rows(plan, work)) ++plan.column_axes;
+  bool has_buffers = plan.route == Route::kCallback;
+  for (int operand = 0; operand < space.operands; ++operand) {
+    Access access = access_with(plan, operand, plan.column_axes);
+    if (operand < space.outputs && access == Access::kInPlace && plan.traffic == Traffic::kStreamed)
+      access = streamed_access(plan, work, target);
     plan.access.push_back(access);
+    has_buffers |= access == Access::kBuffered;
   }
-  plan.direct = program.is_copy() && plan.access[0] != Access::kWritten;
+  if (plan.is_copy() && plan.streams()) plan.route = Route::kWrite;
+  if (has_buffers) {
+    const std::int64_t widest = *std::max_element(space.itemsizes.begin(), space.itemsizes.end());
+    plan.chunk = std::min(round_up(kChunkBytes / widest, work.block),
+                          detail::product(plan.tile, 0, space.rank()));
+  }
 }
 
 /// The staged input with the most bytes, if those are the most of all inputs; else the output.
-int leading_operand(const Plan& plan, const Program& program) {
+int leading_operand(const Plan& plan) {
   std::int64_t balance = 0;
   std::int64_t most = 0;
   int leader = 0;
-  for (int input = program.outputs; input < plan.space.operands; ++input) {
+  for (int input = plan.space.outputs; input < plan.space.operands; ++input) {
     const std::int64_t bytes = plan.space.footprint(input);
     const bool staged = plan.access[input] == Access::kStaged;
     balance += staged ? bytes : -bytes;
@@ -176,11 +221,11 @@ int leading_operand(const Plan& plan, const Program& program) {
 /// Tiles follow each other along the input, where the hardware's prefetcher then runs ahead; stores
 /// need no such help. But only for a band of output rows: the pages of those stay in the TLB, and
 /// their ragged ends in the writer, until the tiles beside them come.
-void choose_walk(Plan& plan, const Program& program) {
+void choose_walk(Plan& plan) {
   const Space& space = plan.space;
   plan.band_axis = space.rank() - 1;
   plan.band_tiles = plan.tiles_along(plan.band_axis);
-  if (const int leader = plan.traffic == Traffic::kCached ? 0 : leading_operand(plan, program);
+  if (const int leader = plan.traffic == Traffic::kCached ? 0 : leading_operand(plan);
       leader != 0) {
     const std::int64_t band_rows = std::max<std::int64_t>(
         PendingLines::kRows, plan.on_lines ? kPage / space.itemsizes[leader] : 0);
@@ -205,26 +250,40 @@ void choose_walk(Plan& plan, const Program& program) {
   }
 }
 
+std::int64_t choose_shares(const Plan& plan) {
+  // Where rows are ragged, each cut leaves a band of lines that no neighbour completes.
+  if (plan.threads == 1 || plan.traffic != Traffic::kStreamed ||
+      (!plan.on_lines && plan.band_axis != plan.walk.back())) {
+    return plan.threads;
+  }
+  return plan.threads *
+         std::clamp<std::int64_t>(plan.tile_count() / (plan.threads * kLeastTilesPerShare), 1,
+                                  kSharesPerThread);
+}
+
 }  // namespace
 
-Plan make_plan(const Program& program, std::span<const Layout* const> layouts,
-               const Limits& limits) {
-  Plan plan;
-  plan.space = Space::of(layouts, program.dtypes);
-  const int threads = choose_threads(plan.space, program, limits.threads);
-  plan.traffic = choose_traffic(plan.space, program, limits.caches, threads);
-  choose_tiling(plan, limits, threads);
-  plan.threads = static_cast<int>(std::min<std::int64_t>(threads, plan.tile_count()));
-  choose_access(plan, program, limits.delay_outputs);
-  choose_walk(plan, program);
+std::int64_t useful_threads(const Space& space, const Work& work) {
+  std::int64_t per_element = work.cost;
+  for (int operand = 0; operand < space.operands; ++operand) {
+    if (space.fastest_axes(operand).empty()) continue;
+    const bool moved = space.stride(0, operand) != 0 && leading_run(space, operand) < kCacheLine;
+    per_element += space.itemsizes[operand] * (moved ? kMoverCost : 1);
+  }
+  return space.count() / ceil_div(kWorkPerThread, per_element);
+}
 
-  const bool chunks =
-      program.temporaries > 0 ||
-      (!program.is_copy() && (plan.traffic == Traffic::kStreamed || limits.delay_outputs));
-  const std::int64_t chunk_bytes =
-      std::min(kChunkBytes, kMaxTemporaryBytes / std::max(program.temporaries, 1));
-  plan.chunk = chunks ? std::max<std::int64_t>(chunk_bytes / program.widest, 1)
-                      : detail::product(plan.tile, 0, plan.space.rank());
+Plan make_plan(Space space, const Work& work, const Target& target) {
+  Plan plan;
+  plan.space = std::move(space);
+  plan.route = work.route;
+  const int threads = choose_threads(plan.space, work, target.threads);
+  plan.traffic = choose_traffic(plan.space, target, threads);
+  choose_tiling(plan, work, target, threads);
+  plan.threads = static_cast<int>(std::min<std::int64_t>(threads, plan.tile_count()));
+  choose_access(plan, work, target);
+  choose_walk(plan);
+  plan.shares = choose_shares(plan);
   return plan;
 }
 

@@ -1,14 +1,23 @@
-// How a program will run over given layouts. Planning touches no tensor's memory.
+// How a program will run over a space. Planning touches no tensor's memory.
+//
+// A *tile* is a box in the space, and the unit of work that a thread takes. Its first `column_axes`
+// axes form its *rows*, along which stages need contiguous elements.
 #pragma once
 
 #include <cstdint>
-#include <span>
 
 #include "plan/space.hpp"
 #include "platform/platform.hpp"
-#include "program/program.hpp"
 
 namespace tblob::core {
+
+/// What makes a tile's output.
+enum class Route : std::uint8_t {
+  kMove,      ///< A copy, by a mover that goes straight from the input to the output.
+  kWrite,     ///< A copy, by the writer, which streams rows of the input or of its staged tile.
+  kStages,    ///< A routine.
+  kCallback,  ///< A caller's kernel, between a routine for its inputs and one for its result.
+};
 
 /// Where the operands are expected to be, which decides how results are stored.
 enum class Traffic : std::uint8_t {
@@ -17,18 +26,19 @@ enum class Traffic : std::uint8_t {
   kStreamed,    ///< Also, stores bypass the cache.
 };
 
-/// How kernels reach an operand's part of a tile.
+/// How an operand's part of a tile is reached.
 enum class Access : std::uint8_t {
-  kInPlace,  ///< Its rows are contiguous, and used where they lie.
-  kStaged,   ///< A mover brings the tile into scratch, or takes an output's from there.
-  kSplat,    ///< An input with one value per row, of which a mover makes one vector.
-  kWritten,  ///< An output with contiguous rows, to which the writer copies each chunk.
+  kInPlace,   ///< Its rows are contiguous, and used where they lie.
+  kStaged,    ///< A mover brings the tile into scratch, or takes an output's from there.
+  kOnce,      ///< An input with only one value.
+  kEachRow,   ///< An input with one value for each row.
+  kStreamed,  ///< An output with contiguous rows, which are written with streaming stores.
+  kBuffered,  ///< Likewise, but a chunk at a time through scratch, and from there by the writer.
 };
 
-/// A tile is a box in the space. Its first `column_axes` axes form its rows' columns, and kernels
-/// work through those rows a chunk at a time, so that temporaries stay in the first-level cache.
 struct Plan {
   Space space;
+  Route route = Route::kStages;
   Shape tile;
   /// The first tile along axis 0 is shorter by this much, so that the others start on cache lines
   /// of the output.
@@ -40,13 +50,19 @@ struct Plan {
   int band_axis = 0;
   std::int64_t band_tiles = 1;
   int column_axes = 1;
-  std::int64_t chunk = 0;  ///< In elements.
+  /// The elements that go through a buffer at a time; 0 if nothing does.
+  std::int64_t chunk = 0;
   detail::SmallVector<Access, 8> access;
-  /// A copy whose mover goes straight from the input to the output.
-  bool direct = false;
   Traffic traffic = Traffic::kCached;
   int threads = 1;
+  std::int64_t shares = 1;  ///< The ranges of tiles that threads take, one at a time.
 
+  bool is_copy() const { return route == Route::kMove || route == Route::kWrite; }
+  /// Whether any output bypasses the cache.
+  bool streams() const {
+    return std::any_of(access.begin(), access.end(),
+                       [](Access a) { return a >= Access::kStreamed; });
+  }
   /// The extent that tiles divide, as if the first were whole.
   std::int64_t tiled_extent(int axis) const {
     return space.extents[axis] + (axis == 0 ? shift : 0);
@@ -65,32 +81,24 @@ struct Plan {
   }
 };
 
-struct Limits {
-  CacheSizes caches;
-  int threads = 1;
-  /// An output is also an input, so no output may change before a chunk's last step has run.
-  bool delay_outputs = false;
-  std::uintptr_t output_address = 0;  ///< Of the first output's first element.
+/// What the planner needs to know of a program.
+struct Work {
+  Route route = Route::kMove;  ///< kMove for any copy.
+  std::int64_t block = 1;      ///< Rows are best a multiple of this many elements.
+  std::int64_t cost = 0;       ///< See Lowered::cost.
 };
 
-/// `layouts` are those of the program's operands, and broadcast to the first, which is not empty.
-Plan make_plan(const Program& program, std::span<const Layout* const> layouts,
-               const Limits& limits);
+/// Where a plan will run.
+struct Target {
+  CacheSizes caches;
+  int threads = 1;                    ///< Those that are available.
+  std::uintptr_t output_address = 0;  ///< Only its place in a cache line counts.
+  std::int64_t repeats = 1;           ///< The space is one of this many slabs of a larger one.
+};
 
-/// Up to this many bytes, operands are left to the caches. The last level has other users too.
-inline std::int64_t cached_bytes(const CacheSizes& caches, int threads) {
-  return std::max(caches.per_core * threads, caches.shared / 4);
-}
+/// How many threads the work could keep busy for longer than they take to wake.
+std::int64_t useful_threads(const Space& space, const Work& work);
 
-/// How many of the available threads are worth waking. Work is counted in the bytes that an
-/// addition would read and write in the same time.
-inline int threads_for(std::int64_t count, std::int64_t work_per_element,
-                       std::int64_t least_work_per_thread, int available) {
-  const std::int64_t shares = count / ceil_div(least_work_per_thread, work_per_element);
-  // The whole team wakes whatever the number of shares, and a large team wakes slowly.
-  return shares < std::max(2, available / 8)
-             ? 1
-             : static_cast<int>(std::min<std::int64_t>(shares, available));
-}
+Plan make_plan(Space space, const Work& work, const Target& target);
 
 }  // namespace tblob::core

@@ -2,30 +2,25 @@
 
 #include <algorithm>
 
-#include "platform/platform.hpp"
-
 namespace tblob::core {
 
-Space Space::of(std::span<const Layout* const> layouts, std::span<const DType> dtypes) {
+Space Space::of(const Domain& domain) {
   Space space;
-  space.operands = static_cast<int>(layouts.size());
-  for (const DType dtype : dtypes) space.itemsizes.push_back(itemsize(dtype));
+  space.operands = domain.operands();
+  space.outputs = domain.outputs;
+  for (const DType dtype : domain.dtypes) space.itemsizes.push_back(itemsize(dtype));
   space.origins.resize(space.operands);
 
-  const Layout& lead = *layouts[0];
-  const Axes order = lead.memory_order();
-  for (int i = lead.ndim() - 1; i >= 0; --i) {
+  const Axes order = domain.memory_order();
+  for (int i = domain.rank() - 1; i >= 0; --i) {
     const int axis = order[i];
-    const std::int64_t extent = lead.shape[axis];
+    const std::int64_t extent = domain.extents[axis];
     if (extent == 1) continue;
     const int inner = space.rank() - 1;
     bool merges = inner >= 0;
     for (int operand = 0; operand < space.operands; ++operand) {
-      const Layout& layout = *layouts[operand];
-      const int own = axis - (lead.ndim() - layout.ndim());
-      std::int64_t stride =
-          own < 0 || layout.shape[own] == 1 ? 0 : layout.strides[own] * space.itemsizes[operand];
-      if (lead.strides[axis] < 0) {
+      std::int64_t stride = domain.stride(axis, operand);
+      if (domain.stride(axis, 0) < 0) {
         space.origins[operand] += (extent - 1) * stride;
         stride = -stride;
       }
@@ -41,7 +36,8 @@ Space Space::of(std::span<const Layout* const> layouts, std::span<const DType> d
   }
   if (space.extents.empty()) {
     space.extents.push_back(1);
-    space.strides = std::span<const std::int64_t>(space.itemsizes);
+    space.strides = std::span<const std::int64_t>(space.itemsizes).first(space.outputs);
+    space.strides.resize(space.operands);
   }
   return space;
 }

@@ -3,13 +3,10 @@
 #include <cstdint>
 #include <span>
 
-#include "tblob/dtype.hpp"
-#include "tblob/layout.hpp"
+#include "platform/platform.hpp"
+#include "program/domain.hpp"
 
 namespace tblob::core {
-
-constexpr std::int64_t ceil_div(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
-constexpr std::int64_t round_up(std::int64_t a, std::int64_t b) { return ceil_div(a, b) * b; }
 
 /// The loop nest that visits all operands together, as simple as it can be made.
 ///
@@ -18,14 +15,15 @@ constexpr std::int64_t round_up(std::int64_t a, std::int64_t b) { return ceil_di
 /// always an axis.
 struct Space {
   int operands = 0;
+  int outputs = 0;  ///< They are the first operands.
   Shape extents;
   detail::SmallVector<std::int64_t, 4 * detail::kInlineRank> strides;  ///< In bytes; see stride().
   detail::SmallVector<std::int64_t, 8> itemsizes;
   /// The bytes from each operand's first element to that at which the loops start.
   detail::SmallVector<std::int64_t, 8> origins;
 
-  /// The layouts broadcast to the first one's shape, which is not empty.
-  static Space of(std::span<const Layout* const> layouts, std::span<const DType> dtypes);
+  /// For a domain that is not empty.
+  static Space of(const Domain& domain);
 
   int rank() const { return static_cast<int>(extents.size()); }
   std::int64_t count() const { return detail::product(extents, 0, rank()); }

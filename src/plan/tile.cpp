@@ -24,7 +24,7 @@ int cut_axes(const Space& space, const Shape& tile) {
   return count;
 }
 
-/// At least `wanted`, and the whole axis in place of most of it.
+/// Grows the tile to `wanted`, or to the whole axis if less than half a tile would remain.
 void extend(Shape& tile, const Space& space, int axis, std::int64_t wanted) {
   const std::int64_t extent = space.extents[axis];
   tile[axis] = std::max(
@@ -55,12 +55,12 @@ Shape cover_runs(const Space& space, RunLengths runs) {
   return tile;
 }
 
-/// Evens out the tiles along an axis, keeping to whole cache lines where they are long enough.
-std::int64_t balance(const Space& space, int axis, std::int64_t length) {
+/// Evens out the tiles along an axis. Where they are long enough, they keep to whole cache lines
+/// and to multiples of `grain`.
+std::int64_t balance(const Space& space, int axis, std::int64_t length, std::int64_t grain) {
   const std::int64_t extent = space.extents[axis];
   if (length == 1 || length == extent) return length;
   length = ceil_div(extent, ceil_div(extent, length));
-  std::int64_t grain = 1;
   for (int operand = 0; operand < space.operands; ++operand) {
     const std::int64_t step = std::abs(space.stride(axis, operand));
     if (step == 0) continue;
@@ -75,6 +75,7 @@ std::int64_t balance(const Space& space, int axis, std::int64_t length) {
 
 Shape choose_tile(const Space& space, TileBudget budget, RunLengths runs) {
   if (space.count() <= budget.least) return space.extents;
+  runs.output = std::max(runs.output, budget.block * space.itemsizes[0]);
   Shape tile = cover_runs(space, runs);
   while (volume(tile) > budget.most) {
     (runs.input >= runs.output ? runs.input : runs.output) /= 2;
@@ -86,7 +87,8 @@ Shape choose_tile(const Space& space, TileBudget budget, RunLengths runs) {
     extend(tile, space, axis, least / others);
     if (tile[axis] < space.extents[axis]) break;
   }
-  for (int axis = 0; axis < space.rank(); ++axis) tile[axis] = balance(space, axis, tile[axis]);
+  for (int axis = 0; axis < space.rank(); ++axis)
+    tile[axis] = balance(space, axis, tile[axis], axis == 0 ? budget.block : 1);
   return tile;
 }
 

@@ -7,6 +7,7 @@ namespace tblob::core {
 struct TileBudget {
   std::int64_t least;  ///< Elements to which a tile grows even where it has no need to.
   std::int64_t most;
+  std::int64_t block;  ///< A tile that cuts axis 0 takes a multiple of this many elements along it.
 };
 
 /// In bytes.
@@ -17,6 +18,11 @@ struct RunLengths {
 
 /// At most this many axes are cut unevenly, since each doubles a plan's shapes of tile.
 inline constexpr int kMaxCutAxes = 4;
+
+/// Rows that lie this far apart would fall into a few sets of the cache, so scratch pads them.
+constexpr bool crowds_cache_sets(std::int64_t row_bytes) {
+  return row_bytes % (4 * kCacheLine) == 0;
+}
 
 /// A box in which every operand's elements form runs of several cache lines. Where one axis is too
 /// short for that, the box takes in the next.

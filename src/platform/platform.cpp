@@ -1,5 +1,7 @@
 #include "platform/platform.hpp"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdio>
@@ -8,9 +10,6 @@
 #include <string_view>
 #include <thread>
 
-#if defined(__unix__) || defined(__APPLE__)
-#include <pthread.h>
-#endif
 #ifdef __linux__
 #include <sched.h>
 #include <sys/mman.h>
@@ -160,6 +159,21 @@ NoCancellation::NoCancellation() = default;
 NoCancellation::~NoCancellation() = default;
 
 #endif
+
+void* PerThread::get() const {
+  const std::int64_t key = key_.load(std::memory_order_acquire);
+  return key < 0 ? nullptr : pthread_getspecific(static_cast<pthread_key_t>(key));
+}
+
+// Without a lock, which a fork could leave held: of threads that come at once, one's key is kept.
+bool PerThread::set(void* value) {
+  if (std::int64_t none = -1; key_.load() == none) {
+    pthread_key_t key{};
+    if (pthread_key_create(&key, destroy_) != 0) return false;
+    if (!key_.compare_exchange_strong(none, key)) pthread_key_delete(key);
+  }
+  return pthread_setspecific(static_cast<pthread_key_t>(key_.load()), value) == 0;
+}
 
 bool may_have_threads() {
 #ifdef TBLOB_KNOWS_SINGLE_THREADED

@@ -1,6 +1,7 @@
 // The one seam to the operating system and the CPU. Every call has a portable fallback.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -12,10 +13,18 @@ inline constexpr std::int64_t kKiB = 1024;
 inline constexpr std::int64_t kMiB = 1024 * kKiB;
 inline constexpr std::int64_t kCacheLine = 64;
 
+/// 2^64 over the golden ratio. A product with it has well mixed upper bits, as a hash needs.
+inline constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
+
+constexpr std::int64_t ceil_div(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
+constexpr std::int64_t round_up(std::int64_t a, std::int64_t b) { return ceil_div(a, b) * b; }
+
 /// In bytes. The defaults serve where the system does not tell.
 struct CacheSizes {
   std::int64_t per_core = 512 * kKiB;  ///< Level 2.
   std::int64_t shared = 16 * kMiB;     ///< The last level.
+
+  bool operator==(const CacheSizes&) const = default;
 };
 
 CacheSizes read_cache_sizes();
@@ -47,6 +56,21 @@ class NoCancellation {
 
  private:
   int saved_ = 0;
+};
+
+/// A pointer for each thread, which is null until it is set, and destroyed when the thread ends.
+/// Unlike a thread_local object, it may be used from the host's destructors.
+class PerThread {
+ public:
+  constexpr explicit PerThread(void (*destroy)(void*)) : destroy_(destroy) {}
+
+  void* get() const;
+  /// False if the system has no room for it.
+  bool set(void* value);
+
+ private:
+  void (*destroy_)(void*);
+  std::atomic<std::int64_t> key_{-1};
 };
 
 /// False only if the process is known never to have started a thread.

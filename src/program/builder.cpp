@@ -1,70 +1,138 @@
 #include "program/builder.hpp"
 
 #include <algorithm>
-
-#include "platform/float_mode.hpp"
+#include <cmath>
+#include <limits>
 
 namespace tblob::core {
 namespace {
 
-/// Nothing is known of a caller's kernel; this is about a scalar loop's cost.
-constexpr int kCallbackCost = 16;
+/// Up to here, a dozen products at most stand in for pow().
+constexpr int kLargestExponent = 64;
+/// Up to here, every narrow float holds each multiple of 1/2 exactly.
+constexpr int kLargestNarrowExponent = 4;
 
 }  // namespace
 
-Value Builder::add(const Node& node) {
-  nodes_.push_back(node);
-  return static_cast<Value>(nodes_.size() - 1);
+Term Builder::cast(Term term, DType target, bool saturate) {
+  if (term.is_weak()) return cast_number(term, target, saturate);
+  const DType source = dtype(term);
+  if (source == target) return term;
+  require_computable(source);
+  require_computable(target);
+  if (is_kind(source, kComplexKind) && !is_kind(target, kComplexKind)) {
+    detail::fail(TB_ERROR_DTYPE, "a cast from ", source, " to ", target,
+                 " would drop the imaginary part");
+  }
+  return {program_.add(saturate ? kSaturatingCast : kCast, target, {term.value})};
 }
 
-Value Builder::input(int source, DType dtype) { return add({Role::kInput, dtype, source}); }
+Term Builder::apply(tb_op op, std::span<const Term> inputs) {
+  const OpInfo& info = op_info(op);
+  if (const std::string complaint = arity_complaint(info, std::ssize(inputs)); !complaint.empty()) {
+    detail::fail(TB_ERROR_ARGUMENT, complaint);
+  }
+  Terms all = inputs;
+  while (std::ssize(all) < info.inputs) {
+    all.push_back(
+        number(Number::of_real(info.traits.defaults[all.size() - info.required_inputs()])));
+  }
+  if (std::all_of(all.begin(), all.end(), [](Term term) { return term.is_weak(); }))
+    return fold_numbers(info, all);
 
-Value Builder::number(const Number& number) {
-  numbers_.push_back(number);
-  return add(
-      {Role::kNumber, number.to_constant().dtype, static_cast<std::int32_t>(numbers_.size() - 1)});
+  detail::SmallVector<OperandType, kMaxOpInputs> types;
+  // An integer beyond 64 bits is float64 on its own, but promotes as any other.
+  for (const Term input : inputs)
+    types.push_back({is_weak_integer(input) ? DType::kInt64 : dtype(input), input.is_weak()});
+  const DType promoted = promote(info, types);
+
+  std::optional<Term> special;
+  if (info.rule == Rule::kCompare) special = compare_exactly(info, all[0], all[1], promoted);
+  if (op == TB_OP_POW && all[1].is_weak()) special = raise_to_number(all[0], all[1], promoted);
+  if (special) return *special;
+  // A known divisor lets passes/simplify.cpp multiply instead.
+  if ((op == TB_OP_FLOOR_DIVIDE || op == TB_OP_REMAINDER) && all[1].is_weak() &&
+      is_kind(promoted, kIntegers)) {
+    all[1] = number(pin(all[1]));
+  }
+  return emit(info, all, promoted);
 }
 
-Value Builder::constant(const Constant& constant) {
-  constants_.push_back(constant);
-  return add({Role::kConstant, constant.dtype, static_cast<std::int32_t>(constants_.size() - 1)});
-}
-
-Value Builder::emit(Kernel kernel, DType result, std::span<const Value> inputs, int cost) {
-  if (std::all_of(inputs.begin(), inputs.end(),
-                  [&](Value v) { return node(v).role == Role::kConstant; })) {
-    const DefaultFloatMode mode;
-    Constant folded{result};
-    std::array<Strip, kMaxOpInputs> strips{};
-    for (std::size_t i = 0; i < inputs.size(); ++i) {
-      strips[i] = {constants_[node(inputs[i]).index].bytes.data(), 0, 1};
+/// For the two cases in which the promoted dtype cannot hold both sides.
+std::optional<Term> Builder::compare_exactly(const OpInfo& info, Term a, Term b, DType promoted) {
+  const std::array<Term, 2> sides{a, b};
+  for (const int side : {0, 1}) {
+    const Term self = sides[side];
+    const Term other = sides[1 - side];
+    const auto compare = [&](Term for_self, Term for_other) {
+      return side == 0 ? apply(info.op, {for_self, for_other})
+                       : apply(info.op, {for_other, for_self});
+    };
+    if (const int outside = side_of(self, promoted); outside != 0)
+      return compare(number(Number::of_real(outside * std::numeric_limits<double>::infinity())),
+                     other);
+    if (!self.is_weak() && !other.is_weak() && is_kind(dtype(self), kSignedKind) &&
+        dtype(other) == DType::kUInt64) {
+      const Term zero = number(Number::of_integer(0));
+      const Term if_negative = compare(number(Number::of_integer(-1)), zero);
+      return apply(TB_OP_WHERE, {apply(TB_OP_LESS, {self, zero}), if_negative,
+                                 compare(cast(self, DType::kUInt64), other)});
     }
-    kernel({folded.bytes.data(), 0, 1}, strips[0], strips[1], strips[2], {1, 1});
-    return constant(folded);
   }
-  Node step{Role::kStep, result, 0, kernel};
-  std::copy(inputs.begin(), inputs.end(), step.inputs.begin());
-  step.input_count = static_cast<std::int32_t>(inputs.size());
-  step.cost = cost;
-  return add(step);
+  return std::nullopt;
 }
 
-Value Builder::copy(Value value) {
-  const DType type = dtype(value);
-  require_computable(type);
-  return add({Role::kStep, type, 0, kernels_.casts[type][type], {value}, 1, 1});
+/// Only a weak exponent gets this treatment, which changes the last bits. A tensor of exponents,
+/// even of rank 0, must give the same result in any layout.
+std::optional<Term> Builder::raise_to_number(Term base, Term exponent, DType promoted) {
+  if (is_weak_integer(exponent) && side_of(exponent, -kLargestExponent, kLargestExponent) != 0)
+    return std::nullopt;
+  const Number known = pin(exponent);
+  const double power = known.kind < kFloatKind ? static_cast<double>(known.integer) : known.re;
+  if (power == 2 && known.im == 0) return apply(TB_OP_SQUARE, {cast(base, promoted)});
+
+  const int largest = is_narrow_float(promoted) ? kLargestNarrowExponent : kLargestExponent;
+  const int least = is_kind(promoted, kIntegers) ? 0 : -largest;
+  if (is_kind(promoted, kComplexKind) || 2 * power != std::trunc(2 * power) || power < least ||
+      power > largest) {
+    return std::nullopt;
+  }
+  const DType computed = signature_of(kOps[TB_OP_POW], promoted).computed;
+  const Value result = program_.add(kConstantPower, {cast(cast(base, promoted), computed).value});
+  program_.code[result].bytes = Constant::of(power).bytes;
+  return cast({result}, promoted);
 }
 
-Value Builder::call(tb_map_fn function, void* context, std::span<const Value> inputs,
-                    DType result) {
-  callback_.function = function;
-  callback_.context = context;
-  // Only temporaries are sure to be aligned, written out in full, and apart from each other.
-  for (const Value input : inputs) {
-    callback_inputs_.push_back(node(input).role == Role::kStep ? input : copy(input));
+Term Builder::emit(const OpInfo& info, const Terms& inputs, DType promoted) {
+  const Signature signature = signature_of(info, promoted);
+  if (info.op == TB_OP_IMAG && !is_kind(promoted, kComplexKind))
+    return {program_.constant({promoted})};
+
+  detail::SmallVector<Value, kMaxOpInputs> arguments;
+  for (int i = 0; i < info.inputs; ++i) {
+    Term input = inputs[i];
+    if (info.rule == Rule::kSelect && i == 0) {
+      input = cast(input, DType::kBool);
+    } else if (i >= info.required_inputs()) {
+      input = cast(input, signature.computed);  // a slope keeps the precision in which it is used
+    } else {
+      // A lower bound below the dtype's range, or an upper one above it, is no bound and no error.
+      const bool is_no_bound =
+          info.op == TB_OP_CLIP && i > 0 && side_of(input, promoted) == (i == 1 ? -1 : 1);
+      input = cast(cast(input, promoted, is_no_bound), signature.computed);
+    }
+    arguments.push_back(input.value);
   }
-  require_computable(result);
-  return add({Role::kCall, result, 0, nullptr, {}, 0, kCallbackCost});
+  const Value result = signature.is_identity
+                           ? arguments[0]
+                           : program_.add(signature.op, signature.produced, arguments);
+  return cast({result}, signature.result);
+}
+
+Program Builder::finish(std::span<const Term> results) const {
+  Values values;
+  for (const Term result : results) values.push_back(result.value);
+  return extract(program_, values);
 }
 
 }  // namespace tblob::core

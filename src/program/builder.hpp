@@ -1,86 +1,90 @@
+// Builds a typed program from operations on inputs of any dtypes and on weak numbers.
 #pragma once
 
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <span>
 
-#include "program/op_table.hpp"
 #include "program/program.hpp"
+#include "program/type_rules.hpp"
 
 namespace tblob::core {
 
-/// Something that a program under construction has: an input, a number or a step's result.
-enum class Value : std::int32_t {};
-using Values = detail::SmallVector<Value, 8>;
+/// What a builder's calls take and return: a value of the program, which may still be weak.
+struct Term {
+  Value value;
+  std::int32_t weak = -1;  ///< Its place in the builder's list of weak numbers.
 
-/// Lowers operations and casts to kernel calls. It promotes dtypes, folds what is constant, and
-/// throws on what a dtype lacks. Casts are in casts.cpp, operations in operations.cpp, and finish()
-/// in linker.cpp.
+  bool is_weak() const { return weak >= 0; }
+};
+using Terms = detail::SmallVector<Term, 8>;
+
+/// A weak scalar is an input, so that one program serves many values. Where the value did matter,
+/// as whether 200 fits in int8 does, the program is right only while Number::key() stays in a
+/// range.
+struct Assumption {
+  int source;
+  Int128 low;
+  Int128 high;
+};
+using Assumptions = detail::SmallVector<Assumption, 2>;
+
+/// Promotes dtypes, makes the casts explicit, and throws on what a dtype lacks. The handling of
+/// weak numbers is in weak_numbers.cpp.
 class Builder {
  public:
-  explicit Builder(const Kernels& kernels) : kernels_(kernels) {}
+  explicit Builder(Evaluate evaluate) : evaluate_(evaluate) {}
 
-  /// The caller's tensor number `source`.
-  Value input(int source, DType dtype);
-  Value number(const Number& number);
+  Term input(int source, DType dtype) {
+    return {program_.add(Instruction::of_input(source, dtype))};
+  }
+  /// An input that is a weak scalar, whose present value is at `element`.
+  Term parameter(int source, DType dtype, const void* element);
+  Term number(const Number& number);
 
   /// For a weak number, the dtype that it takes alone.
-  DType dtype(Value value) const { return node(value).dtype; }
-  bool is_weak(Value value) const { return node(value).role == Role::kNumber; }
+  DType dtype(Term term) const { return program_.dtype(term.value); }
 
-  Value cast(Value value, DType target, bool saturate = false);
-  Value apply(tb_op op, std::span<const Value> inputs);
-  Value apply(tb_op op, std::initializer_list<Value> inputs) {
+  Term cast(Term term, DType target, bool saturate = false);
+  Term apply(tb_op op, std::span<const Term> inputs);
+  Term apply(tb_op op, std::initializer_list<Term> inputs) {
     return apply(op, {inputs.begin(), inputs.size()});
   }
-  /// The result of a caller's kernel, of which a program has at most one.
-  Value call(tb_map_fn function, void* context, std::span<const Value> inputs, DType result);
 
-  /// The program that computes these values, which are not weak.
-  Program finish(std::span<const Value> outputs);
+  Program finish(std::span<const Term> results) const;
+  const Assumptions& assumptions() const { return assumptions_; }
 
  private:
-  enum class Role : std::uint8_t { kInput, kNumber, kConstant, kStep, kCall };
-
-  class Linker;
-
-  struct Node {
-    Role role;
-    DType dtype;
-    std::int32_t index = 0;  ///< The source, or the place in numbers_ or constants_.
-    Kernel kernel = nullptr;
-    std::array<Value, kMaxOpInputs> inputs{};
-    std::int32_t input_count = 0;
-    std::int32_t cost = 0;
-    tb_op op = -1;        ///< If the step is this operation alone.
-    Value last_cast{-1};  ///< So that a value used twice is cast once.
+  struct Weak {
+    /// Integers are always known. Other results of folding are evaluated only if they are needed.
+    std::optional<Number> number;
+    int source = -1;               ///< If it is a parameter as it came.
+    std::uint64_t parameters = 0;  ///< A bit for each that it depends on.
   };
 
-  static std::size_t at(Value value) { return static_cast<std::size_t>(value); }
-  const Node& node(Value value) const { return nodes_[at(value)]; }
-  const Number& number_of(Value value) const { return numbers_[node(value).index]; }
-  std::span<const Value> inputs_of(const Node& node) const;
-  Value add(const Node& node);
-  Value constant(const Constant& constant);
-  /// A step, or the constant that it comes to if its inputs are constants.
-  Value emit(Kernel kernel, DType result, std::span<const Value> inputs, int cost = 1);
-  Value emit(Kernel kernel, DType result, Value input) { return emit(kernel, result, {&input, 1}); }
-  Value copy(Value value);
+  // In builder.cpp.
+  std::optional<Term> compare_exactly(const OpInfo& info, Term a, Term b, DType promoted);
+  std::optional<Term> raise_to_number(Term base, Term exponent, DType promoted);
+  Term emit(const OpInfo& info, const Terms& inputs, DType promoted);
 
-  Value cast_number(Number number, DType target, bool saturate);
-  Value cast_chain(Value value, DType target, bool saturate);
+  // In weak_numbers.cpp.
+  Term weaken(Value value, const Weak& weak);
+  bool is_weak_integer(Term term) const;
+  /// The value of a weak number. The program is then right for no other.
+  Number pin(Term term);
+  /// -1, 0 or 1 for a weak integer below, within or above the range. The program assumes that side.
+  int side_of(Term term, Int128 low, Int128 high);
+  /// The same for the range of a dtype. 0 unless both the term and the dtype are integers.
+  int side_of(Term term, DType dtype);
+  void assume(int source, Int128 low, Int128 high);
+  Term cast_number(Term term, DType target, bool saturate);
+  Term fold_numbers(const OpInfo& info, std::span<const Term> inputs);
 
-  Value fold_numbers(const OpInfo& info, std::span<const Value> inputs);
-  DType compute_dtype(const OpInfo& info, std::span<const Value> inputs) const;
-  std::optional<Value> compare_exactly(const OpInfo& info, Value a, Value b, DType common);
-  Value lower(const OpInfo& info, Values inputs, DType dtype);
-
-  const Kernels& kernels_;
-  detail::SmallVector<Node, 16> nodes_;
-  detail::SmallVector<Number, 4> numbers_;
-  detail::SmallVector<Constant, 8> constants_;
-  Callback callback_;
-  Values callback_inputs_;
+  Evaluate evaluate_;
+  Program program_;
+  detail::SmallVector<Weak, 4> weaks_;
+  Assumptions assumptions_;
 };
 
 }  // namespace tblob::core

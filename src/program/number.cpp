@@ -1,19 +1,10 @@
 #include "program/number.hpp"
 
 #include <algorithm>
-#include <cstring>
-
-#include "kernels/kernels.hpp"
+#include <bit>
 
 namespace tblob::core {
 namespace {
-
-template <class T>
-Constant constant_of(T value) {
-  Constant constant{dtype_of<T>};
-  std::memcpy(constant.bytes.data(), &value, sizeof(value));
-  return constant;
-}
 
 template <class T>
 T read(const void* element) {
@@ -78,15 +69,36 @@ std::optional<Int128> fold(tb_op op, Int128 a, Int128 b) {
   }
 }
 
+bool fits(Int128 value, DType dtype) {
+  return value >= lowest_of(dtype) && value <= highest_of(dtype);
+}
+
 }  // namespace
 
-void Constant::splat(std::byte* to) const {
-  auto words = read<std::array<std::uint64_t, 2>>(bytes.data());
-  const std::int64_t size = itemsize(dtype);
-  for (std::int64_t bits = 8 * size; bits < 64; bits *= 2) words[0] |= words[0] << bits;
-  if (size < 16) words[1] = words[0];
-  for (std::int64_t at = 0; at < kSplatBytes; at += sizeof(words))
-    std::memcpy(to + at, words.data(), sizeof(words));
+Int128 lowest_of(DType dtype) { return is_kind(dtype, kSignedKind) ? -highest_of(dtype) - 1 : 0; }
+
+Int128 highest_of(DType dtype) {
+  return (Int128{1} << (8 * itemsize(dtype) - (is_kind(dtype, kSignedKind) ? 1 : 0))) - 1;
+}
+
+Constant Constant::of_integer(DType dtype, Int128 value) {
+  static_assert(std::endian::native == std::endian::little);
+  Constant constant{dtype};
+  std::memcpy(constant.bytes.data(), &value, itemsize(dtype));
+  return constant;
+}
+
+Constant Constant::of_real(DType dtype, double value) {
+  return dtype == DType::kFloat32 ? of(static_cast<float>(value)) : of(value);
+}
+
+Int128 Constant::integer() const {
+  const auto bits = read<Int128>(bytes.data());
+  return bits > highest_of(dtype) ? bits + 2 * lowest_of(dtype) : bits;
+}
+
+double Constant::real() const {
+  return dtype == DType::kFloat32 ? read<float>(bytes.data()) : read<double>(bytes.data());
 }
 
 Number Number::of_element(DType dtype, const void* element) {
@@ -103,37 +115,28 @@ Number Number::of_element(DType dtype, const void* element) {
 }
 
 Constant Number::to_constant() const {
-  if (kind == kBoolKind) return constant_of(integer != 0);
-  if (kind == kFloatKind) return constant_of(re);
-  if (kind == kComplexKind) return constant_of(std::complex<double>(re, im));
-  if (fits(DType::kInt64)) return constant_of(static_cast<std::int64_t>(integer));
-  if (fits(DType::kUInt64)) return constant_of(static_cast<std::uint64_t>(integer));
-  return constant_of(static_cast<double>(integer));
+  if (kind == kBoolKind) return Constant::of(integer != 0);
+  if (kind == kFloatKind) return Constant::of(re);
+  if (kind == kComplexKind) return Constant::of(std::complex<double>(re, im));
+  if (fits(integer, DType::kInt64)) return Constant::of(static_cast<std::int64_t>(integer));
+  if (fits(integer, DType::kUInt64)) return Constant::of(static_cast<std::uint64_t>(integer));
+  return Constant::of(static_cast<double>(integer));
 }
 
-Number Number::clamped_to(DType dtype) const {
-  const bool is_signed = is_kind(dtype, kSignedKind);
-  const Int128 end = Int128{1} << (8 * itemsize(dtype) - (is_signed ? 1 : 0));
-  return of_integer(std::clamp<Int128>(integer, is_signed ? -end : 0, end - 1));
-}
-
-bool Number::fits(DType dtype) const {
-  return kind != kSignedKind || !is_kind(dtype, kIntegers) || clamped_to(dtype).integer == integer;
+Int128 Number::key() const {
+  return kind < kFloatKind ? integer : std::bit_cast<Int128>(std::array{re, im});
 }
 
 std::string to_string(const Number& number) {
-  if (number.fits(DType::kInt64)) return std::to_string(static_cast<std::int64_t>(number.integer));
+  if (fits(number.integer, DType::kInt64))
+    return std::to_string(static_cast<std::int64_t>(number.integer));
   constexpr std::int64_t kBase = 10;
   return to_string(Number::of_integer(number.integer / kBase)) +
          std::to_string(static_cast<int>(magnitude(number.integer % kBase)));
 }
 
-std::optional<Number> fold_integers(tb_op op, std::span<const Number> inputs) {
-  if (std::any_of(inputs.begin(), inputs.end(),
-                  [](const Number& n) { return n.kind != kSignedKind; })) {
-    return std::nullopt;
-  }
-  const std::optional<Int128> result = fold(op, inputs.front().integer, inputs.back().integer);
+std::optional<Number> fold_integers(tb_op op, Int128 a, Int128 b) {
+  const std::optional<Int128> result = fold(op, a, b);
   if (!result) return std::nullopt;
   return Number::of_integer(checked(*result));
 }

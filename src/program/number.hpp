@@ -4,8 +4,8 @@
 #include <array>
 #include <complex>
 #include <cstddef>
+#include <cstring>
 #include <optional>
-#include <span>
 #include <string>
 
 #include "program/promotion.hpp"
@@ -14,13 +14,32 @@ namespace tblob::core {
 
 __extension__ using Int128 = __int128;
 
+/// The range of an integer dtype.
+Int128 lowest_of(DType dtype);
+Int128 highest_of(DType dtype);
+
 /// One element of a computable dtype. The bytes past it are 0.
 struct Constant {
-  DType dtype{};
-  std::array<std::byte, 16> bytes{};
+  using Bytes = std::array<std::byte, 16>;
 
-  /// Fills kSplatBytes with copies of it.
-  void splat(std::byte* to) const;
+  DType dtype{};
+  Bytes bytes{};
+
+  template <Element T>
+  static Constant of(T value) {
+    Constant constant{dtype_of<T>};
+    std::memcpy(constant.bytes.data(), &value, sizeof(value));
+    return constant;
+  }
+  /// The low bits of `value`, as an element of any dtype.
+  static Constant of_integer(DType dtype, Int128 value);
+  /// For float32 and float64.
+  static Constant of_real(DType dtype, double value);
+
+  /// For an integer dtype.
+  Int128 integer() const;
+  /// For float32 and float64.
+  double real() const;
 };
 
 struct Number {
@@ -37,16 +56,14 @@ struct Number {
 
   /// The same value in bool, int64, uint64, float64 or complex128. Larger integers become float64.
   Constant to_constant() const;
-  /// The nearest integer in the range of an integer dtype.
-  Number clamped_to(DType dtype) const;
-  /// False only for an integer outside an integer dtype.
-  bool fits(DType dtype) const;
+  /// Tells numbers of one kind apart: an integer's value, and else the bits.
+  Int128 key() const;
 };
 
 std::string to_string(const Number& number);
 
 /// The operation as Python does it on integers, whose size has no limit there and 125 bits here.
-/// Nothing if an input is no integer, or the result is not one.
-std::optional<Number> fold_integers(tb_op op, std::span<const Number> inputs);
+/// Nothing if the result is not an integer. An operation of one input ignores `b`.
+std::optional<Number> fold_integers(tb_op op, Int128 a, Int128 b);
 
 }  // namespace tblob::core

@@ -1,10 +1,14 @@
+// The typed program: what to compute for each element. It knows nothing of shapes, memory or the
+// processor.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <initializer_list>
+#include <span>
 
-#include "kernels/kernels.hpp"
 #include "program/number.hpp"
+#include "program/op_table.hpp"
 #include "tblob/detail/small_vector.hpp"
 
 namespace tblob::core {
@@ -13,43 +17,95 @@ namespace tblob::core {
 inline constexpr int kMaxInputs = 64;
 inline constexpr int kMaxOutputs = 32;
 
-/// One kernel call. Its numbers are slots: see Program.
-struct Step {
-  Kernel kernel = nullptr;  ///< Null for a chain, and for the program's callback.
-  std::int32_t out = 0;     ///< Of a chain, the last that it writes.
-  std::array<std::int32_t, 3> in{};
-  ChainKernel chain = nullptr;
-  std::int32_t first_link = 0;
-  std::int32_t links = 0;
-  std::int64_t cost = 0;  ///< Its part of Program::cost.
+/// A public operation (a tb_op), or one of the constants below.
+using Opcode = std::int32_t;
+enum : Opcode {
+  kInput = kOpCount,  ///< An element of input number `source`.
+  kConstant,          ///< `bytes`.
+  kCast,
+  kSaturatingCast,
+  kConstantPower,  ///< Its argument to the power of the float64 in `bytes`: see passes/powers.hpp.
+  kMultiplyHigh,   ///< The upper half of the product of two unsigned integers.
+  kTypedOpcodes,   ///< A back end numbers its own opcodes from here.
 };
 
-/// A caller's kernel.
-struct Callback {
-  tb_map_fn function = nullptr;
-  void* context = nullptr;
-  detail::SmallVector<std::int32_t, 4> in;
+/// An instruction's result, as that instruction's place in the program.
+using Value = std::int32_t;
+using Values = detail::SmallVector<Value, 8>;
+
+/// Nothing is promoted here: an operation's arguments already have the dtype in which it computes,
+/// except for the condition of `where`, which is bool.
+struct Instruction {
+  Opcode opcode;
+  DType dtype;              ///< Of the result.
+  DType argument_dtype{};   ///< Of the last argument.
+  std::int32_t source = 0;  ///< Of a kInput.
+  std::int32_t argument_count = 0;
+  std::array<Value, kMaxOpInputs> slots{};  ///< See arguments().
+  Constant::Bytes bytes{};
+
+  std::span<const Value> arguments() const { return std::span(slots).first(argument_count); }
+  std::span<Value> arguments() { return std::span(slots).first(argument_count); }
+  bool is_leaf() const { return argument_count == 0; }
+  Constant constant() const { return {dtype, bytes}; }
+  /// The time per vector, in units of an addition's.
+  int cost() const;
+
+  static Instruction of_input(int source, DType dtype) { return {kInput, dtype, {}, source}; }
+  static Instruction of_constant(const Constant& constant) {
+    return {.opcode = kConstant, .dtype = constant.dtype, .bytes = constant.bytes};
+  }
+
+  bool operator==(const Instruction&) const = default;
 };
 
-/// What to compute for each element, with every dtype settled and no word of shapes or memory.
-///
-/// Slots are numbered outputs first, then inputs, constants and temporaries. A program without
-/// steps copies its one input to its one output.
+/// Every instruction comes after its arguments.
 struct Program {
-  int outputs = 0;
-  detail::SmallVector<DType, 8> dtypes;          ///< Of the outputs, then the inputs.
-  detail::SmallVector<std::int32_t, 8> sources;  ///< Which of the caller's tensors each input is.
-  detail::SmallVector<Constant, 4> constants;
-  int temporaries = 0;
-  detail::SmallVector<Step, 8> steps;
-  detail::SmallVector<Link, 16> links;
-  Callback callback;
-  std::int64_t widest = 1;  ///< The bytes in the largest element of any slot.
-  std::int64_t cost = 0;    ///< Per element: each step's cost times the bytes it works on.
+  detail::SmallVector<Instruction, 16> code;
+  Values results;
 
-  int operands() const { return static_cast<int>(dtypes.size()); }
-  int slots() const { return operands() + static_cast<int>(constants.size()) + temporaries; }
-  bool is_copy() const { return steps.empty(); }
+  Value size() const { return static_cast<Value>(code.size()); }
+  const Instruction& operator[](Value value) const { return code[value]; }
+  DType dtype(Value value) const { return code[value].dtype; }
+  /// Whether the only result is an input as it is.
+  bool is_copy() const { return results.size() == 1 && code[results[0]].opcode == kInput; }
+
+  // Each of these appends an instruction, and returns its value.
+  Value add(const Instruction& instruction);
+  Value add(Opcode opcode, DType result, std::span<const Value> arguments);
+  Value add(Opcode opcode, DType result, std::initializer_list<Value> arguments) {
+    return add(opcode, result, {arguments.begin(), arguments.size()});
+  }
+  /// For an operation whose result has the dtype of its last argument.
+  Value add(Opcode opcode, std::initializer_list<Value> arguments) {
+    return add(opcode, dtype(arguments.end()[-1]), arguments);
+  }
+  Value constant(const Constant& constant) { return add(Instruction::of_constant(constant)); }
+  /// The value itself if it has that dtype.
+  Value cast(Value value, DType target) {
+    return dtype(value) == target ? value : add(kCast, target, {value});
+  }
 };
+
+/// The instructions that `results` need, as a program of their own.
+Program extract(const Program& program, std::span<const Value> results);
+
+/// A new program, in which each instruction has become the value that `translate(out, instruction)`
+/// returns. That instruction's arguments are already values of `out`.
+template <class Translate>
+Program rewrite(const Program& program, Translate translate) {
+  Program out;
+  detail::SmallVector<Value, 32> translated;
+  for (Instruction instruction : program.code) {
+    for (Value& argument : instruction.arguments()) argument = translated[argument];
+    translated.push_back(translate(out, instruction));
+  }
+  for (const Value result : program.results) out.results.push_back(translated[result]);
+  return out;
+}
+
+/// Runs a program that has no inputs. A back end supplies this, so that a folded constant has the
+/// bits that its kernels would give.
+using Evaluate = void (*)(const Program& program, std::span<Constant> results);
 
 }  // namespace tblob::core

@@ -11,15 +11,18 @@ struct FloatFormat {
   DType dtype;
   int digits;
   int exponent_bits;
+  double largest;
 };
 
 /// From the narrowest up.
-constexpr std::array<FloatFormat, 6> kFloats{{{DType::kFloat8E4M3FN, 4, 4},
-                                              {DType::kFloat8E5M2, 3, 5},
-                                              {DType::kFloat16, 11, 5},
-                                              {DType::kBFloat16, 8, 8},
-                                              {DType::kFloat32, 24, 8},
-                                              {DType::kFloat64, 53, 11}}};
+constexpr std::array<FloatFormat, 6> kFloats{{{DType::kFloat8E4M3FN, 4, 4, 448},
+                                              {DType::kFloat8E5M2, 3, 5, 57344},
+                                              {DType::kFloat16, 11, 5, 65504},
+                                              {DType::kBFloat16, 8, 8, 0x1.FEp127},
+                                              {DType::kFloat32, 24, 8, 0x1.FFFFFEp127},
+                                              {DType::kFloat64, 53, 11, 0x1.FFFFFFFFFFFFFp1023}}};
+
+}  // namespace
 
 DType integer_of(std::int64_t bytes, bool is_signed) {
   constexpr std::array kSigned{DType::kInt8, DType::kInt16, DType::kInt32, DType::kInt64};
@@ -27,7 +30,11 @@ DType integer_of(std::int64_t bytes, bool is_signed) {
   return (is_signed ? kSigned : kUnsigned)[std::countr_zero(static_cast<std::uint64_t>(bytes))];
 }
 
-}  // namespace
+double largest_of(DType dtype) {
+  return std::find_if(kFloats.begin(), kFloats.end(),
+                      [&](const FloatFormat& format) { return format.dtype == dtype; })
+      ->largest;
+}
 
 void require_computable(DType dtype) {
   if (!is_computable(dtype)) {
@@ -44,9 +51,8 @@ void Promotion::add(DType dtype) {
     bytes = std::max(bytes, itemsize(dtype));
     digits_ = std::max(digits_, static_cast<int>(8 * bytes));
   }
-  if (kind == kComplexKind) dtype = dtype == DType::kComplex64 ? DType::kFloat32 : DType::kFloat64;
   for (const FloatFormat& format : kFloats) {
-    if (format.dtype != dtype) continue;
+    if (format.dtype != part_of(dtype)) continue;
     digits_ = std::max(digits_, format.digits);
     exponent_bits_ = std::max(exponent_bits_, format.exponent_bits);
   }

@@ -17,7 +17,10 @@ inline constexpr Kinds kComplexKind = 16;
 inline constexpr Kinds kIntegers = kUnsignedKind | kSignedKind;
 inline constexpr Kinds kWhole = kBoolKind | kIntegers;
 inline constexpr Kinds kNotComplex = kWhole | kFloatKind;
-inline constexpr Kinds kNumbers = kIntegers | kFloatKind | kComplexKind;
+inline constexpr Kinds kRealNumbers = kIntegers | kFloatKind;
+inline constexpr Kinds kInexact = kFloatKind | kComplexKind;
+inline constexpr Kinds kNumbers = kIntegers | kInexact;
+inline constexpr Kinds kAllKinds = kBoolKind | kNumbers;
 
 /// For a computable dtype.
 constexpr Kinds kind_of(DType dtype) {
@@ -36,6 +39,18 @@ constexpr bool is_kind(DType dtype, Kinds kinds) { return (kind_of(dtype) & kind
 constexpr bool is_narrow_float(DType dtype) {
   return is_kind(dtype, kFloatKind) && itemsize(dtype) < 4;
 }
+
+/// The dtype of a complex number's parts. Any other dtype is its own.
+constexpr DType part_of(DType dtype) {
+  if (dtype == DType::kComplex64) return DType::kFloat32;
+  return dtype == DType::kComplex128 ? DType::kFloat64 : dtype;
+}
+
+/// For 1, 2, 4 or 8 bytes.
+DType integer_of(std::int64_t bytes, bool is_signed);
+
+/// The largest finite value of a float dtype.
+double largest_of(DType dtype);
 
 /// Throws unless kernels compute on the dtype.
 void require_computable(DType dtype);

@@ -1,20 +1,23 @@
 #include "pipeline/cursor.hpp"
-#include "program/builder.hpp"
 #include "support.hpp"
 
 namespace tblob::test {
 namespace {
 
+core::Space space_of(const Layout& output, DType to, const Layout& input, DType from) {
+  core::Domain domain{output.shape, 1};
+  domain.add(output, to);
+  domain.add(input, from);
+  return core::Space::of(domain);
+}
+
 /// The plan of a copy into a row-major output. No memory exists.
 struct Planned {
   Planned(const Layout& input, DType dtype, int threads, std::uintptr_t address = 0) {
-    core::Builder builder(*core::machine().kernels);
-    program = builder.finish(std::array{builder.input(0, dtype)});
-    const Layout output = Layout::contiguous(input.shape);
-    plan = core::make_plan(program, std::array{&output, &input}, {{}, threads, false, address});
+    const core::Space space = space_of(Layout::contiguous(input.shape), dtype, input, dtype);
+    plan = core::make_plan(space, {}, {{}, threads, address});
   }
 
-  core::Program program;
   core::Plan plan;
 };
 
@@ -29,8 +32,7 @@ std::string explain_copy(const Layout& input, DType dtype = DType::kFloat32) {
 TEST_CASE("axes are dropped, flipped, sorted and merged", "[plan]") {
   const Layout output = flip(permute(Layout::contiguous({5, 1, 4, 3}), {3, 1, 0, 2}), 0);
   const Layout row = Layout::contiguous({3, 1, 1, 1});
-  const auto space =
-      core::Space::of(std::array{&output, &row}, std::array{DType::kFloat32, DType::kInt16});
+  const core::Space space = space_of(output, DType::kFloat32, row, DType::kInt16);
   CHECK(space.extents == Shape{3, 20});
   CHECK(std::array{space.stride(0, 0), space.stride(1, 0), space.stride(0, 1),
                    space.stride(1, 1)} == std::array<std::int64_t, 4>{4, 12, -2, 0});
@@ -57,11 +59,11 @@ TEST_CASE("the walk visits every element once, from wherever a thread starts", "
     const Planned planned(reference::random_layout(random, shape, true), DType::kFloat32, 2,
                           4 * random.between(0, 15));
     core::Arena arena;
-    const core::Schedule schedule = core::make_schedule(planned.plan, planned.program, {}, arena);
+    const core::Tables tables = core::make_tables(planned.plan, {}, arena);
     const std::array origins{static_cast<std::byte*>(unreadable()) + (1L << 40),
                              static_cast<std::byte*>(unreadable()) + (1L << 41)};
-    core::Cursor walking(planned.plan, schedule, origins, arena);
-    core::Cursor jumping(planned.plan, schedule, origins, arena);
+    core::Cursor walking(planned.plan, tables, origins);
+    core::Cursor jumping(planned.plan, tables, origins);
     walking.seek(0);
     std::vector<std::byte*> starts;
     std::int64_t elements = 0;

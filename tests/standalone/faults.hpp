@@ -8,7 +8,7 @@
 #include <set>
 #include <tuple>
 
-#include "plan/arena.hpp"
+#include "call/cache.hpp"
 #include "tblob/tblob.hpp"
 
 namespace tblob::faults {
@@ -114,6 +114,12 @@ inline void expect(bool holds, const std::string& trial, const char* complaint) 
   std::cout << trial << ": " << complaint << " [" << tb_last_error() << "]\n";
 }
 
+/// What the library keeps for later calls is no leak, but would hide their allocations.
+inline void drop_idle_memory() {
+  core::CallCache::of_this_thread().clear();
+  core::Scratch::drain_pool();
+}
+
 struct Outcome {
   tb_status status;
   int deletions;
@@ -126,12 +132,12 @@ inline Outcome run_trial(const std::string& name, const std::string& trial,
                          const std::function<tb_status(Fixture&)>& call,
                          std::int64_t fail_after = -1) {
   ++trials;
-  core::Arena::drain_pool();
+  drop_idle_memory();
   const std::int64_t before = live_blocks;
   Outcome outcome{};
   {
     Fixture fixture;
-    core::Arena::drain_pool();
+    drop_idle_memory();
     allocations_until_failure = fail_after;
     outcome.status = call(fixture);
     outcome.starved = std::exchange(allocations_until_failure, -1) < 0 && fail_after >= 0;
@@ -146,7 +152,7 @@ inline Outcome run_trial(const std::string& name, const std::string& trial,
       expect(fixture.is_unchanged(), trial, "a failed call changed something");
     }
   }
-  core::Arena::drain_pool();
+  drop_idle_memory();
   expect(live_blocks == before, trial, "a leak");
   return outcome;
 }

@@ -6,19 +6,19 @@ HWY_BEFORE_NAMESPACE();
 namespace tblob::core::TBLOB_ISA {
 namespace {
 
-struct AddOp : Cheap {
+struct AddOp : Commutative {
   template <class D, class V>
   HWY_INLINE V operator()(D /*d*/, V a, V b) const {
     return a + b;
   }
 };
-struct SubtractOp : Cheap {
+struct SubtractOp {
   template <class D, class V>
   HWY_INLINE V operator()(D /*d*/, V a, V b) const {
     return a - b;
   }
 };
-struct MultiplyOp : Cheap {
+struct MultiplyOp : Commutative {
   template <class D, class V>
   HWY_INLINE V operator()(D /*d*/, V a, V b) const {
     return a * b;
@@ -48,28 +48,35 @@ struct AbsOp {
     return Abs(x);
   }
 };
+
+/// Where Highway emulates rounding, it may lose the sign of a zero.
+template <class V>
+HWY_INLINE V with_sign_of(V x, V rounded) {
+  return HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE4 ? rounded : CopySign(rounded, x);
+}
+
 struct CeilOp {
   template <class D, class V>
   HWY_INLINE V operator()(D /*d*/, V x) const {
-    return CopySign(Ceil(x), x);
+    return with_sign_of(x, Ceil(x));
   }
 };
 struct FloorOp {
   template <class D, class V>
   HWY_INLINE V operator()(D /*d*/, V x) const {
-    return CopySign(Floor(x), x);
+    return with_sign_of(x, Floor(x));
   }
 };
 struct TruncOp {
   template <class D, class V>
   HWY_INLINE V operator()(D /*d*/, V x) const {
-    return CopySign(Trunc(x), x);
+    return with_sign_of(x, Trunc(x));
   }
 };
 struct RoundOp {
   template <class D, class V>
   HWY_INLINE V operator()(D /*d*/, V x) const {
-    return CopySign(Round(x), x);
+    return with_sign_of(x, Round(x));
   }
 };
 struct CopySignOp {
@@ -78,29 +85,45 @@ struct CopySignOp {
     return CopySign(a, b);
   }
 };
-struct MinimumOp {
+
+/// These pass NaN on and put -0 below +0, which Highway's Min and Max do only on some targets.
+struct MinimumOp : Commutative {
   template <class D, class V>
   HWY_INLINE V operator()(D /*d*/, V a, V b) const {
-    return minimum(a, b);
+    if constexpr (kIsFloat<V>) {
+      // The two differ only for zeros and for a NaN, whose bits stay a NaN's when more are set.
+      return Or(at_most(a, b), at_most(b, a));
+    } else {
+      return Min(a, b);
+    }
   }
 };
-struct MaximumOp {
+struct MaximumOp : Commutative {
   template <class D, class V>
-  HWY_INLINE V operator()(D /*d*/, V a, V b) const {
-    return maximum(a, b);
+  HWY_INLINE V operator()(D d, V a, V b) const {
+    if constexpr (kIsFloat<V>) {
+      return Or(And(at_least(a, b), at_least(b, a)), VecFromMask(d, IsEitherNaN(a, b)));
+    } else {
+      return Max(a, b);
+    }
+  }
+};
+struct AtMostOp {
+  template <class D, class V>
+  HWY_INLINE V operator()(D /*d*/, V x, V limit) const {
+    return at_most(x, limit);
+  }
+};
+struct AtLeastOp {
+  template <class D, class V>
+  HWY_INLINE V operator()(D /*d*/, V x, V limit) const {
+    return at_least(x, limit);
   }
 };
 struct ReluOp {
   template <class D, class V>
   HWY_INLINE V operator()(D d, V x) const {
     return IfThenZeroElse(x <= Zero(d), x);
-  }
-};
-
-struct ClipOp {
-  template <class D, class V>
-  HWY_INLINE V operator()(D /*d*/, V x, V low, V high) const {
-    return minimum(maximum(x, low), high);
   }
 };
 
@@ -134,75 +157,6 @@ struct ReciprocalOp {
     } else {
       return IfThenElseZero(x == splat(d, 1), x);
     }
-  }
-};
-
-struct Fmod {
-  template <class T>
-  static T of(T a, T b) {
-    return std::fmod(a, b);
-  }
-};
-
-/// While the quotient is a small integer, one fused step gives the exact remainder, or that less b.
-template <class D, class V>
-HWY_INLINE V exact_fmod(D d, V a, V b) {
-  const V x = Abs(a);
-  const V y = Abs(b);
-  const V quotient = Trunc(x / y);
-  V rest = NegMulAdd(quotient, y, x);
-  rest = IfThenElse(rest < Zero(d), rest + y, rest);
-  const V limit = splat(d, HWY_NATIVE_FMA ? std::uint64_t{1} << hwy::MantissaBits<TFromV<V>>() : 1);
-  return or_scalar<Fmod>(CopySignToAbs(rest, a), And(quotient < limit, IsFinite(y)), a, b);
-}
-
-template <class V>
-struct Division {
-  V quotient;
-  V rest;
-};
-
-/// Python's divmod. Integers divided by 0 give 0 and 0.
-template <class D, class V>
-HWY_INLINE Division<V> divide_down(D d, V a, V b) {
-  const V zero = Zero(d);
-  const V one = splat(d, 1);
-  if constexpr (kIsFloat<V>) {
-    const V rest = exact_fmod(d, a, b);
-    const auto wraps = And(Abs(rest) > zero, Xor(rest < zero, b < zero));
-    const V near = (a - rest) / b - IfThenElseZero(wraps, one);
-    const V below = Floor(near);
-    const V quotient = IfThenElse(near - below > splat(d, 0.5), below + one, below);
-    const V ratio = a / b;
-    return {IfThenElse(b == zero, ratio,
-                       IfThenElse(near == zero, CopySignToAbs(zero, ratio), quotient)),
-            CopySign(IfThenElse(wraps, rest + b, rest), b)};
-  } else if constexpr (std::is_signed_v<TFromV<V>>) {
-    // Dividing by -1 can trap, and is a negation.
-    const auto negates = b == splat(d, -1);
-    const V divisor = IfThenElse(Or(b == zero, negates), one, b);
-    const V toward_zero = Div(a, divisor);
-    const V rest = a - toward_zero * divisor;
-    const auto wraps = AndNot(rest == zero, Xor(rest, b) < zero);
-    const V quotient = IfThenElse(negates, zero - a, toward_zero - IfThenElseZero(wraps, one));
-    return {IfThenZeroElse(b == zero, quotient), rest + IfThenElseZero(wraps, b)};
-  } else {
-    const V divisor = Max(b, one);
-    const V quotient = Div(a, divisor);
-    return {IfThenZeroElse(b == zero, quotient), a - quotient * divisor};
-  }
-}
-
-struct FloorDivideOp {
-  template <class D, class V>
-  HWY_INLINE V operator()(D d, V a, V b) const {
-    return divide_down(d, a, b).quotient;
-  }
-};
-struct RemainderOp {
-  template <class D, class V>
-  HWY_INLINE V operator()(D d, V a, V b) const {
-    return divide_down(d, a, b).rest;
   }
 };
 
@@ -248,59 +202,38 @@ struct NextAfterOp {
   }
 };
 
-/// The same result as casts around the float32 kernel, in one step in place of four.
-template <class Op, class T>
-struct OnHalfFloats : ViaFloat32 {
-  template <class D, class V>
-  HWY_INLINE V operator()(D d, V a, V b) const {
-    const Rebind<float, D> wide;
-    return Narrow<T, false>()(wide, Op()(wide, Widen<T>()(d, a), Widen<T>()(d, b)));
-  }
-};
-
-template <class Op>
-void add_for_half_floats(Kernels& kernels, tb_op op) {
-  add_op<OnHalfFloats<Op, Float16>, 2>(kernels, op, Types<Float16>());
-  add_op<OnHalfFloats<Op, BFloat16>, 2>(kernels, op, Types<BFloat16>());
-}
-
 template <class... T>
 void add_next_after(Kernels& kernels, Types<T...> /*types*/) {
-  (add_op<NextAfterOp<T>, 2>(kernels, TB_OP_NEXTAFTER, Types<T>()), ...);
+  (add_kernel<NextAfterOp<T>, 2>(kernels, TB_OP_NEXTAFTER, Types<T>()), ...);
 }
 
 }  // namespace
 
 void add_arithmetic(Kernels& kernels) {
-  add_op<AddOp, 2>(kernels, TB_OP_ADD, kUnsigned + kFloats);
-  add_op<SubtractOp, 2>(kernels, TB_OP_SUBTRACT, kUnsigned + kFloats);
-  add_op<MultiplyOp, 2>(kernels, TB_OP_MULTIPLY, kUnsigned + kFloats);
-  add_op<NegativeOp, 1>(kernels, TB_OP_NEGATIVE, kUnsigned + kFloats);
-  add_op<SquareOp, 1>(kernels, TB_OP_SQUARE, kUnsigned + kFloats);
+  add_stages<AddOp, 2>(kernels, TB_OP_ADD, kUnsigned + kFloats);
+  add_stages<SubtractOp, 2>(kernels, TB_OP_SUBTRACT, kUnsigned + kFloats);
+  add_stages<MultiplyOp, 2>(kernels, TB_OP_MULTIPLY, kUnsigned + kFloats);
+  add_stages<NegativeOp, 1>(kernels, TB_OP_NEGATIVE, kUnsigned + kFloats);
+  add_stages<SquareOp, 1>(kernels, TB_OP_SQUARE, kUnsigned + kFloats);
   for (const tb_op op : {TB_OP_ADD, TB_OP_SUBTRACT, TB_OP_MULTIPLY, TB_OP_NEGATIVE, TB_OP_SQUARE}) {
     share_with_signed(kernels, op);
   }
-  add_op<DivideOp, 2>(kernels, TB_OP_DIVIDE, kFloats);
-  add_for_half_floats<AddOp>(kernels, TB_OP_ADD);
-  add_for_half_floats<SubtractOp>(kernels, TB_OP_SUBTRACT);
-  add_for_half_floats<MultiplyOp>(kernels, TB_OP_MULTIPLY);
-  add_for_half_floats<DivideOp>(kernels, TB_OP_DIVIDE);
-  add_op<FloorDivideOp, 2>(kernels, TB_OP_FLOOR_DIVIDE, kReals);
-  add_op<RemainderOp, 2>(kernels, TB_OP_REMAINDER, kReals);
-  add_op<IntegerPowOp, 2>(kernels, TB_OP_POW, kIntegers);
-  add_op<AbsOp, 1>(kernels, TB_OP_ABS, kSigned + kFloats);
-  add_op<SignOp, 1>(kernels, TB_OP_SIGN, kReals);
-  add_op<ReciprocalOp, 1>(kernels, TB_OP_RECIPROCAL, kReals);
-  add_op<SqrtOp, 1>(kernels, TB_OP_SQRT, kFloats);
-  add_op<MinimumOp, 2>(kernels, TB_OP_MINIMUM, kReals);
-  add_op<MaximumOp, 2>(kernels, TB_OP_MAXIMUM, kReals);
-  add_op<ClipOp, 3>(kernels, TB_OP_CLIP, kReals);
-  add_op<ReluOp, 1>(kernels, TB_OP_RELU, kSigned + kFloats);
-  add_op<CeilOp, 1>(kernels, TB_OP_CEIL, kFloats);
-  add_op<FloorOp, 1>(kernels, TB_OP_FLOOR, kFloats);
-  add_op<TruncOp, 1>(kernels, TB_OP_TRUNC, kFloats);
-  add_op<RoundOp, 1>(kernels, TB_OP_ROUND, kFloats);
-  add_op<CopySignOp, 2>(kernels, TB_OP_COPYSIGN, kFloats);
+  add_stages<DivideOp, 2>(kernels, TB_OP_DIVIDE, kFloats);
+  add_kernel<IntegerPowOp, 2>(kernels, TB_OP_POW, kIntegers);
+  add_stages<AbsOp, 1>(kernels, TB_OP_ABS, kSigned + kFloats);
+  add_stages<SignOp, 1>(kernels, TB_OP_SIGN, kReals);
+  add_stages<ReciprocalOp, 1>(kernels, TB_OP_RECIPROCAL, kReals);
+  add_stages<SqrtOp, 1>(kernels, TB_OP_SQRT, kFloats);
+  add_stages<MinimumOp, 2>(kernels, TB_OP_MINIMUM, kReals);
+  add_stages<MaximumOp, 2>(kernels, TB_OP_MAXIMUM, kReals);
+  add_stages<AtMostOp, 2>(kernels, kAtMost, kFloats);
+  add_stages<AtLeastOp, 2>(kernels, kAtLeast, kFloats);
+  add_stages<ReluOp, 1>(kernels, TB_OP_RELU, kSigned + kFloats);
+  add_stages<CeilOp, 1>(kernels, TB_OP_CEIL, kFloats);
+  add_stages<FloorOp, 1>(kernels, TB_OP_FLOOR, kFloats);
+  add_stages<TruncOp, 1>(kernels, TB_OP_TRUNC, kFloats);
+  add_stages<RoundOp, 1>(kernels, TB_OP_ROUND, kFloats);
+  add_stages<CopySignOp, 2>(kernels, TB_OP_COPYSIGN, kFloats);
   add_next_after(kernels, kFloats + kNarrowFloats);
 }
 

@@ -6,8 +6,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace tblob::core::TBLOB_ISA {
 
-inline constexpr std::int64_t kVector = HWY_MAX_BYTES;
-
 template <std::int64_t kBytes>
 HWY_INLINE void copy_fixed(const std::byte* from, std::byte* to) {
   if constexpr (kBytes < 16) {
@@ -45,6 +43,25 @@ HWY_INLINE void copy_long(const std::byte* from, std::byte* to, std::int64_t byt
       kCacheLine - static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(to) % kCacheLine);
   for (; at < last; at += kCacheLine) copy_fixed<kCacheLine>(from + at, to + at);
   copy_fixed<kCacheLine>(from + last, to + last);
+}
+
+/// Copies at least 1 byte.
+HWY_INLINE void copy_any(const std::byte* from, std::byte* to, std::int64_t bytes) {
+  if (bytes <= 2 * kCacheLine) return copy_short<kCacheLine>(from, to, bytes);
+  copy_long(from, to, bytes);
+}
+
+/// A vector of copies of the `kUnit` bytes at `from`.
+template <int kUnit>
+HWY_INLINE auto repeat_unit(const std::byte* from) {
+  const ScalableTag<std::uint8_t> d;
+  if constexpr (kUnit == 16) {
+    return LoadDup128(d, reinterpret_cast<const std::uint8_t*>(from));
+  } else {
+    hwy::UnsignedFromSize<kUnit> value = 0;
+    std::memcpy(&value, from, kUnit);
+    return BitCast(d, Set(ScalableTag<decltype(value)>(), value));
+  }
 }
 
 }  // namespace tblob::core::TBLOB_ISA

@@ -9,14 +9,6 @@ HWY_BEFORE_NAMESPACE();
 namespace tblob::core::TBLOB_ISA {
 namespace {
 
-/// Through exp(-|x|), which cannot overflow and keeps the small tail accurate.
-template <class D, class V>
-HWY_INLINE V sigmoid(D d, V x) {
-  const V one = splat(d, 1);
-  const V small = math::exp(Neg(Abs(x)));
-  return IfThenElse(x < Zero(d), small, one) / (one + small);
-}
-
 template <class D, class V>
 HWY_INLINE V log_add_exp(D /*d*/, V a, V b) {
   const V gap = IfThenZeroElse(a == b, Abs(a - b));  // equal infinities have no difference
@@ -145,14 +137,14 @@ struct AtanOp {
 };
 struct SigmoidOp {
   template <class D, class V>
-  HWY_INLINE V operator()(D d, V x) const {
-    return sigmoid(d, x);
+  HWY_INLINE V operator()(D /*d*/, V x) const {
+    return math::sigmoid(x);
   }
 };
 struct SiluOp {
   template <class D, class V>
-  HWY_INLINE V operator()(D d, V x) const {
-    return x * sigmoid(d, x);
+  HWY_INLINE V operator()(D /*d*/, V x) const {
+    return x * math::sigmoid(x);
   }
 };
 struct SoftsignOp {
@@ -210,7 +202,7 @@ struct HardSigmoidOp {
   template <class D, class V>
   HWY_INLINE V operator()(D d, V x) const {
     const V six = splat(d, 6);
-    return math::at_most(math::at_least(x + splat(d, 3), Zero(d)), six) / six;
+    return at_most(at_least(x + splat(d, 3), Zero(d)), six) / six;
   }
 };
 struct SoftplusOp {
@@ -232,46 +224,46 @@ struct GeluTanhOp {
   template <class D, class V>
   HWY_INLINE V operator()(D d, V x) const {
     constexpr double kScale = 2 * std::numbers::sqrt2 * std::numbers::inv_sqrtpi;
-    return x * sigmoid(d, x * MulAdd(x * x, splat(d, kScale * 0.044715), splat(d, kScale)));
+    return x * math::sigmoid(x * MulAdd(x * x, splat(d, kScale * 0.044715), splat(d, kScale)));
   }
 };
 
 }  // namespace
 
 void add_functions(Kernels& kernels) {
-  add_op<RsqrtOp, 1>(kernels, TB_OP_RSQRT, kFloats);
-  add_op<ExpOp, 1>(kernels, TB_OP_EXP, kFloats);
-  add_op<Expm1Op, 1>(kernels, TB_OP_EXPM1, kFloats);
-  add_op<LogOp, 1>(kernels, TB_OP_LOG, kFloats);
-  add_op<Log1pOp, 1>(kernels, TB_OP_LOG1P, kFloats);
-  add_op<Log2Op, 1>(kernels, TB_OP_LOG2, kFloats);
-  add_op<Log10Op, 1>(kernels, TB_OP_LOG10, kFloats);
-  add_op<SinOp, 1>(kernels, TB_OP_SIN, kFloats);
-  add_op<CosOp, 1>(kernels, TB_OP_COS, kFloats);
-  add_op<TanOp, 1>(kernels, TB_OP_TAN, kFloats);
-  add_op<SinhOp, 1>(kernels, TB_OP_SINH, kFloats);
-  add_op<CoshOp, 1>(kernels, TB_OP_COSH, kFloats);
-  add_op<TanhOp, 1>(kernels, TB_OP_TANH, kFloats);
-  add_op<AsinhOp, 1>(kernels, TB_OP_ASINH, kFloats);
-  add_op<AcoshOp, 1>(kernels, TB_OP_ACOSH, kFloats);
-  add_op<AtanhOp, 1>(kernels, TB_OP_ATANH, kFloats);
-  add_op<ErfOp, 1>(kernels, TB_OP_ERF, kFloats);
-  add_op<AsinOp, 1>(kernels, TB_OP_ASIN, kFloats);
-  add_op<AcosOp, 1>(kernels, TB_OP_ACOS, kFloats);
-  add_op<AtanOp, 1>(kernels, TB_OP_ATAN, kFloats);
-  add_op<SigmoidOp, 1>(kernels, TB_OP_SIGMOID, kFloats);
-  add_op<SiluOp, 1>(kernels, TB_OP_SILU, kFloats);
-  add_op<SoftsignOp, 1>(kernels, TB_OP_SOFTSIGN, kFloats);
-  add_op<HardSigmoidOp, 1>(kernels, TB_OP_HARD_SIGMOID, kFloats);
-  add_op<GeluOp, 1>(kernels, TB_OP_GELU, kFloats);
-  add_op<GeluTanhOp, 1>(kernels, TB_OP_GELU_TANH, kFloats);
-  add_op<PowOp, 2>(kernels, TB_OP_POW, kFloats);
-  add_op<HypotOp, 2>(kernels, TB_OP_HYPOT, kFloats);
-  add_op<Atan2Op, 2>(kernels, TB_OP_ATAN2, kFloats);
-  add_op<LogAddExpOp, 2>(kernels, TB_OP_LOGADDEXP, kFloats);
-  add_op<LeakyReluOp, 2>(kernels, TB_OP_LEAKY_RELU, kFloats);
-  add_op<EluOp, 2>(kernels, TB_OP_ELU, kFloats);
-  add_op<SoftplusOp, 3>(kernels, TB_OP_SOFTPLUS, kFloats);
+  add_stages<RsqrtOp, 1>(kernels, TB_OP_RSQRT, kFloats);
+  add_kernel<ExpOp, 1>(kernels, TB_OP_EXP, kFloats);
+  add_kernel<Expm1Op, 1>(kernels, TB_OP_EXPM1, kFloats);
+  add_kernel<LogOp, 1>(kernels, TB_OP_LOG, kFloats);
+  add_kernel<Log1pOp, 1>(kernels, TB_OP_LOG1P, kFloats);
+  add_kernel<Log2Op, 1>(kernels, TB_OP_LOG2, kFloats);
+  add_kernel<Log10Op, 1>(kernels, TB_OP_LOG10, kFloats);
+  add_kernel<SinOp, 1>(kernels, TB_OP_SIN, kFloats);
+  add_kernel<CosOp, 1>(kernels, TB_OP_COS, kFloats);
+  add_kernel<TanOp, 1>(kernels, TB_OP_TAN, kFloats);
+  add_kernel<SinhOp, 1>(kernels, TB_OP_SINH, kFloats);
+  add_kernel<CoshOp, 1>(kernels, TB_OP_COSH, kFloats);
+  add_kernel<TanhOp, 1>(kernels, TB_OP_TANH, kFloats);
+  add_kernel<AsinhOp, 1>(kernels, TB_OP_ASINH, kFloats);
+  add_kernel<AcoshOp, 1>(kernels, TB_OP_ACOSH, kFloats);
+  add_kernel<AtanhOp, 1>(kernels, TB_OP_ATANH, kFloats);
+  add_kernel<ErfOp, 1>(kernels, TB_OP_ERF, kFloats);
+  add_kernel<AsinOp, 1>(kernels, TB_OP_ASIN, kFloats);
+  add_kernel<AcosOp, 1>(kernels, TB_OP_ACOS, kFloats);
+  add_kernel<AtanOp, 1>(kernels, TB_OP_ATAN, kFloats);
+  add_kernel<SigmoidOp, 1>(kernels, TB_OP_SIGMOID, kFloats);
+  add_kernel<SiluOp, 1>(kernels, TB_OP_SILU, kFloats);
+  add_stages<SoftsignOp, 1>(kernels, TB_OP_SOFTSIGN, kFloats);
+  add_stages<HardSigmoidOp, 1>(kernels, TB_OP_HARD_SIGMOID, kFloats);
+  add_kernel<GeluOp, 1>(kernels, TB_OP_GELU, kFloats);
+  add_kernel<GeluTanhOp, 1>(kernels, TB_OP_GELU_TANH, kFloats);
+  add_kernel<PowOp, 2>(kernels, TB_OP_POW, kFloats);
+  add_kernel<HypotOp, 2>(kernels, TB_OP_HYPOT, kFloats);
+  add_kernel<Atan2Op, 2>(kernels, TB_OP_ATAN2, kFloats);
+  add_kernel<LogAddExpOp, 2>(kernels, TB_OP_LOGADDEXP, kFloats);
+  add_stages<LeakyReluOp, 2>(kernels, TB_OP_LEAKY_RELU, kFloats);
+  add_kernel<EluOp, 2>(kernels, TB_OP_ELU, kFloats);
+  add_kernel<SoftplusOp, 3>(kernels, TB_OP_SOFTPLUS, kFloats);
 }
 
 }  // namespace tblob::core::TBLOB_ISA

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "kernels/simd/map.hpp"
+#include "kernels/simd/operations.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tblob::core::TBLOB_ISA {
@@ -17,23 +17,14 @@ HWY_INLINE auto has_sign_bit(V x) {
   return RebindMask(d, as_signed(x) < Zero(RebindToSigned<decltype(d)>()));
 }
 
-/// Passes NaN on and puts -0 below +0, which Highway's Min and Max do only on some targets.
+/// Bounds that pass NaN on. On x86 a minimum or maximum is its second operand if either is NaN.
 template <class V>
-HWY_INLINE V minimum(V a, V b) {
-  if constexpr (kIsFloat<V>) {
-    return IfThenElse(a == b, Or(a, b), IfThenElse(Or(a < b, IsNaN(a)), a, b));
-  } else {
-    return Min(a, b);
-  }
+HWY_INLINE V at_most(V x, V limit) {
+  return HWY_ARCH_X86 ? Min(limit, x) : IfThenElse(x > limit, limit, x);
 }
-
 template <class V>
-HWY_INLINE V maximum(V a, V b) {
-  if constexpr (kIsFloat<V>) {
-    return IfThenElse(a == b, And(a, b), IfThenElse(Or(a > b, IsNaN(a)), a, b));
-  } else {
-    return Max(a, b);
-  }
+HWY_INLINE V at_least(V x, V limit) {
+  return HWY_ARCH_X86 ? Max(limit, x) : IfThenElse(x < limit, limit, x);
 }
 
 /// Replaces the lanes of `result` outside `is_right` with `Scalar::of` the inputs' lanes. The

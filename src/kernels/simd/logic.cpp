@@ -1,109 +1,73 @@
-// Comparisons, classification, selection, and operations on truth values and bits.
+// Comparisons, classification, selection, and operations on bits. Truth values are masks here: see
+// lower/masks.hpp.
 #include "kernels/simd/lanes.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tblob::core::TBLOB_ISA {
 namespace {
 
-struct EqualOp {
+struct EqualOp : Commutative {
   template <class D, class V>
-  HWY_INLINE auto operator()(D d, V a, V b) const {
-    return to_bool(d, a == b);
+  HWY_INLINE auto operator()(D /*d*/, V a, V b) const {
+    return a == b;
   }
 };
-struct NotEqualOp {
+struct NotEqualOp : Commutative {
   template <class D, class V>
-  HWY_INLINE auto operator()(D d, V a, V b) const {
-    return to_bool(d, Not(a == b));
+  HWY_INLINE auto operator()(D /*d*/, V a, V b) const {
+    return Not(a == b);
   }
 };
 struct LessOp {
   template <class D, class V>
-  HWY_INLINE auto operator()(D d, V a, V b) const {
-    return to_bool(d, a < b);
+  HWY_INLINE auto operator()(D /*d*/, V a, V b) const {
+    return a < b;
   }
 };
 struct LessEqualOp {
   template <class D, class V>
-  HWY_INLINE auto operator()(D d, V a, V b) const {
-    return to_bool(d, a <= b);
-  }
-};
-struct GreaterOp {
-  template <class D, class V>
-  HWY_INLINE auto operator()(D d, V a, V b) const {
-    return to_bool(d, a > b);
-  }
-};
-struct GreaterEqualOp {
-  template <class D, class V>
-  HWY_INLINE auto operator()(D d, V a, V b) const {
-    return to_bool(d, a >= b);
+  HWY_INLINE auto operator()(D /*d*/, V a, V b) const {
+    return a <= b;
   }
 };
 struct IsFiniteOp {
   template <class D, class V>
-  HWY_INLINE auto operator()(D d, V x) const {
-    return to_bool(d, IsFinite(x));
+  HWY_INLINE auto operator()(D /*d*/, V x) const {
+    return IsFinite(x);
   }
 };
 struct IsInfOp {
   template <class D, class V>
-  HWY_INLINE auto operator()(D d, V x) const {
-    return to_bool(d, IsInf(x));
+  HWY_INLINE auto operator()(D /*d*/, V x) const {
+    return IsInf(x);
   }
 };
 struct IsNanOp {
   template <class D, class V>
-  HWY_INLINE auto operator()(D d, V x) const {
-    return to_bool(d, IsNaN(x));
+  HWY_INLINE auto operator()(D /*d*/, V x) const {
+    return IsNaN(x);
   }
 };
 struct SignBitOp {
   template <class D, class V>
-  HWY_INLINE auto operator()(D d, V x) const {
-    return to_bool(d, has_sign_bit(x));
+  HWY_INLINE auto operator()(D /*d*/, V x) const {
+    return has_sign_bit(x);
   }
 };
 
-struct LogicalAndOp {
-  template <class D, class V>
-  HWY_INLINE V operator()(D d, V a, V b) const {
-    return Min(Min(a, b), Set(d, 1));
-  }
-};
-struct LogicalOrOp {
-  template <class D, class V>
-  HWY_INLINE V operator()(D d, V a, V b) const {
-    return Min(Or(a, b), Set(d, 1));
-  }
-};
-struct LogicalXorOp {
-  template <class D, class V>
-  HWY_INLINE V operator()(D d, V a, V b) const {
-    return Xor(Min(a, Set(d, 1)), Min(b, Set(d, 1)));
-  }
-};
-struct LogicalNotOp {
-  template <class D, class V>
-  HWY_INLINE V operator()(D d, V x) const {
-    return to_bool(d, x == Zero(d));
-  }
-};
-
-struct AndOp {
+struct AndOp : Commutative {
   template <class D, class V>
   HWY_INLINE V operator()(D /*d*/, V a, V b) const {
     return And(a, b);
   }
 };
-struct OrOp {
+struct OrOp : Commutative {
   template <class D, class V>
   HWY_INLINE V operator()(D /*d*/, V a, V b) const {
     return Or(a, b);
   }
 };
-struct XorOp {
+struct XorOp : Commutative {
   template <class D, class V>
   HWY_INLINE V operator()(D /*d*/, V a, V b) const {
     return Xor(a, b);
@@ -133,63 +97,65 @@ struct ShiftOp {
   }
 };
 
-struct WhereOp {
-  template <class D, class V>
-  HWY_INLINE V operator()(D /*d*/, Vec<D> condition, V a, V b) const {
-    const RebindToUnsigned<DFromV<V>> du;
-    if constexpr (sizeof(TFromV<V>) == 1) {
-      return IfThenElse(condition == Zero(du), b, a);
-    } else {
-      return IfThenElse(RebindMask(DFromV<V>(), PromoteTo(du, condition) == Zero(du)), b, a);
+/// The same by a scalar, which has instructions of its own and needs only one test.
+template <bool kLeft, class T>
+struct ShiftByScalar {
+  static HWY_INLINE void run(Block& block) {
+    constexpr unsigned kMost = 8 * sizeof(T) - 1;
+    hwy::MakeUnsigned<T> count = 0;
+    std::memcpy(&count, block.in_frame(block.stage.a), sizeof(count));
+    if (HWY_UNLIKELY(count > kMost)) {
+      if (kLeft || std::is_unsigned_v<T>) return block.clear_from(0);
+      count = kMost;
     }
-  }
-  template <class D, class V>
-  HWY_INLINE Parts<V> operator()(D d, Vec<D> condition, Parts<V> a, Parts<V> b) const {
-    return {(*this)(d, condition, a.re, b.re), (*this)(d, condition, a.im, b.im)};
+    HWY_UNROLL(8)
+    for (int i = 0; i < kRegisters; ++i) {
+      block.set(i, kLeft ? ShiftLeftSame(block.get<T>(i), static_cast<int>(count))
+                         : ShiftRightSame(block.get<T>(i), static_cast<int>(count)));
+    }
   }
 };
 
-/// Selection moves bits, so one kernel serves every dtype of a size.
-template <class... T>
-void add_where(Kernels& kernels, Types<T...> /*sizes*/) {
-  for (int flag = 0; flag < kDTypeCount; ++flag) {
-    const auto dtype = static_cast<DType>(flag);
-    if (dtype == DType::kBool) continue;  // its bytes need normalising first
-    OpKernel& entry = kernels.ops[TB_OP_WHERE][dtype];
-    ((entry =
-          itemsize(dtype) == sizeof(T) ? OpKernel{Map<WhereOp, T, bool, T, T>::run, dtype} : entry),
-     ...);
+template <bool kLeft, class... T>
+void add_shift(Kernels& kernels, tb_op op, Types<T...> types) {
+  add_kernel<ShiftOp<kLeft>, 2>(kernels, op, types);
+  ((kernels.ops[op][dtype_of<T>].forms[OpStages::kScalar] = stage_of<ShiftByScalar<kLeft, T>>()),
+   ...);
+}
+
+struct WhereOp {
+  template <class D, class V>
+  HWY_INLINE V operator()(D /*d*/, V mask, V a, V b) const {
+    return IfVecThenElse(mask, a, b);
   }
+};
+
+/// For an operation on bits, whose stages serve every dtype.
+template <class Op, int kArguments>
+void add_for_all_dtypes(Kernels& kernels, tb_op op) {
+  kernels.ops[op].entries.fill({forms_of<Op, std::uint32_t, kArguments>()});
 }
 
 }  // namespace
 
 void add_logic(Kernels& kernels) {
-  add_op<EqualOp, 2, Bool>(kernels, TB_OP_EQUAL, kUnsigned + kFloats);
-  add_op<NotEqualOp, 2, Bool>(kernels, TB_OP_NOT_EQUAL, kUnsigned + kFloats);
-  add_op<AndOp, 2>(kernels, TB_OP_BITWISE_AND, kUnsigned);
-  add_op<OrOp, 2>(kernels, TB_OP_BITWISE_OR, kUnsigned);
-  add_op<XorOp, 2>(kernels, TB_OP_BITWISE_XOR, kUnsigned);
-  add_op<InvertOp, 1>(kernels, TB_OP_BITWISE_INVERT, kUnsigned);
-  add_op<ShiftOp<true>, 2>(kernels, TB_OP_BITWISE_LEFT_SHIFT, kUnsigned);
-  for (const tb_op op : {TB_OP_EQUAL, TB_OP_NOT_EQUAL, TB_OP_BITWISE_AND, TB_OP_BITWISE_OR,
-                         TB_OP_BITWISE_XOR, TB_OP_BITWISE_INVERT, TB_OP_BITWISE_LEFT_SHIFT}) {
+  add_for_all_dtypes<AndOp, 2>(kernels, TB_OP_BITWISE_AND);
+  add_for_all_dtypes<OrOp, 2>(kernels, TB_OP_BITWISE_OR);
+  add_for_all_dtypes<XorOp, 2>(kernels, TB_OP_BITWISE_XOR);
+  add_for_all_dtypes<InvertOp, 1>(kernels, TB_OP_BITWISE_INVERT);
+  add_for_all_dtypes<WhereOp, 3>(kernels, TB_OP_WHERE);
+  add_shift<true>(kernels, TB_OP_BITWISE_LEFT_SHIFT, kUnsigned);
+  add_shift<false>(kernels, TB_OP_BITWISE_RIGHT_SHIFT, kIntegers);
+  add_stages<EqualOp, 2>(kernels, TB_OP_EQUAL, kUnsigned + kFloats);
+  add_stages<NotEqualOp, 2>(kernels, TB_OP_NOT_EQUAL, kUnsigned + kFloats);
+  for (const tb_op op : {TB_OP_EQUAL, TB_OP_NOT_EQUAL, TB_OP_BITWISE_LEFT_SHIFT})
     share_with_signed(kernels, op);
-  }
-  add_op<ShiftOp<false>, 2>(kernels, TB_OP_BITWISE_RIGHT_SHIFT, kIntegers);
-  add_op<LessOp, 2, Bool>(kernels, TB_OP_LESS, kReals);
-  add_op<LessEqualOp, 2, Bool>(kernels, TB_OP_LESS_EQUAL, kReals);
-  add_op<GreaterOp, 2, Bool>(kernels, TB_OP_GREATER, kReals);
-  add_op<GreaterEqualOp, 2, Bool>(kernels, TB_OP_GREATER_EQUAL, kReals);
-  add_op<IsFiniteOp, 1, Bool>(kernels, TB_OP_ISFINITE, kFloats);
-  add_op<IsInfOp, 1, Bool>(kernels, TB_OP_ISINF, kFloats);
-  add_op<IsNanOp, 1, Bool>(kernels, TB_OP_ISNAN, kFloats);
-  add_op<SignBitOp, 1, Bool>(kernels, TB_OP_SIGNBIT, kFloats);
-  add_op<LogicalAndOp, 2>(kernels, TB_OP_LOGICAL_AND, Types<bool>());
-  add_op<LogicalOrOp, 2>(kernels, TB_OP_LOGICAL_OR, Types<bool>());
-  add_op<LogicalXorOp, 2>(kernels, TB_OP_LOGICAL_XOR, Types<bool>());
-  add_op<LogicalNotOp, 1>(kernels, TB_OP_LOGICAL_NOT, Types<bool>());
-  add_where(kernels, kUnsigned + Types<std::complex<double>>());
+  add_stages<LessOp, 2>(kernels, TB_OP_LESS, kReals);
+  add_stages<LessEqualOp, 2>(kernels, TB_OP_LESS_EQUAL, kReals);
+  add_stages<IsFiniteOp, 1>(kernels, TB_OP_ISFINITE, kFloats);
+  add_stages<IsInfOp, 1>(kernels, TB_OP_ISINF, kFloats);
+  add_stages<IsNanOp, 1>(kernels, TB_OP_ISNAN, kFloats);
+  add_stages<SignBitOp, 1>(kernels, TB_OP_SIGNBIT, kFloats);
 }
 
 }  // namespace tblob::core::TBLOB_ISA

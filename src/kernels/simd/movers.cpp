@@ -51,18 +51,6 @@ void move_runs(const Move& move, const std::byte* from, std::byte* to, Prefetche
   copy_short_units(move, from, to, ahead);
 }
 
-template <int kUnit>
-HWY_INLINE auto repeat_unit(const std::byte* from) {
-  const ScalableTag<std::uint8_t> d;
-  if constexpr (kUnit == 16) {
-    return LoadDup128(d, reinterpret_cast<const std::uint8_t*>(from));
-  } else {
-    hwy::UnsignedFromSize<kUnit> value = 0;
-    std::memcpy(&value, from, kUnit);
-    return BitCast(d, Set(ScalableTag<decltype(value)>(), value));
-  }
-}
-
 /// The run is at least a cache line long.
 template <int kUnit = 16>
 void move_repeat(const Move& move, const std::byte* from, std::byte* to, Prefetcher ahead) {

@@ -1,7 +1,7 @@
 // Between float32 and the formats that C++ lacks.
 #pragma once
 
-#include "kernels/simd/map.hpp"
+#include "kernels/simd/operations.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tblob::core::TBLOB_ISA {
@@ -46,52 +46,48 @@ struct AsFloat32 : Format<T> {
       std::is_same_v<T, Float16> && (HWY_ARCH_ARM_A64 || (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2));
 };
 
+/// The float32 for a code in the low bits of each lane.
+template <class T, class V>
+HWY_INLINE auto decode(V bits) {
+  using F = AsFloat32<T>;
+  const DFromV<V> di;
+  const RebindToFloat<decltype(di)> df;
+  if constexpr (F::kRebias == 0) {
+    return BitCast(df, ShiftLeft<F::kDropped>(bits));
+  } else {
+    const auto magnitude = And(bits, splat(di, F::kSign - 1));
+    const auto anchor = Set(di, F::kSubnormalAnchor);
+    const auto subnormal = BitCast(di, BitCast(df, anchor + magnitude) - BitCast(df, anchor));
+    auto wide = ShiftLeft<F::kDropped>(magnitude) + Set(di, F::kRebias);
+    wide = IfThenElse(magnitude < Set(di, 1 << F::kMantissaBits), subnormal, wide);
+    wide = IfThenElse(magnitude == splat(di, F::kOverflow), Set(di, 0x7F800000), wide);
+    wide = IfThenElse(magnitude > splat(di, F::kLastNumber), Set(di, 0x7FC00000), wide);
+    return BitCast(df, Or(wide, ShiftLeft<F::kSignShift>(Xor(bits, magnitude))));
+  }
+}
+
 template <class T>
 struct Widen {
   template <class D>
   HWY_INLINE auto operator()(D /*d*/, Vec<D> x) const {
-    using F = AsFloat32<T>;
-    const Rebind<float, D> df;
-    const Rebind<std::int32_t, D> di;
-    if constexpr (F::kInHardware) {
-      return PromoteTo(df, BitCast(Rebind<hwy::float16_t, D>(), x));
-    } else if constexpr (F::kRebias == 0) {
-      return BitCast(df, ShiftLeft<F::kDropped>(PromoteTo(di, x)));
+    if constexpr (AsFloat32<T>::kInHardware) {
+      return PromoteTo(Rebind<float, D>(), BitCast(Rebind<hwy::float16_t, D>(), x));
     } else {
-      const auto bits = PromoteTo(di, x);
-      const auto magnitude = And(bits, splat(di, F::kSign - 1));
-      const auto anchor = Set(di, F::kSubnormalAnchor);
-      const auto subnormal = BitCast(di, BitCast(df, anchor + magnitude) - BitCast(df, anchor));
-      auto wide = ShiftLeft<F::kDropped>(magnitude) + Set(di, F::kRebias);
-      wide = IfThenElse(magnitude < Set(di, 1 << F::kMantissaBits), subnormal, wide);
-      wide = IfThenElse(magnitude == splat(di, F::kOverflow), Set(di, 0x7F800000), wide);
-      wide = IfThenElse(magnitude > splat(di, F::kLastNumber), Set(di, 0x7FC00000), wide);
-      return BitCast(df, Or(wide, ShiftLeft<F::kSignShift>(Xor(bits, magnitude))));
+      return decode<T>(PromoteTo(Rebind<std::int32_t, D>(), x));
     }
   }
 };
 
-/// Clamps the magnitude, and passes NaN on.
-template <class V>
-HWY_INLINE V clamp_magnitude(V x, TFromV<V> most) {
-  const V limit = Set(DFromV<V>(), most);
-  return IfThenElse(Abs(x) > limit, CopySignToAbs(limit, x), x);
-}
-
-template <class T, bool kSaturate>
-struct Narrow {
+/// Rounds float32 to the format. The codes come as half a vector if the CPU converts them, and else
+/// sign-extended to 32 bits, so that the cheaper saturating pack keeps their bits.
+template <class T>
+struct Encode {
   template <class D>
   HWY_INLINE auto operator()(D d, Vec<D> x) const {
     using F = AsFloat32<T>;
-    const Rebind<LaneOf<T>, D> narrow;
     const RebindToSigned<D> di;
-    if constexpr (kSaturate) {
-      constexpr auto kLargest =
-          static_cast<std::int32_t>(((F::kOverflow - 1) << F::kDropped) + F::kRebias);
-      x = clamp_magnitude(x, hwy::BitCastScalar<float>(kLargest));
-    }
     if constexpr (F::kInHardware) {
-      return BitCast(narrow, DemoteTo(Rebind<hwy::float16_t, D>(), x));
+      return BitCast(Rebind<LaneOf<T>, D>(), DemoteTo(Rebind<hwy::float16_t, D>(), x));
     } else {
       // Adding just under half of the dropped part, and the kept part's last bit, rounds to even.
       const auto bits = as_signed(F::kRebias == 0 ? x : Abs(x));
@@ -109,8 +105,19 @@ struct Narrow {
         code = OrAnd(code, ShiftRight<F::kSignShift>(as_signed(x)),
                      Set(di, -static_cast<int>(F::kSign)));
       }
-      // Sign-extended, the code is in range, so the cheaper saturating pack keeps its bits.
-      return BitCast(narrow, DemoteTo(RebindToSigned<decltype(narrow)>(), code));
+      return code;
+    }
+  }
+};
+
+template <class T>
+struct RoundTrip {
+  template <class D>
+  HWY_INLINE Vec<D> operator()(D d, Vec<D> x) const {
+    if constexpr (AsFloat32<T>::kInHardware) {
+      return Widen<T>()(Rebind<LaneOf<T>, D>(), Encode<T>()(d, x));
+    } else {
+      return decode<T>(Encode<T>()(d, x));
     }
   }
 };

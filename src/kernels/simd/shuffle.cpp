@@ -111,7 +111,7 @@ void shuffle_any_piece(const Move& move, const ShufflePiece& piece, const std::b
 }
 
 void move_shuffled(const Move& move, const std::byte* from, std::byte* to, Prefetcher ahead) {
-  const std::int64_t share = (ahead.end - ahead.next) / std::ssize(move.pieces) + 1;
+  const std::int64_t share = ahead.lines() / std::ssize(move.pieces) + 1;
   for (const ShufflePiece& piece : move.pieces)
     shuffle_any_piece(move, piece, from, to, ahead.take(share));
 }

@@ -7,6 +7,7 @@
 #include <hwy/highway.h>
 
 #include <algorithm>
+#include <bit>
 #include <complex>
 #include <cstring>
 #include <limits>
@@ -19,6 +20,7 @@ namespace tblob::core::TBLOB_ISA {
 
 using namespace hwy::HWY_NAMESPACE;  // NOLINT(google-build-using-namespace)
 
+inline constexpr std::int64_t kVector = HWY_MAX_BYTES;
 inline constexpr bool kHasMaskedBytes = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL;
 
 // Through bytes, because elements may lie at any address.
@@ -56,16 +58,21 @@ HWY_INLINE auto as_signed(V v) {
   return BitCast(RebindToSigned<DFromV<V>>(), v);
 }
 
+/// See Kernels::write.
+void write(const Strip& to, const Strip& from, const Chunk& bytes, PendingLines* pending);
+
 void add_movers(Kernels& kernels);
 void add_shuffle(Kernels& kernels);
 void add_transpose(Kernels& kernels);
 void add_writer(Kernels& kernels);
+void add_driver(Kernels& kernels);
+void add_basic_stages(Kernels& kernels);
 void add_casts(Kernels& kernels);
 void add_arithmetic(Kernels& kernels);
-void add_chains(Kernels& kernels);
+void add_division(Kernels& kernels);
 void add_logic(Kernels& kernels);
-void add_complex(Kernels& kernels);
 void add_functions(Kernels& kernels);
+void add_short_paths(Kernels& kernels);
 
 }  // namespace tblob::core::TBLOB_ISA
 HWY_AFTER_NAMESPACE();

@@ -5,8 +5,9 @@ namespace tblob::core::TBLOB_ISA {
 void fill_table(Kernels& kernels) {
   kernels.isa = HWY_ARCH_ARM ? "neon" : HWY_STR(TBLOB_ISA);
   kernels.vector_bytes = HWY_MAX_BYTES;
-  for (const auto add : {add_movers, add_shuffle, add_transpose, add_writer, add_casts,
-                         add_arithmetic, add_chains, add_logic, add_complex, add_functions}) {
+  for (const auto add :
+       {add_movers, add_shuffle, add_transpose, add_writer, add_driver, add_basic_stages, add_casts,
+        add_arithmetic, add_division, add_logic, add_functions, add_short_paths}) {
     add(kernels);
   }
 }

@@ -108,14 +108,6 @@ void write_rows(const Strip to, const Strip from, Chunk chunk, PendingLines* pen
   chunk.ahead.finish();
 }
 
-void write(const Strip& to, const Strip& from, const Chunk& bytes, PendingLines* pending) {
-  Chunk chunk = bytes;
-  if (from.pitch == chunk.columns && to.pitch == chunk.columns)
-    chunk.columns *= std::exchange(chunk.rows, 1);
-  if (pending != nullptr) return write_rows<true>(to, from, chunk, pending);
-  write_rows<false>(to, from, chunk, pending);
-}
-
 void finish_streaming(PendingLines& pending) {
   for (std::size_t slot = 0; slot < pending.lines.size(); ++slot) {
     if (pending.lines[slot].filled != 0) store_incomplete(pending.lines[slot], pending.bytes[slot]);
@@ -124,6 +116,14 @@ void finish_streaming(PendingLines& pending) {
 }
 
 }  // namespace
+
+void write(const Strip& to, const Strip& from, const Chunk& bytes, PendingLines* pending) {
+  Chunk chunk = bytes;
+  if (from.pitch == chunk.columns && to.pitch == chunk.columns)
+    chunk.columns *= std::exchange(chunk.rows, 1);
+  if (pending != nullptr) return write_rows<true>(to, from, chunk, pending);
+  write_rows<false>(to, from, chunk, pending);
+}
 
 void add_writer(Kernels& kernels) {
   kernels.write = write;

@@ -34,16 +34,6 @@ HWY_INLINE V polynomial(V x, const std::array<T, kTerms>& coefficients) {
   return sum;
 }
 
-/// Bounds that pass NaN on. On x86 a minimum or maximum is its second operand if either is NaN.
-template <class V>
-HWY_INLINE V at_most(V x, V limit) {
-  return HWY_ARCH_X86 ? Min(limit, x) : IfThenElse(x > limit, limit, x);
-}
-template <class V>
-HWY_INLINE V at_least(V x, V limit) {
-  return HWY_ARCH_X86 ? Max(limit, x) : IfThenElse(x < limit, limit, x);
-}
-
 /// Adding this rounds a small number to an integer, and leaves that in the low bits of the sum.
 template <class V>
 HWY_INLINE V rounder() {
@@ -98,6 +88,24 @@ HWY_INLINE V exp(V x) {
                         reduced.template scale<kOffset>(constant<V>(1) + reduced.expm1_of_r()));
 }
 
+/// The bits of exp(x), for |x| below kPlainExp: there the result is a normal number.
+template <class V>
+HWY_INLINE V plain_exp(V x) {
+  const auto reduced = Reduced<V>::of(x);
+  return BitCast(DFromV<V>(), as_signed(constant<V>(1) + reduced.expm1_of_r()) +
+                                  ShiftLeft<kMantissaBits<V>>(as_signed(reduced.n)));
+}
+template <class T>
+inline constexpr T kPlainExp = sizeof(T) == 4 ? 86 : 704;
+
+/// Through exp(-|x|), which cannot overflow and keeps the small tail accurate.
+template <bool kPlain = false, class V>
+HWY_INLINE V sigmoid(V x) {
+  const V one = constant<V>(1);
+  const V small = kPlain ? plain_exp(Neg(Abs(x))) : exp(Neg(Abs(x)));
+  return IfThenElse(x < Zero(DFromV<V>()), small, one) / (one + small);
+}
+
 template <class V>
 HWY_INLINE V expm1(V x) {
   const V limit = constant<V>(80);
@@ -142,7 +150,6 @@ struct Split {
     return MulAdd(exponent, constant<V>(unit[0]), MulAdd(finite, constant<V>(unit[1]), rest));
   }
 
- private:
   HWY_INLINE static Split of_normal(V x) {
     const DFromV<V> d;
     const auto one = as_unsigned(constant<V>(1));
@@ -158,6 +165,15 @@ template <class V>
 HWY_INLINE V log(V x) {
   const auto split = Split<V>::of(x);
   return split.add_exponent(Fit<V>::kLn2, split.f + split.log_minus_f());
+}
+
+/// The bits of log(x), for a positive normal x.
+template <class V>
+HWY_INLINE V plain_log(V x) {
+  const auto split = Split<V>::of_normal(x);
+  return MulAdd(
+      split.exponent, constant<V>(Fit<V>::kLn2[0]),
+      MulAdd(split.exponent, constant<V>(Fit<V>::kLn2[1]), split.f + split.log_minus_f()));
 }
 
 template <class V>

@@ -14,9 +14,9 @@ struct Quadrant {
   V cosine;
 
   /// Up to here the parts of pi / 2 are enough. Larger arguments go to the C library.
-  HWY_INLINE static auto in_range(V x) {
-    return Not(Abs(x) > (HWY_NATIVE_FMA ? by_precision<V>(5e4, 1e9) : by_precision<V>(6e3, 1e6)));
-  }
+  static constexpr TFromV<V> kLargest =
+      sizeof(TFromV<V>) == 4 ? (HWY_NATIVE_FMA ? 5e4 : 6e3) : (HWY_NATIVE_FMA ? 1e9 : 1e6);
+  HWY_INLINE static auto in_range(V x) { return Not(Abs(x) > constant<V>(kLargest)); }
 
   /// Without a fused multiply-add, the parts must be short for their multiples to be exact.
   static constexpr auto half_pi() {
@@ -90,14 +90,23 @@ HWY_INLINE V odd_in(V x, V of_magnitude) {
   return Xor(of_magnitude, And(x, SignBit(DFromV<V>())));
 }
 
+/// For |x| up to Quadrant::kLargest.
+template <class V>
+HWY_INLINE V plain_sin(V x) {
+  return odd_in(x, Quadrant<V>::of(Abs(x)).sin());
+}
+template <class V>
+HWY_INLINE V plain_cos(V x) {
+  return Quadrant<V>::of(x).cos();
+}
+
 template <class V>
 HWY_INLINE V sin(V x) {
-  return or_scalar<LibrarySin>(odd_in(x, Quadrant<V>::of(Abs(x)).sin()), Quadrant<V>::in_range(x),
-                               x, x);
+  return or_scalar<LibrarySin>(plain_sin(x), Quadrant<V>::in_range(x), x, x);
 }
 template <class V>
 HWY_INLINE V cos(V x) {
-  return or_scalar<LibraryCos>(Quadrant<V>::of(x).cos(), Quadrant<V>::in_range(x), x, x);
+  return or_scalar<LibraryCos>(plain_cos(x), Quadrant<V>::in_range(x), x, x);
 }
 template <class V>
 HWY_INLINE V tan(V x) {

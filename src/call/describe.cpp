@@ -1,0 +1,84 @@
+#include "call/describe.hpp"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "lower/listing.hpp"
+
+namespace tblob::core {
+namespace {
+
+using detail::concat;
+
+/// The space lists its fastest axis first; people expect it last.
+Shape slowest_first(Shape values) {
+  std::reverse(values.begin(), values.end());
+  return values;
+}
+
+std::string name_of(const Move& move) {
+  constexpr std::array<const char*, kMoverCount> kNames{"runs", "repeat", "transpose", "shuffle"};
+  return concat(kNames[static_cast<std::size_t>(move.mover)], " mover on ", move.unit,
+                "-byte units");
+}
+
+std::string access_of(const Pass& pass, int operand) {
+  const Move& move = pass.tables.shapes[0].operands[operand].move;
+  if (pass.plan.route == Route::kMove) return operand == 0 ? "written by the mover" : name_of(move);
+  switch (pass.plan.access[operand]) {
+    case Access::kInPlace: return "used in place";
+    case Access::kStaged: return "staged by the " + name_of(move);
+    case Access::kOnce: return "one value";
+    case Access::kEachRow: return "one value a row";
+    case Access::kStreamed: return "streamed by rows";
+    case Access::kBuffered: return concat("streamed from a buffer of ", pass.plan.chunk);
+  }
+  return {};
+}
+
+std::string describe_pass(const Pass& pass, const std::vector<std::string>& all_names) {
+  const Plan& plan = pass.plan;
+  const Space& space = plan.space;
+  std::string text =
+      concat("merged axes: ", slowest_first(space.extents), "\ntile: ", slowest_first(plan.tile),
+             ", in rows of ", pass.tables.shapes[0].columns, "\ntiles: ", pass.tiles, "\n");
+  std::vector<std::string> names;
+  for (int operand = 0; operand < space.operands; ++operand) {
+    Strides strides;
+    for (int axis = 0; axis < space.rank(); ++axis)
+      strides.push_back(space.stride(axis, operand) / space.itemsizes[operand]);
+    text +=
+        concat(names.emplace_back(all_names[pass.operands[operand]]), ": ", pass.dtypes[operand],
+               " strides ", slowest_first(strides), ", ", access_of(pass, operand), "\n");
+  }
+  text += plan.is_copy() ? "kernel steps: 0\n" : list_stages(pass.routine, names);
+  return concat(text, "memory: ", plan.traffic == Traffic::kCached ? "in cache" : "prefetched",
+                plan.streams() ? ", with streaming stores\n" : "\n");
+}
+
+}  // namespace
+
+std::string describe(const PreparedCall& call, int outputs, int inputs) {
+  std::vector<std::string> names;
+  for (const auto& [role, count] :
+       {std::pair{"output ", outputs}, std::pair{"input ", inputs},
+        std::pair{"temporary ", static_cast<int>(call.temporaries.size())}}) {
+    for (int i = 0; i < count; ++i) names.push_back(concat(role, i));
+  }
+  std::string text;
+  int number = 0;
+  for (const Phase& phase : call.phases) {
+    if (!phase.axes.empty()) text += concat("for each of ", phase.slab_count(), " slabs:\n");
+    for (const Pass* pass : phase.passes) {
+      if (!call.temporaries.empty()) text += concat("pass ", number++, "\n");
+      text += describe_pass(*pass, names);
+    }
+    const std::int64_t shares = phase.passes[0]->plan.shares;
+    text += concat("threads: ", phase.threads,
+                   shares > phase.threads ? concat(", taking ", shares, " shares\n") : "\n");
+  }
+  return concat(text, "instruction set: ", call.kernels->isa);
+}
+
+}  // namespace tblob::core

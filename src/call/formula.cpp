@@ -1,0 +1,40 @@
+#include "call/formula.hpp"
+
+#include <atomic>
+
+#include "lower/lower.hpp"
+
+namespace tblob::core {
+
+Formula::Formula() {
+  static constinit std::atomic<std::int64_t> next{kFirstFreeId};
+  id_ = next.fetch_add(1, std::memory_order_relaxed);
+}
+
+Application::Application(const Formula& formula, Tensors inputs) : builder_(evaluate_constants) {
+  if (inputs.size() > kMaxInputs)
+    fail(TB_ERROR_ARGUMENT, inputs.size(), " inputs are more than the limit of ", kMaxInputs);
+  Terms terms;
+  for (const Tensor* input : inputs) {
+    const int source = static_cast<int>(terms.size());
+    terms.push_back(input->is_weak() ? builder_.parameter(source, input->dtype(), input->data())
+                                     : builder_.input(source, input->dtype()));
+  }
+  results_ = formula.build(builder_, terms);
+}
+
+DTypes Application::result_dtypes() const {
+  DTypes dtypes;
+  for (const Term result : results_) dtypes.push_back(builder_.dtype(result));
+  return dtypes;
+}
+
+Program Application::finish(Tensors outputs, bool saturate) {
+  for (std::size_t i = 0; i < results_.size(); ++i)
+    results_[i] = builder_.cast(results_[i], outputs[i]->dtype(), saturate);
+  return finish();
+}
+
+Program Application::finish() { return builder_.finish(results_); }
+
+}  // namespace tblob::core

@@ -1,0 +1,39 @@
+// The checks on a call's tensors, and how they line up.
+#pragma once
+
+#include <forward_list>
+
+#include "program/domain.hpp"
+#include "tensor/tensor.hpp"
+
+namespace tblob::core {
+
+/// Throws unless the CPU can run over the tensors: the outputs are writable and of one shape, and
+/// the inputs broadcast to it. Nothing here depends on an address.
+Domain checked_domain(Tensors outputs, Tensors inputs);
+
+/// Throws if an output may share memory with those before it.
+void require_apart(Tensors earlier, const Tensor& output);
+
+/// The contiguous layout of an elementwise result.
+Layout result_layout(Tensors inputs);
+
+inline bool any_named(Tensors tensors) {
+  return std::any_of(tensors.begin(), tensors.end(),
+                     [](const Tensor* tensor) { return tensor->layout().is_named(); });
+}
+
+/// A call's tensors, of which some may have been replaced.
+struct Operands {
+  TensorList outputs;
+  TensorList inputs;
+  std::forward_list<Tensor> kept{};
+
+  void replace(const Tensor*& operand, Tensor tensor) {
+    operand = &kept.emplace_front(std::move(tensor));
+  }
+  /// If any input has names, puts every named tensor's axes in one order.
+  void align_names();
+};
+
+}  // namespace tblob::core

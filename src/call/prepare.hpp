@@ -1,0 +1,21 @@
+// From a typed program and a domain to a prepared call: optimise, hoist, lower and plan.
+#pragma once
+
+#include "kernels/machine.hpp"
+#include "pipeline/prepared_call.hpp"
+
+namespace tblob::core {
+
+struct Request {
+  Program program;
+  Domain domain;
+  int threads = 0;                    ///< As the caller gave them: 0 for the default.
+  std::uintptr_t output_address = 0;  ///< The call is right for any, and fastest for this.
+  /// With a caller's kernel, `program` makes that kernel's inputs, and this one casts its result.
+  const Program* after_callback = nullptr;
+};
+
+/// `call` is new.
+void prepare(Request request, const Machine& machine, PreparedCall& call);
+
+}  // namespace tblob::core

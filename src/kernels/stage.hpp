@@ -1,0 +1,111 @@
+// A program as the CPU runs it.
+//
+// A *block* is as many consecutive elements as fill kRegisters vectors in the program's widest
+// dtype. A *stage* is a function that takes those registers as arguments, does one thing to them,
+// and jumps to the next stage, so values stay in registers without a compiler at run time. Narrower
+// values fill the first registers, and the others hold no particular value.
+//
+// A stage reads its other operands from a tensor or from the *frame*, which is a thread's small
+// working area. A *routine* is all the stages of a program.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "platform/platform.hpp"
+#include "program/program.hpp"
+
+namespace tblob::core {
+
+/// As many vectors as the calling conventions pass in registers.
+inline constexpr int kRegisters = 8;
+inline constexpr std::int64_t kWidestVector = 64;
+/// tb_map has the most: each of its inputs, and a converted copy of each.
+inline constexpr int kMaxOperands = 2 * kMaxInputs;
+
+enum : Opcode {
+  kJoin = kTypedOpcodes,  ///< A complex result from its two parts. Its stage is a store.
+  kRoundToOdd,            ///< See Kernels::round_to_odd.
+  kRoundTrip,  ///< Rounds a float32 to the narrow float that is its `argument_dtype`, in place.
+  kAtLeast,    ///< The maximum with a constant that is neither 0 nor NaN.
+  kAtMost,
+  kOperationCount,
+  // These only move values, and appear in no program.
+  kLoad = kOperationCount,
+  kStore,
+  kSpill,  ///< Saves the registers in the frame.
+  kKeep,   ///< Saves their first element in the frame, as a scalar.
+  kPause,  ///< Returns to the driver. With kResume, it bounds the depth of calls.
+  kResume,
+  kEnd,
+};
+
+/// Where a stage finds an operand: at `ports[port] + offset + step * element`.
+struct Place {
+  std::int32_t offset = 0;
+  std::uint8_t port = 0;   ///< 0 for the frame itself; else 1 more than the operand's number.
+  std::uint8_t step = 0;   ///< 0 in the frame.
+  bool is_scalar = false;  ///< One vector of equal elements in the frame, and not a block.
+};
+
+/// Scalars, spilled blocks and pads follow this in memory.
+struct alignas(kCacheLine) Frame {
+  std::array<std::byte, kRegisters * kWidestVector> held;  ///< The registers, during a call.
+  std::int64_t live;                                       ///< The block's elements that matter.
+  bool streams;                                            ///< Stores bypass the cache.
+  std::array<std::byte*, 1 + kMaxOperands> ports;
+};
+
+/// A kernel's operand, whose vector at byte `i` lies at `data + (i & mask)`.
+struct KernelInput {
+  const std::byte* data;
+  std::int64_t mask;
+};
+
+/// An operation too long to repeat for each register: a loop that replaces its first argument.
+using Kernel = void (*)(std::byte* first, std::int64_t bytes, KernelInput second,
+                        KernelInput third);
+
+/// The true type depends on the instruction set: see simd/stages.hpp.
+using StageFunction = void (*)();
+
+struct Stage {
+  StageFunction function = nullptr;
+  Place a{};
+  Place b{};
+  Kernel kernel = nullptr;
+  std::uint8_t registers = kRegisters;  ///< How many a load fills, or a store writes.
+  std::uint8_t itemsize = 0;
+  // For explain().
+  bool is_reversed = false;
+  std::uint8_t opcode = kEnd;
+  DType dtype{};
+};
+
+/// How often an input's value changes, and so how often what depends on it is computed.
+enum class Rate : std::uint8_t { kOnce, kEachRow, kEachElement };
+
+/// A routine's view of one operand.
+struct Port {
+  std::int32_t itemsize;
+  /// Where the frame has room for a block of it, to stand in at a row's ends. 0 for an input that
+  /// is not read block by block.
+  std::int32_t pad;
+};
+
+struct Routine {
+  /// By Rate. Each list is empty or ends in kEnd. The first two leave their results as scalars.
+  std::array<std::span<const Stage>, 3> stages{};
+  std::span<const Port> ports{};  ///< The outputs, then the inputs.
+  /// The first scalars of the frame, each repeated over 8 bytes.
+  std::span<const std::uint64_t> constants;
+  int outputs = 0;
+  std::int64_t block = 0;  ///< In elements.
+  std::int64_t frame_bytes = 0;
+
+  std::span<const Stage> at(Rate rate) const { return stages[static_cast<std::size_t>(rate)]; }
+};
+
+}  // namespace tblob::core

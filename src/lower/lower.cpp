@@ -1,0 +1,57 @@
+#include "lower/lower.hpp"
+
+#include "lower/casts.hpp"
+#include "lower/complex.hpp"
+#include "lower/masks.hpp"
+#include "lower/schedule.hpp"
+#include "lower/select.hpp"
+#include "passes/powers.hpp"
+#include "passes/share.hpp"
+#include "platform/float_mode.hpp"
+
+namespace tblob::core {
+
+Lowered lower(const Program& program, std::span<const bool> varies, const Machine& machine) {
+  Lowered lowered{split_complex(program)};
+  Program& code = lowered.program;
+  code = use_masks(code);
+  code = chain_casts(code);
+  code = select_operations(code, machine.optimize);
+  code = machine.optimize ? share(code) : extract(code, code.results);
+
+  const auto widen = [&](Value value) {
+    lowered.width = std::max(lowered.width, itemsize(part_of(code.dtype(value))));
+  };
+  detail::SmallVector<bool, 32> changes;
+  for (Value value = 0; value < code.size(); ++value) {
+    bool changing = code[value].opcode == kInput && varies[code[value].source];
+    for (const Value argument : code[value].arguments()) changing |= changes[argument];
+    changes.push_back(changing);
+    if (!changing) continue;
+    widen(value);
+    lowered.cost += code[value].cost();
+  }
+  for (const Value result : code.results) widen(result);
+  lowered.cost *= lowered.width;
+  return lowered;
+}
+
+void evaluate_constants(const Program& program, std::span<Constant> results) {
+  const Machine& target = machine();
+  detail::SmallVector<DType, 8> dtypes;
+  detail::SmallVector<Strip, 8> operands;
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    results[i] = {program.dtype(program.results[i])};
+    dtypes.push_back(results[i].dtype);
+    operands.push_back({results[i].bytes.data(), 0});
+  }
+  Arena arena;
+  const Routine routine =
+      schedule(lower(expand_powers(program), {}, target), dtypes, {}, target, arena);
+  Frame& frame = *reinterpret_cast<Frame*>(arena.take_lines(routine.frame_bytes));
+  const DefaultFloatMode mode;
+  target.kernels->start(routine, frame, operands.data());
+  target.kernels->run_rows(routine, frame, operands.data(), {1, 1}, nullptr);
+}
+
+}  // namespace tblob::core

@@ -1,0 +1,27 @@
+// From a typed program to the operations that the CPU's stages have.
+#pragma once
+
+#include "kernels/machine.hpp"
+#include "program/domain.hpp"
+
+namespace tblob::core {
+
+struct Lowered {
+  Program program;
+  /// The bytes in the widest value that changes from element to element. It sets a block's length.
+  std::int64_t width = 1;
+  /// The time per element, as the bytes that additions would get through in it.
+  std::int64_t cost = 0;
+
+  std::int64_t block(const Kernels& kernels) const {
+    return kRegisters * kernels.vector_bytes / width;
+  }
+};
+
+/// `varies` tells for each input whether it has more than one value.
+Lowered lower(const Program& program, std::span<const bool> varies, const Machine& machine);
+
+/// An Evaluate, on this machine's stages.
+void evaluate_constants(const Program& program, std::span<Constant> results);
+
+}  // namespace tblob::core

@@ -1,0 +1,54 @@
+#include "lower/select.hpp"
+
+#include <cmath>
+
+#include "kernels/stage.hpp"
+
+namespace tblob::core {
+namespace {
+
+/// A minimum or maximum. Most of its instructions are for signed zeros and for a NaN on either
+/// side, which a constant can rule out.
+Value extreme(Program& out, Instruction next, bool optimize) {
+  if (!optimize || !is_kind(next.dtype, kFloatKind)) return out.add(next);
+  if (out[next.slots[0]].opcode == kConstant) std::swap(next.slots[0], next.slots[1]);
+  if (out[next.slots[1]].opcode != kConstant) return out.add(next);
+  const bool is_maximum = next.opcode == TB_OP_MAXIMUM;
+  const double limit = out[next.slots[1]].constant().real();
+  if (is_maximum && limit == 0 && !std::signbit(limit)) return out.add(TB_OP_RELU, {next.slots[0]});
+  if (limit != 0 && !std::isnan(limit)) next.opcode = is_maximum ? kAtLeast : kAtMost;
+  return out.add(next);
+}
+
+Value select(Program& out, Instruction next, bool optimize) {
+  const auto [x, y, z] = next.slots;
+  const auto binary = [&](tb_op op, Value a, Value b) {
+    return Instruction{op, next.dtype, next.argument_dtype, 0, 2, {a, b}};
+  };
+  switch (next.opcode) {
+    case TB_OP_GREATER: return out.add(binary(TB_OP_LESS, y, x));
+    case TB_OP_GREATER_EQUAL: return out.add(binary(TB_OP_LESS_EQUAL, y, x));
+    case TB_OP_MINIMUM:
+    case TB_OP_MAXIMUM: return extreme(out, next, optimize);
+    case TB_OP_CLIP: {
+      const Value raised = extreme(out, binary(TB_OP_MAXIMUM, x, y), optimize);
+      return extreme(out, binary(TB_OP_MINIMUM, raised, z), optimize);
+    }
+    case kCast:
+      if (optimize && is_narrow_float(next.argument_dtype) && out[x].opcode == kCast) {
+        next.opcode = kRoundTrip;
+        next.slots[0] = out[x].slots[0];
+      }
+      return out.add(next);
+    default: return out.add(next);
+  }
+}
+
+}  // namespace
+
+Program select_operations(const Program& program, bool optimize) {
+  return rewrite(
+      program, [&](Program& out, const Instruction& next) { return select(out, next, optimize); });
+}
+
+}  // namespace tblob::core

@@ -1,0 +1,167 @@
+#include "plan/tables.hpp"
+
+#include <algorithm>
+
+#include "plan/tile.hpp"
+
+namespace tblob::core {
+namespace {
+
+/// An input this small stays cached between tiles.
+constexpr std::int64_t kResidentBytes = 64 * kKiB;
+/// Several sequences of addresses at once keep more of the memory's banks busy than one.
+constexpr std::int64_t kPrefetchStreams = 4;
+
+class ShapeCompiler {
+ public:
+  ShapeCompiler(const Plan& plan, const Shape& tile, ShuffleTraits traits, Arena& arena)
+      : plan_(plan), space_(plan.space), tile_(tile), traits_(traits), arena_(arena) {
+    for (int axis = plan.column_axes; axis < space_.rank(); ++axis) {
+      if (tile[axis] > 1) row_axes_.push_back(axis);
+    }
+  }
+
+  /// Raises `scratch_bytes` to what this shape needs.
+  TileShape compile(std::span<std::int64_t> scratch_bytes) {
+    TileShape shape;
+    shape.columns = detail::product(tile_, 0, plan_.column_axes);
+    shape.rows = row_axes_.empty() ? 1 : tile_[row_axes_[0]];
+    shape.sheets = detail::product(tile_, plan_.column_axes, space_.rank()) / shape.rows;
+    const std::span<TileOperand> operands = arena_.take<TileOperand>(space_.operands);
+    std::uninitialized_default_construct(operands.begin(), operands.end());
+    if (plan_.route == Route::kMove) {
+      operands[1].move = move_between(strides_of(1), strides_of(0), 1);
+    } else {
+      for (int i = 0; i < space_.operands; ++i) place(i, operands[i], scratch_bytes[i]);
+    }
+    shape.operands = operands;
+    if (plan_.traffic != Traffic::kCached) shape.lines = lines_to_prefetch();
+    return shape;
+  }
+
+ private:
+  Strides strides_of(int operand) const {
+    Strides strides;
+    for (int axis = 0; axis < space_.rank(); ++axis)
+      strides.push_back(space_.stride(axis, operand));
+    return strides;
+  }
+
+  /// Axes along which the destination does not move are left out.
+  Move move_between(const Strides& from, const Strides& to, int operand) const {
+    MoveAxes axes;
+    for (int axis = 0; axis < space_.rank(); ++axis) {
+      if (to[axis] != 0) axes.push_back({tile_[axis], {from[axis], to[axis]}});
+    }
+    return compile_move(axes, space_.itemsizes[operand], traits_, arena_);
+  }
+
+  void place(int operand, TileOperand& placed, std::int64_t& scratch_bytes) const {
+    Strides seen = strides_of(operand);
+    if (plan_.access[operand] == Access::kStaged) {
+      const Strides own = seen;
+      std::int64_t bytes = space_.itemsizes[operand];
+      for (int axis = 0; axis < plan_.column_axes; ++axis)
+        seen[axis] = std::exchange(bytes, bytes * tile_[axis]);
+      if (crowds_cache_sets(bytes)) bytes += kCacheLine;
+      for (int axis = plan_.column_axes; axis < space_.rank(); ++axis) {
+        // Rows that repeat are staged once.
+        if (own[axis] != 0) seen[axis] = std::exchange(bytes, bytes * tile_[axis]);
+      }
+      scratch_bytes = std::max(scratch_bytes, bytes);
+      placed.move = operand < space_.outputs ? move_between(seen, own, operand)
+                                             : move_between(own, seen, operand);
+    }
+    MoveAxes outer;
+    for (std::size_t i = 1; i < row_axes_.size(); ++i)
+      outer.push_back({tile_[row_axes_[i]], {seen[row_axes_[i]], 0}});
+    placed.pitch = row_axes_.empty() ? 0 : seen[row_axes_[0]];
+    placed.sheets = enumerate(outer, {}, arena_);
+  }
+
+  /// An operand's part of the tile, as runs within which no cache line is skipped.
+  struct Runs {
+    std::span<const Offsets> starts;
+    std::int64_t bytes;
+    /// One more than they fill, since a run may start anywhere in a line.
+    std::int64_t lines_each() const { return ceil_div(bytes - 1, kCacheLine) + 1; }
+  };
+
+  Runs runs_of(int operand) const {
+    std::int64_t bytes = space_.itemsizes[operand];
+    Offsets origin;
+    MoveAxes apart;
+    for (const int axis : space_.fastest_axes(operand)) {
+      const std::int64_t stride = space_.stride(axis, operand);
+      origin.from += std::min<std::int64_t>(stride, 0) * (tile_[axis] - 1);
+      if (apart.empty() && std::abs(stride) < bytes + kCacheLine) {
+        bytes += std::abs(stride) * (tile_[axis] - 1);
+      } else {
+        apart.push_back({tile_[axis], {std::abs(stride), 0}});
+      }
+    }
+    return {enumerate(apart, origin, arena_), bytes};
+  }
+
+  bool is_prefetched(int operand) const {
+    return plan_.access[operand] < Access::kStreamed && space_.footprint(operand) > kResidentBytes;
+  }
+
+  std::span<const Line> lines_to_prefetch() const {
+    detail::SmallVector<Runs, 8> runs;
+    std::int64_t count = 0;
+    for (int operand = 0; operand < space_.operands; ++operand) {
+      runs.push_back(is_prefetched(operand) ? runs_of(operand) : Runs{{}, 1});
+      count += std::ssize(runs.back().starts) * runs.back().lines_each();
+    }
+    // Dealt into the list so that it takes in turn from each of a few equal parts.
+    const std::span<Line> lines = arena_.take<Line>(count);
+    std::int64_t stream = 0;
+    std::int64_t at = 0;
+    for (int operand = 0; operand < space_.operands; ++operand) {
+      const Runs& own = runs[operand];
+      for (const Offsets start : own.starts) {
+        for (std::int64_t line = 0; line < own.lines_each(); ++line) {
+          lines[at] = {operand, start.from + std::min(line * kCacheLine, own.bytes - 1)};
+          at += kPrefetchStreams;
+          if (at >= count) at = ++stream;
+        }
+      }
+    }
+    return lines;
+  }
+
+  const Plan& plan_;
+  const Space& space_;
+  const Shape& tile_;
+  ShuffleTraits traits_;
+  Arena& arena_;
+  Axes row_axes_;
+};
+
+}  // namespace
+
+Tables make_tables(const Plan& plan, ShuffleTraits traits, Arena& arena) {
+  Tables tables;
+  for (int axis = 0; axis < plan.space.rank(); ++axis) {
+    if (plan.tiled_extent(axis) % plan.tile[axis] != 0) tables.ragged_axes.push_back(axis);
+  }
+  const std::span<std::int64_t> scratch_bytes = arena.take<std::int64_t>(plan.space.operands);
+  std::fill(scratch_bytes.begin(), scratch_bytes.end(), 0);
+  const std::span<TileShape> shapes =
+      arena.take<TileShape>((plan.shift != 0 ? 2 : 1) << tables.ragged_axes.size());
+  for (std::size_t number = 0; number < shapes.size(); ++number) {
+    Shape tile = plan.tile;
+    for (std::size_t bit = 0; bit < tables.ragged_axes.size(); ++bit) {
+      const int axis = tables.ragged_axes[bit];
+      if ((number >> bit & 1) != 0) tile[axis] = plan.tiled_extent(axis) % plan.tile[axis];
+    }
+    if (number >> tables.ragged_axes.size() != 0) tile[0] = plan.tile[0] - plan.shift;
+    shapes[number] = ShapeCompiler(plan, tile, traits, arena).compile(scratch_bytes);
+  }
+  tables.shapes = shapes;
+  tables.scratch_bytes = scratch_bytes;
+  return tables;
+}
+
+}  // namespace tblob::core

@@ -1,0 +1,117 @@
+// The builder's handling of literals and weak scalars.
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "program/builder.hpp"
+
+namespace tblob::core {
+
+Term Builder::weaken(Value value, const Weak& weak) {
+  weaks_.push_back(weak);
+  return {value, static_cast<std::int32_t>(weaks_.size() - 1)};
+}
+
+Term Builder::number(const Number& number) {
+  return weaken(program_.constant(number.to_constant()), {number});
+}
+
+Term Builder::parameter(int source, DType dtype, const void* element) {
+  Term term = weaken(input(source, dtype).value,
+                     {Number::of_element(dtype, element), source, std::uint64_t{1} << source});
+  std::memcpy(program_.code[term.value].bytes.data(), element, itemsize(dtype));  // for pin()
+  if (dtype == DType::kUInt64 && side_of(term, DType::kInt64) == 0)
+    term.value = program_.cast(term.value, DType::kInt64);
+  return term;
+}
+
+bool Builder::is_weak_integer(Term term) const {
+  const std::optional<Number> known = term.is_weak() ? weaks_[term.weak].number : std::nullopt;
+  return known && known->kind == kSignedKind;
+}
+
+void Builder::assume(int source, Int128 low, Int128 high) {
+  for (Assumption& earlier : assumptions_) {
+    if (earlier.source != source) continue;
+    earlier = {source, std::max(low, earlier.low), std::min(high, earlier.high)};
+    return;
+  }
+  assumptions_.push_back({source, low, high});
+}
+
+Number Builder::pin(Term term) {
+  Weak& weak = weaks_[term.weak];
+  for (const Weak& other : weaks_) {
+    if (other.number && other.source >= 0 && (weak.parameters >> other.source & 1) != 0)
+      assume(other.source, other.number->key(), other.number->key());
+  }
+  if (!weak.number) {
+    Program part = extract(program_, {&term.value, 1});
+    for (Instruction& instruction : part.code) {
+      if (instruction.opcode == kInput)
+        instruction = Instruction::of_constant(instruction.constant());
+    }
+    Constant result;
+    evaluate_(part, {&result, 1});
+    weak.number = Number::of_element(result.dtype, result.bytes.data());
+  }
+  return *weak.number;
+}
+
+int Builder::side_of(Term term, Int128 low, Int128 high) {
+  constexpr Int128 kBeyond = Int128{1} << 64;  // no parameter reaches it
+  const Weak& weak = weaks_[term.weak];
+  const Int128 value = weak.number.value_or(Number()).integer;
+  const int side = (value > high ? 1 : 0) - (value < low ? 1 : 0);
+  const std::array<Int128, 4> starts{-kBeyond, low, high + 1, kBeyond};
+  if (weak.source >= 0) assume(weak.source, starts[side + 1], starts[side + 2] - 1);
+  return side;
+}
+
+int Builder::side_of(Term term, DType dtype) {
+  if (!is_weak_integer(term) || !is_kind(dtype, kIntegers)) return 0;
+  return side_of(term, lowest_of(dtype), highest_of(dtype));
+}
+
+Term Builder::cast_number(Term term, DType target, bool saturate) {
+  require_computable(target);
+  const int side = side_of(term, target);
+  if (side == 0) return cast({term.value}, target, saturate);
+  if (!saturate)
+    detail::fail(TB_ERROR_OVERFLOW, "the scalar ", pin(term), " does not fit in ", target);
+  return {program_.constant(
+      Constant::of_integer(target, side < 0 ? lowest_of(target) : highest_of(target)))};
+}
+
+/// Numbers alone give a number, as in Python, so that `x * (1 / 3)` keeps the dtype of x.
+Term Builder::fold_numbers(const OpInfo& info, std::span<const Term> inputs) {
+  const auto is_integer = [&](Term term) { return is_weak_integer(term); };
+  if (std::all_of(inputs.begin(), inputs.end(), is_integer) && info.rule != Rule::kQuotient &&
+      info.rule != Rule::kFloat) {
+    const std::optional<Number> exact =
+        fold_integers(info.op, pin(inputs.front()).integer, pin(inputs.back()).integer);
+    if (exact) return number(*exact);
+  }
+
+  Terms typed;
+  std::uint64_t parameters = 0;
+  for (const Term input : inputs) {
+    typed.push_back({input.value});
+    parameters |= weaks_[input.weak].parameters;
+  }
+  if (info.op == TB_OP_POW && is_kind(dtype(inputs[0]), kWhole) && is_integer(inputs[1]) &&
+      pin(inputs[1]).integer < 0) {
+    typed[0] = cast(typed[0], DType::kFloat64);
+  }
+  Term result = apply(info.op, typed);
+  // Bool inputs give the narrowest integer or float, whereas Python has one of each.
+  if (dtype(result) == DType::kInt8) result = cast(result, DType::kInt64);
+  if (dtype(result) == DType::kFloat16) {
+    typed[0] = cast(typed[0], DType::kFloat64);
+    result = apply(info.op, typed);
+  }
+  result = weaken(result.value, {.number = std::nullopt, .parameters = parameters});
+  return is_kind(dtype(result), kWhole) ? number(pin(result)) : result;
+}
+
+}  // namespace tblob::core
