@@ -97,6 +97,7 @@ inline int thread_count_of(std::int32_t count) {
 }
 
 inline core::Options options_of(const tb_options* options) {
+  if (options == nullptr) return {};
   const tb_options given = read_sized(options, "tb_options");
   return {given.saturate != 0, thread_count_of(given.threads)};
 }

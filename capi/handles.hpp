@@ -54,10 +54,8 @@ tb_status give_tensor(Context context, std::initializer_list<Operands> operands,
 
 template <class Derive>
 tb_status give_view(Context context, const tb_tensor* tensor, tb_tensor** out, Derive derive) {
-  return give_tensor(context, {{"tensor", tensor}}, out, [&] {
-    const core::Tensor& parent = deref(tensor);
-    return parent.view(derive(parent.layout()));
-  });
+  return give_tensor(context, {{"tensor", tensor}}, out,
+                     [&] { return deref(tensor).derive_view(derive); });
 }
 
 inline void store_per_axis(const Shape& values, std::int64_t* out, std::int32_t capacity) {

@@ -29,6 +29,8 @@ function(tblob_add_objects name)
   target_precompile_headers(${name} PRIVATE <algorithm> <array> <complex> <memory> <optional> <span> <string> <vector>)
   # Shapes are a few numbers long, too short for the memcpy that GCC would call for their loops.
   target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
+  # Reading two fields as one vector stalls if they have just been written one by one.
+  target_compile_options(${name} PRIVATE -fno-tree-slp-vectorize)
   tblob_warnings(${name})
   set(TBLOB_OBJECTS ${TBLOB_OBJECTS} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()

@@ -15,6 +15,10 @@
 
 namespace tblob {
 
+namespace core {
+class Tensor;
+}  // namespace core
+
 /// Describes strided memory of any rank, dtype and device. It owns nothing and reads nothing.
 ///
 /// Every call throws Error on bad input. Each view is the function of the same name on Layout.
@@ -254,6 +258,21 @@ class Blob {
   void canonicalize() { layout_.canonicalize(); }
 
  private:
+  friend class core::Tensor;
+
+  // A view whose layout is built in place by one of the layout functions, and so is valid. With
+  // the same first element and count, it has the parent's elements and needs no check of its own.
+  template <class Derive>
+  requires std::is_invocable_r_v<Layout, Derive, const Layout&> Blob(const Blob& parent,
+                                                                     const Derive& derive)
+      : data_(parent.data_),
+        byte_offset_(parent.byte_offset_),
+        device_(parent.device_),
+        dtype_(parent.dtype_),
+        layout_(derive(parent.layout_)) {
+    if (layout_.offset != 0 || count() != parent.count()) validate();
+  }
+
   // Through integers, because a device's address, or NULL, belongs to no array of the host's.
   static void* advance(void* data, std::int64_t bytes) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr)

@@ -37,7 +37,7 @@ CallSlot& CallCache::make_room(const CallKey& key) {
   }
   const std::size_t first = first_way(key);
   const std::size_t i = first + turns_[first / kWays]++ % kWays;
-  if (std::exchange(hashes_[i], key.hash) == 0) new (slots_[i].data()) CallSlot;
+  if (std::exchange(hashes_[i], key.hash()) == 0) new (slots_[i].data()) CallSlot;
   return slot(i);
 }
 

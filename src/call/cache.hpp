@@ -20,7 +20,7 @@ class CallCache {
   CallSlot* find(const CallKey& key, const Call& call) {
     const std::size_t first = first_way(key);
     for (std::size_t i = first; i < first + kWays; ++i) {
-      if (hashes_[i] == key.hash && slot(i).serves(key, call)) return &slot(i);
+      if (hashes_[i] == key.hash() && slot(i).serves(key, call)) return &slot(i);
     }
     return nullptr;
   }
@@ -41,7 +41,9 @@ class CallCache {
 
   CallCache() {}  // NOLINT(modernize-use-equals-default): would zero the slots
 
-  static std::size_t first_way(const CallKey& key) { return (key.hash >> (64 - kSetBits)) * kWays; }
+  static std::size_t first_way(const CallKey& key) {
+    return (key.hash() >> (64 - kSetBits)) * kWays;
+  }
   CallSlot& slot(std::size_t i) {
     return *std::launder(reinterpret_cast<CallSlot*>(slots_[i].data()));
   }

@@ -19,8 +19,9 @@ void require_apart(Tensors earlier, const Tensor& output);
 Layout result_layout(Tensors inputs);
 
 inline bool any_named(Tensors tensors) {
-  return std::any_of(tensors.begin(), tensors.end(),
-                     [](const Tensor* tensor) { return tensor->layout().is_named(); });
+  bool any = false;
+  for (const Tensor* tensor : tensors) any |= tensor->layout().is_named();
+  return any;
 }
 
 /// A call's tensors, of which some may have been replaced.

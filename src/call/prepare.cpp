@@ -28,6 +28,14 @@ Rate rate_of(Access access) {
   return access == Access::kEachRow ? Rate::kEachRow : Rate::kEachElement;
 }
 
+bool is_lone_row(const Pass& pass) {
+  const Plan& plan = pass.plan;
+  return plan.route == Route::kStages && plan.traffic == Traffic::kCached &&
+         plan.space.rank() == 1 && pass.tiles == plan.threads &&
+         pass.routine.frame_bytes <= kStackFrameBytes &&
+         std::find(plan.access.begin(), plan.access.end(), Access::kStaged) == plan.access.end();
+}
+
 class Preparer {
  public:
   Preparer(Request& request, const Machine& machine, PreparedCall& call)
@@ -50,6 +58,8 @@ class Preparer {
         add_phase({{&pass, 1}}, pass->plan.threads);
     }
     call_.phases = arena_.copy<Phase>(phases_);
+    if (hoisted_.empty() && is_lone_row(*phases_[0].passes[0]))
+      call_.lone_row = phases_[0].passes[0];
   }
 
  private:

@@ -15,7 +15,7 @@ namespace {
   return *slot;
 }
 
-const CallSlot& find_or_prepare(const Call& call, CallSlot* own) {
+[[gnu::always_inline]] inline const CallSlot& find_or_prepare(const Call& call, CallSlot* own) {
   const CallKey key(call);
   if (own != nullptr) return own->serves(key, call) ? *own : prepare_in(own, key, call);
   const CallSlot* const cached = CallCache::of_this_thread().find(key, call);
@@ -44,19 +44,20 @@ void run_aligned(const Call& call, CallSlot* own);
   run_aligned({call.formula, operands.outputs, operands.inputs, call.options}, own);
 }
 
-// Apart from run_aligned(), so that the stack does not hold its scratch while inputs are copied.
-[[gnu::noinline]] void execute(const CallSlot& slot, const Call& call) {
+void execute(const CallSlot& slot, const Call& call) {
   const CallerKernel* const kernel = call.formula.kernel();
-  Execution(slot.prepared(), call.outputs, call.inputs,
-            kernel != nullptr ? Callback{kernel->function, kernel->context} : Callback{})
-      .run();
+  core::execute(slot.prepared(), call.outputs, call.inputs,
+                kernel != nullptr ? Callback{kernel->function, kernel->context} : Callback{});
 }
 
 void run_aligned(const Call& call, CallSlot* own) {
   const CallSlot& slot = find_or_prepare(call, own);
-  if (const std::uint64_t overlapping = slot.find_overlap(call); overlapping != 0)
-    return run_on_copies(call, overlapping, own);
-  if (!slot.is_idle(call)) execute(slot, call);
+  if (!slot.is_clearly_apart(call)) {
+    if (const std::uint64_t overlapping = slot.find_overlap(call); overlapping != 0)
+      return run_on_copies(call, overlapping, own);
+    if (slot.is_idle(call)) return;
+  }
+  execute(slot, call);
 }
 
 [[gnu::noinline]] void run_named(const Call& call, CallSlot* own) {

@@ -9,10 +9,6 @@
 namespace tblob::core {
 namespace {
 
-std::uintptr_t address_of(const Tensor& tensor) {
-  return reinterpret_cast<std::uintptr_t>(tensor.blob().base()) + tensor.blob().byte_offset();
-}
-
 ByteRange range_around_first(const Tensor& tensor) {
   const auto [first, end] = byte_range(tensor.blob());
   return {first - tensor.blob().byte_offset(), end - tensor.blob().byte_offset()};
@@ -28,47 +24,40 @@ Program after_kernel(const CallerKernel& kernel, DType output, bool saturate) {
 
 }  // namespace
 
-CallKey::CallKey(const Call& call) {
-  words.push_back(call.formula.id() << 8 | std::ssize(call.outputs) << 1 |
-                  (call.options.saturate ? 1 : 0));
+void CallKey::add_details(const Call& call) {
   for (const Tensors group : {call.outputs, call.inputs}) {
     for (const Tensor* tensor : group) {
-      const std::int64_t flags = (tensor->is_weak() ? 1 : 0) | (tensor->is_read_only() ? 2 : 0) |
-                                 (tensor->blob().device().is_host() ? 4 : 0);
-      words.push_back(static_cast<std::int64_t>(tensor->dtype()) << 16 | flags << 8 |
-                      tensor->ndim());
-      words.append(tensor->shape());
-      words.append(tensor->layout().strides);
+      if (tensor->is_summary_complete()) continue;
+      for (int axis = 0; axis < tensor->ndim(); ++axis) {
+        add(tensor->shape()[axis]);
+        add(tensor->layout().strides[axis]);
+      }
     }
   }
   if (const CallerKernel* kernel = call.formula.kernel()) {
-    words.push_back(static_cast<std::int64_t>(kernel->result));
-    for (const DType dtype : kernel->inputs) words.push_back(static_cast<std::int64_t>(dtype));
+    add(static_cast<std::uint64_t>(kernel->result));
+    for (const DType dtype : kernel->inputs) add(static_cast<std::uint64_t>(dtype));
   }
-  std::uint64_t sum = 0;
-  for (const std::int64_t word : words) sum = std::rotl(sum, 7) + word;
-  hash = sum * kGoldenRatio | 1;
 }
 
-bool CallSlot::serves(const CallKey& key, const Call& call) const {
-  if (key.words != key_.words || machine() != machine_) return false;
+bool CallSlot::meets_conditions(const Call& call) const {
   for (const Assumption& assumption : assumptions_) {
     const Int128 value = number_in(*call.inputs[assumption.source]).key();
     if (value < assumption.low || value > assumption.high) return false;
   }
-  if (line_offset_ && address_of(*call.outputs[0]) % kCacheLine != *line_offset_) return false;
+  if (line_offset_ && call.outputs[0]->address() % kCacheLine != *line_offset_) return false;
   return prepared_->team == 0 || prepared_->team == available_threads(call.options.threads);
 }
 
 void CallSlot::prepare(const CallKey& key, const Call& call, Application& application,
                        Tensors outputs) {
-  key_.words.resize(0);
+  key_ = {};
   const CallerKernel* const kernel = call.formula.kernel();
   Request request{
       kernel != nullptr ? application.finish() : application.finish(outputs, call.options.saturate),
       {},
       call.options.threads,
-      address_of(*outputs[0])};
+      outputs[0]->address()};
   const Program& program = request.program;
   std::optional<Program> after;
   if (kernel != nullptr)
@@ -102,7 +91,8 @@ void CallSlot::prepare(const CallKey& key, const Call& call, Application& applic
   const std::span<const Phase> phases = prepared_->phases;
   if (!call.outputs.empty() && !phases.empty() &&
       phases.back().passes.back()->plan.traffic != Traffic::kCached)
-    line_offset_ = address_of(*outputs[0]) % kCacheLine;
+    line_offset_ = outputs[0]->address() % kCacheLine;
+  has_conditions_ = !assumptions_.empty() || line_offset_ || prepared_->team != 0;
   key_ = key;
 }
 
@@ -114,11 +104,8 @@ std::uint64_t CallSlot::find_overlap(const Call& call) const {
     if (o > 0) require_apart(call.outputs.first(o), output);
     for (std::size_t i = 0; i < call.inputs.size(); ++i) {
       const Tensor& input = *call.inputs[i];
-      const ByteRange read = ranges_[outputs + i];
-      const auto distance = static_cast<std::int64_t>(address_of(input) - address_of(output));
-      const bool meets =
-          distance < ranges_[o].end - read.first && distance > ranges_[o].first - read.end;
-      if (meets && read.end != 0 && !same_elements(output.blob(), input.blob()) &&
+      if (ranges_meet(ranges_[o], output, ranges_[outputs + i], input) &&
+          !same_elements(output.blob(), input.blob()) &&
           may_share_memory(output.blob(), input.blob())) {
         overlapping |= std::uint64_t{1} << i;
       }

@@ -1,6 +1,7 @@
 // A prepared call, with what tells whether another call may use it.
 #pragma once
 
+#include <bit>
 #include <optional>
 
 #include "call/formula.hpp"
@@ -20,19 +21,46 @@ struct Call {
 
 /// The formula, and each tensor's dtype, flags, shape and strides. No address and no scalar's value
 /// is part of it.
-struct CallKey {
+class CallKey {
+ public:
   CallKey() = default;
-  explicit CallKey(const Call& call);
+  [[gnu::always_inline]] explicit CallKey(const Call& call) {
+    add(call.formula.id() << 16 | std::ssize(call.inputs) << 8 | std::ssize(call.outputs) << 1 |
+        (call.options.saturate ? 1 : 0));
+    bool is_complete = call.formula.kernel() == nullptr;
+    const auto add_summaries = [&](Tensors tensors) {
+      for (const Tensor* tensor : tensors) {
+        add(tensor->summary());
+        is_complete &= tensor->is_summary_complete();
+      }
+    };
+    add_summaries(call.outputs);
+    add_summaries(call.inputs);
+    if (!is_complete) add_details(call);
+  }
 
-  SmallVector<std::int64_t, 40> words;
-  std::uint64_t hash = 0;  ///< Never 0 for a call.
+  /// Never 0.
+  std::uint64_t hash() const { return sum_ * kGoldenRatio | 1; }
+  bool operator==(const CallKey& other) const { return words_ == other.words_; }
+
+ private:
+  void add(std::uint64_t word) {
+    words_.push_back(word);
+    sum_ = std::rotl(sum_, 7) + word;
+  }
+  void add_details(const Call& call);
+
+  SmallVector<std::uint64_t, 40> words_;
+  std::uint64_t sum_ = 0;
 };
 
 class CallSlot {
  public:
   CallSlot() {}  // NOLINT(modernize-use-equals-default): would zero the arena
 
-  bool serves(const CallKey& key, const Call& call) const;
+  bool serves(const CallKey& key, const Call& call) const {
+    return key == key_ && machine() == machine_ && (!has_conditions_ || meets_conditions(call));
+  }
 
   /// Forgets the call that it held. `outputs` are those of the call, or the new tensors for it.
   void prepare(const CallKey& key, const Call& call, Application& application, Tensors outputs);
@@ -43,6 +71,14 @@ class CallSlot {
   const Layout& result_layout() const { return result_layout_; }
   std::span<const DType> result_dtypes() const { return result_dtypes_; }
 
+  /// A quick test that passes in most calls. If it does, find_overlap() would find nothing and
+  /// is_idle() is false, unless there are no elements.
+  bool is_clearly_apart(const Call& call) const {
+    bool apart = call.outputs.size() == 1;
+    for (std::size_t i = 0; i < call.inputs.size(); ++i)
+      apart &= !ranges_meet(ranges_[0], *call.outputs[0], ranges_[1 + i], *call.inputs[i]);
+    return apart;
+  }
   /// A bit for each input that must be copied before any output is written. Throws if two outputs
   /// may share memory.
   std::uint64_t find_overlap(const Call& call) const;
@@ -50,8 +86,18 @@ class CallSlot {
   bool is_idle(const Call& call) const;
 
  private:
+  static bool ranges_meet(ByteRange written, const Tensor& output, ByteRange read,
+                          const Tensor& input) {
+    const auto distance = static_cast<std::int64_t>(input.address() - output.address());
+    return distance < written.end - read.first && distance > written.first - read.end &&
+           read.end != 0;
+  }
+  /// Those on scalars' values, on the output's address and on the threads.
+  bool meets_conditions(const Call& call) const;
+
   CallKey key_;  ///< Empty unless preparing has succeeded.
   Machine machine_{};
+  bool has_conditions_ = false;
   Assumptions assumptions_;
   /// The first output's place in a cache line, if the plan made use of that.
   std::optional<std::uintptr_t> line_offset_;

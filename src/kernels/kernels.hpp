@@ -35,22 +35,24 @@ struct OpStages {
   static constexpr int kThirdScalar = 2;  ///< Of three arguments, Stage::b is a scalar.
 
   std::array<StageFunction, 4> forms{};
-  /// Serves where a form is null, or where a short path meets special values.
+  /// Also serves where a form is null, or where a short path meets special values.
   Kernel kernel = nullptr;
+  bool is_slower_alone = false;  ///< A stage beats the kernel, even with a load and a store.
 };
 
-/// The stages that compute nothing.
+/// A jump takes as long as one of these on a block, so two in a row share a stage.
+inline constexpr std::array<Opcode, 3> kPairedOps{TB_OP_ADD, TB_OP_MULTIPLY, TB_OP_SUBTRACT};
+/// Each with a block or a scalar, and the last also reversed.
+inline constexpr int kPairedForms = 8;
+
+/// The stages that compute nothing, but for those that need no function: see Stage::function.
 struct BasicStages {
-  StageFunction load = nullptr;
   StageFunction load_scalar = nullptr;
   StageFunction load_element = nullptr;  ///< Reads one element, into the first lane.
-  StageFunction store = nullptr;
-  StageFunction spill = nullptr;
   StageFunction keep = nullptr;
   StageFunction call_kernel = nullptr;
   StageFunction pause = nullptr;
   StageFunction resume = nullptr;
-  StageFunction end = nullptr;
   /// How many stages may run between pauses. Where the compiler does not turn their calls into
   /// jumps, as with sanitizers, each takes some stack.
   int most_in_a_row = 0;
@@ -80,6 +82,9 @@ struct Kernels {
   std::array<ByDType<OpStages>, kOperationCount> ops{};
   /// By source, then target. A cast that widens is a load; the others work on the registers.
   ByDType<ByDType<StageFunction>> casts{};
+  /// Two of kPairedOps in one stage, which reads Stage::a and then Stage::b, by twice
+  /// their place in that list, plus their form.
+  ByDType<std::array<std::array<StageFunction, kPairedForms>, kPairedForms>> pairs{};
   /// From 64-bit integers to float64, and from that to float32, setting the last bit if inexact. A
   /// later rounding to fewer bits then gives what a single rounding would.
   ByDType<StageFunction> round_to_odd{};
@@ -89,6 +94,10 @@ struct Kernels {
   /// Runs the other stages. With `pending`, the only output's stores bypass the cache.
   void (*run_rows)(const Routine& routine, Frame& frame, const Strip* operands, const Chunk& chunk,
                    PendingLines* pending) = nullptr;
+
+  /// Both at once, for one row in the cache.
+  void (*run_row)(const Routine& routine, Frame& frame, const Strip* operands,
+                  std::int64_t columns) = nullptr;
 
   std::array<MoveKernel, kMoverCount> movers{};
   ShuffleTraits shuffle;

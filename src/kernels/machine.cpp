@@ -24,8 +24,6 @@ namespace {
 constinit std::array<Kernels, 3> tables;
 constinit std::array<const Kernels*, 3> supported{};
 constinit std::size_t supported_count = 0;
-constinit Machine detected{};
-constinit std::atomic<bool> is_detected{false};
 
 void fill_tables() {
   supported_count = 0;
@@ -52,23 +50,21 @@ const Kernels* choose_table() {
   return supported[chosen];
 }
 
+}  // namespace
+
+constinit std::atomic<bool> detection::is_done{false};
+constinit Machine detection::result{};
+
 // Not a function's static: a child that is forked while another thread sets that up waits for it
 // for ever, whereas glibc's call_once starts afresh there.
-[[gnu::noinline]] void detect() {
+void detection::run() {
   static constinit std::once_flag once;
   const CacheSizes caches = read_cache_sizes();  // may throw, which not every call_once survives
   std::call_once(once, [&] {
     fill_tables();
-    detected = {choose_table(), caches};
+    result = {choose_table(), caches};
   });
-  is_detected.store(true, std::memory_order_release);
-}
-
-}  // namespace
-
-Machine& machine() {
-  if (!is_detected.load(std::memory_order_acquire)) detect();
-  return detected;
+  is_done.store(true, std::memory_order_release);
 }
 
 std::span<const Kernels* const> supported_kernels() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <span>
 
 #include "kernels/kernels.hpp"
@@ -20,8 +21,17 @@ struct Machine {
 /// The tables that this CPU can run, from the baseline up.
 std::span<const Kernels* const> supported_kernels();
 
+namespace detection {
+extern constinit std::atomic<bool> is_done;
+extern constinit Machine result;
+void run();
+}  // namespace detection
+
 /// This CPU, with its best instruction set or the lower one that TBLOB_ISA names. Only tests assign
 /// to it, to reach every instruction set, and the paths of large tensors with small ones.
-Machine& machine();
+inline Machine& machine() {
+  if (!detection::is_done.load(std::memory_order_acquire)) detection::run();
+  return detection::result;
+}
 
 }  // namespace tblob::core

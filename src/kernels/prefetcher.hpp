@@ -27,8 +27,10 @@ struct Prefetcher {
 
   /// Into level 2: the first level is too small to hold the next tile beside this one.
   void fetch(std::int64_t most = 1) {
-    for (; most > 0 && !done(); --most, ++next)
-      __builtin_prefetch(tile[next->operand] + next->offset, 0, 2);
+    const Line* line = next;
+    next += std::min(most, lines());
+    for (const Line* const last = next; line < last; ++line)
+      __builtin_prefetch(tile[line->operand] + line->offset, 0, 2);
   }
 
   void finish() { fetch(lines()); }

@@ -12,6 +12,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "platform/platform.hpp"
@@ -34,6 +35,8 @@ enum : Opcode {
   kOperationCount,
   // These only move values, and appear in no program.
   kLoad = kOperationCount,
+  kLoadScalar,
+  kLoadElement,
   kStore,
   kSpill,  ///< Saves the registers in the frame.
   kKeep,   ///< Saves their first element in the frame, as a scalar.
@@ -64,24 +67,37 @@ struct KernelInput {
   std::int64_t mask;
 };
 
-/// An operation too long to repeat for each register: a loop that replaces its first argument.
-using Kernel = void (*)(std::byte* first, std::int64_t bytes, KernelInput second,
-                        KernelInput third);
+struct KernelCall {
+  std::byte* to;  ///< May be `first`.
+  const std::byte* first;
+  KernelInput second;
+  KernelInput third;
+  std::int64_t bytes;  ///< Rounded up to whole vectors.
+  bool streams;
+};
+
+/// An operation as a loop over memory. Stages call one for what is too long to repeat for each
+/// register, and the driver where a routine has nothing else to do.
+using Kernel = void (*)(const KernelCall& call);
 
 /// The true type depends on the instruction set: see simd/stages.hpp.
 using StageFunction = void (*)();
 
 struct Stage {
-  StageFunction function = nullptr;
+  StageFunction function = nullptr;  ///< Null for kLoad, kStore, kSpill and kEnd.
   Place a{};
   Place b{};
   Kernel kernel = nullptr;
   std::uint8_t registers = kRegisters;  ///< How many a load fills, or a store writes.
   std::uint8_t itemsize = 0;
+  std::uint8_t opcode = kEnd;
   // For explain().
   bool is_reversed = false;
-  std::uint8_t opcode = kEnd;
+  std::optional<std::uint8_t> second{};  ///< The other opcode of a pair.
+  bool is_second_reversed = false;
   DType dtype{};
+
+  bool is_whole(Opcode move) const { return opcode == move && registers == kRegisters; }
 };
 
 /// How often an input's value changes, and so how often what depends on it is computed.
@@ -90,8 +106,8 @@ enum class Rate : std::uint8_t { kOnce, kEachRow, kEachElement };
 /// A routine's view of one operand.
 struct Port {
   std::int32_t itemsize;
-  /// Where the frame has room for a block of it, to stand in at a row's ends. 0 for an input that
-  /// is not read block by block.
+  /// Where the frame has room for a block of it, and at least for kRegisters vectors, to stand in
+  /// at a row's ends. 0 for an input that is not read block by block.
   std::int32_t pad;
 };
 
@@ -102,6 +118,10 @@ struct Routine {
   /// The first scalars of the frame, each repeated over 8 bytes.
   std::span<const std::uint64_t> constants;
   int outputs = 0;
+  /// Its blocks are only loaded, put through one operation that has a kernel, and stored. Nothing
+  /// needs to stay in registers then, and the kernel's loop takes many blocks at once, of one
+  /// vector each.
+  bool is_one_kernel = false;
   std::int64_t block = 0;  ///< In elements.
   std::int64_t frame_bytes = 0;
 

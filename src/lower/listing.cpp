@@ -10,9 +10,10 @@ using detail::concat;
 
 std::string_view name_of(Opcode opcode) {
   constexpr std::array<std::string_view, kEnd + 1 - kOpCount> kNames{
-      "input", "constant",     "cast",       "saturating_cast", "power",   "multiply_high",
-      "join",  "round_to_odd", "round_trip", "at_least",        "at_most", "load",
-      "store", "spill",        "keep",       "pause",           "resume",  "end"};
+      "input",  "constant",     "cast",       "saturating_cast", "power",   "multiply_high",
+      "join",   "round_to_odd", "round_trip", "at_least",        "at_most", "load",
+      "load",   "load",         "store",      "spill",           "keep",    "pause",
+      "resume", "end"};
   static_assert(!kNames.back().empty(), "every opcode has a name");
   return opcode < kOpCount ? kOps[opcode].name : kNames[opcode - kOpCount];
 }
@@ -43,8 +44,10 @@ int count_steps(std::span<const Stage> stages) {
   bool in_arithmetic = false;
   for (const Stage& stage : stages) {
     if (stage.opcode >= kLoad) continue;
-    steps += stage.kernel != nullptr || !in_arithmetic ? 1 : 0;
-    in_arithmetic = stage.kernel == nullptr;
+    const bool is_function =
+        stage.opcode < kOpCount && kOps[stage.opcode].traits.cost > kOps[TB_OP_DIVIDE].traits.cost;
+    steps += is_function || !in_arithmetic ? 1 : 0;
+    in_arithmetic = !is_function;
   }
   return std::max(steps, 1);
 }
@@ -61,10 +64,14 @@ std::string list_stages(const Routine& routine, std::span<const std::string> ope
     for (const Stage& stage : routine.stages[rate]) {
       if (stage.opcode >= kPause) continue;
       text += concat("  ", name_of(stage.opcode), " ", stage.dtype, names.of(stage.a));
-      if (const std::string second = names.of(stage.b); !second.empty()) text += "," + second;
-      text += stage.is_reversed ? ", reversed\n" : "\n";
+      if (stage.is_reversed) text += " reversed";
+      if (stage.second) text += concat(", then ", name_of(*stage.second));
+      if (const std::string second = names.of(stage.b); !second.empty())
+        text += (stage.second ? "" : ",") + second;
+      text += stage.is_second_reversed ? " reversed\n" : "\n";
     }
   }
+  if (routine.is_one_kernel) text += "  as one loop over each row\n";
   return concat(text, "kernel steps: ", count_steps(routine.at(Rate::kEachElement)), "\n");
 }
 

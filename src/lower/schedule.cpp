@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "lower/link.hpp"
 #include "lower/order.hpp"
 
 namespace tblob::core {
@@ -15,6 +16,11 @@ std::uint64_t repeated(const Constant& constant) {
   for (std::int64_t filled = itemsize(constant.dtype); filled < 8; filled *= 2)
     bits |= bits << (8 * filled);
   return bits;
+}
+
+bool is_one_kernel(std::span<const Stage> stages) {
+  return stages.size() == 4 && stages[0].is_whole(kLoad) && stages[1].kernel != nullptr &&
+         !stages[1].is_reversed && !stages[1].second && stages[2].is_whole(kStore);
 }
 
 class Scheduler {
@@ -46,17 +52,21 @@ class Scheduler {
         .constants = arena.copy<std::uint64_t>(constants_), .outputs = outputs(), .block = block_};
     for (const Rate rate : {Rate::kOnce, Rate::kEachRow, Rate::kEachElement}) {
       rate_ = rate;
+      prefers_stage_ = false;
       rate == Rate::kEachElement ? compute_blocks() : compute_scalars();
-      if (!stages_.empty()) stages_.push_back({kernels_.basic.end});
-      routine.stages[static_cast<std::size_t>(rate)] = arena.copy<Stage>(stages_);
+      routine.stages[static_cast<std::size_t>(rate)] = link(stages_, machine_, arena);
       stages_.resize(0);
     }
     const std::span<Port> ports = arena.take<Port>(std::ssize(dtypes));
     for (int i = 0; i < std::ssize(ports); ++i) {
       const auto bytes = static_cast<std::int32_t>(itemsize(dtypes[i]));
       const bool has_blocks = i < outputs() || input_rates[i - outputs()] == Rate::kEachElement;
-      ports[i] = {bytes, has_blocks ? reserve(routine.block * bytes) : 0};
+      ports[i] = {bytes,
+                  has_blocks ? reserve(routine.block * std::max<std::int64_t>(bytes, width_)) : 0};
     }
+    routine.is_one_kernel =
+        machine_.optimize && !prefers_stage_ && is_one_kernel(routine.at(Rate::kEachElement));
+    if (routine.is_one_kernel) routine.block /= kRegisters;
     routine.ports = ports;
     routine.frame_bytes = frame_bytes_;
     return routine;
@@ -93,15 +103,18 @@ class Scheduler {
 
   /// Appends a stage that makes, saves or stores `value`.
   Stage& emit(StageFunction function, Opcode opcode, Value value, Place a = {}, Place b = {}) {
-    if (stages_.size() % (kernels_.basic.most_in_a_row + 2) ==
-        static_cast<std::size_t>(kernels_.basic.most_in_a_row)) {
-      stages_.push_back({.function = kernels_.basic.pause, .opcode = kPause});
-      stages_.push_back({.function = kernels_.basic.resume, .opcode = kResume});
-    }
     const std::int64_t size = size_of(value);
     const std::int64_t registers = rate_ == Rate::kEachElement ? kRegisters * size / width_ : 1;
-    stages_.push_back({function, a, b, nullptr, static_cast<std::uint8_t>(registers),
-                       static_cast<std::uint8_t>(size), false, static_cast<std::uint8_t>(opcode),
+    stages_.push_back({function,
+                       a,
+                       b,
+                       nullptr,
+                       static_cast<std::uint8_t>(registers),
+                       static_cast<std::uint8_t>(size),
+                       static_cast<std::uint8_t>(opcode),
+                       false,
+                       {},
+                       false,
                        program_.dtype(value)});
     return stages_.back();
   }
@@ -111,8 +124,7 @@ class Scheduler {
     const bool is_scalar = rate_ != Rate::kEachElement;
     const Place place = is_scalar ? new_scalar() : new_spill();
     states_[held_].saved = place;
-    emit(is_scalar ? kernels_.basic.keep : kernels_.basic.spill, is_scalar ? kKeep : kSpill, held_,
-         place);
+    emit(is_scalar ? kernels_.basic.keep : nullptr, is_scalar ? kKeep : kSpill, held_, place);
   }
 
   /// Before the registers change, saves what they hold if nothing else could give it back.
@@ -128,9 +140,13 @@ class Scheduler {
     if (held_ == value) return;
     vacate();
     const Place place = place_of(value);
-    const BasicStages& basic = kernels_.basic;
-    const StageFunction load = rate_ == Rate::kEachElement ? basic.load : basic.load_element;
-    emit(place.is_scalar ? basic.load_scalar : load, kLoad, value, place);
+    if (place.is_scalar) {
+      emit(kernels_.basic.load_scalar, kLoadScalar, value, place);
+    } else if (rate_ != Rate::kEachElement) {
+      emit(kernels_.basic.load_element, kLoadElement, value, place);
+    } else {
+      emit(nullptr, kLoad, value, place);
+    }
     held_ = value;
   }
 
@@ -213,8 +229,10 @@ class Scheduler {
       function = kernels_.round_to_odd[instruction.argument_dtype];
     // A kernel skips the registers that are not in use, and a short path cannot.
     const bool fills_registers = rate_ == Rate::kEachElement && size_of(value) == width_;
-    if (op.kernel != nullptr && (function == nullptr || !machine_.optimize ||
-                                 (arguments.size() == 1 && !fills_registers))) {
+    const bool is_short_path =
+        arguments.size() == 1 && instruction.cost() > kOps[TB_OP_DIVIDE].traits.cost;
+    if (op.kernel != nullptr &&
+        (function == nullptr || (is_short_path && !(machine_.optimize && fills_registers)))) {
       function = kernels_.basic.call_kernel;
     }
     if (function == nullptr)
@@ -223,7 +241,8 @@ class Scheduler {
 
     Stage& stage = emit(function, instruction.opcode, value, a, b);
     stage.kernel = op.kernel;
-    stage.is_reversed = reversed;
+    prefers_stage_ |= op.is_slower_alone && function != kernels_.basic.call_kernel;
+    stage.is_reversed = reversed && op.forms[0] != op.forms[OpStages::kReversed];
     for (const Value argument : arguments) release(argument);
   }
 
@@ -259,13 +278,13 @@ class Scheduler {
     const Place to = in_operand(output, program_.dtype(result));
     if (program_[result].opcode != kJoin) {
       bring(result);
-      emit(kernels_.basic.store, kStore, result, to);
+      emit(nullptr, kStore, result, to);
       return release(result);
     }
     const auto [re, im, unused] = program_[result].slots;
     save(im);
     bring(re);
-    emit(kernels_.ops[kJoin][program_.dtype(re)].forms[0], kStore, result, to, place_of(im));
+    emit(kernels_.ops[kJoin][program_.dtype(re)].forms[0], kJoin, result, to, place_of(im));
   }
 
   /// An output may be an input too, so every input is read before the first store.
@@ -294,7 +313,8 @@ class Scheduler {
   // Of the list that is being written.
   Rate rate_ = Rate::kOnce;
   detail::SmallVector<Stage, 24> stages_;
-  Value held_ = kNothing;  ///< What the registers hold after its last stage.
+  bool prefers_stage_ = false;  ///< See OpStages::is_slower_alone.
+  Value held_ = kNothing;       ///< What the registers hold after its last stage.
 };
 
 }  // namespace

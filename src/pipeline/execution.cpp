@@ -11,13 +11,55 @@ std::int64_t start_of_part(std::int64_t count, std::int64_t parts, std::int64_t 
   return count / parts * part + std::min(part, count % parts);
 }
 
+std::byte* first_element(const Tensor& tensor) {
+  return reinterpret_cast<std::byte*>(tensor.address());  // NOLINT(performance-no-int-to-ptr)
+}
+
+/// A PreparedCall::lone_row, or a thread's part of it.
+struct Row {
+  const Pass& pass;
+  const Kernels& kernels;
+  Tensors outputs;
+  Tensors inputs;
+
+  void run(int part) const {
+    const Plan& plan = pass.plan;
+    const std::int64_t first = part * plan.tile[0];
+    std::array<Strip, kMaxOperands> strips;
+    for (std::size_t i = 0; i < pass.operands.size(); ++i) {
+      const Tensor& tensor =
+          i < outputs.size() ? *outputs[i] : *inputs[pass.operands[i] - outputs.size()];
+      strips[i] = {first_element(tensor) + plan.space.origins[i] + first * plan.space.strides[i],
+                   0};
+    }
+    alignas(Frame) std::array<std::byte, kStackFrameBytes> frame;
+    const DefaultFloatMode mode;
+    kernels.run_row(pass.routine, *new (frame.data()) Frame, strips.data(),
+                    std::min(plan.tile[0], plan.space.extents[0] - first));
+  }
+};
+
+[[gnu::noinline]] void execute_in_tiles(const PreparedCall& call, Tensors outputs, Tensors inputs,
+                                        Callback callback) {
+  Execution(call, outputs, inputs, callback).run();
+}
+
 }  // namespace
+
+void execute(const PreparedCall& call, Tensors outputs, Tensors inputs, Callback callback) {
+  if (call.lone_row == nullptr) return execute_in_tiles(call, outputs, inputs, callback);
+  Row row{*call.lone_row, *call.kernels, outputs, inputs};
+  if (call.threads == 1) return row.run(0);
+  run_workers(
+      call.team, call.threads, [](void* self, int part) { static_cast<Row*>(self)->run(part); },
+      &row);
+}
 
 Execution::Execution(const PreparedCall& call, Tensors outputs, Tensors inputs, Callback callback)
     : call_(call), callback_(callback), scratch_(call.threads, call.scratch_bytes) {
   std::byte** next = data_.data();
-  for (const Tensor* output : outputs) *next++ = output->data();
-  for (const Tensor* input : inputs) *next++ = input->data();
+  for (const Tensor* output : outputs) *next++ = first_element(*output);
+  for (const Tensor* input : inputs) *next++ = first_element(*input);
   tensors_ = outputs.size() + inputs.size();
   find_temporaries(data_, scratch_.of_thread(0));
 }

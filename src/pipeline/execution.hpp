@@ -35,4 +35,7 @@ class Execution {
   Scratch scratch_;
 };
 
+/// Runs a call as an Execution does.
+void execute(const PreparedCall& call, Tensors outputs, Tensors inputs, Callback callback);
+
 }  // namespace tblob::core

@@ -56,6 +56,9 @@ struct Phase {
   }
 };
 
+/// A frame up to this size may lie on the stack.
+inline constexpr std::int64_t kStackFrameBytes = 8 * kKiB;
+
 struct PreparedCall {
   PreparedCall() {}  // NOLINT(modernize-use-equals-default): would zero the arena
 
@@ -64,6 +67,9 @@ struct PreparedCall {
   /// Hoisted values. A phase with slabs has them in each thread's scratch, and others in the
   /// first's.
   std::span<const Region> temporaries;
+  /// The only pass, if its stages run over one row in place, with a tile for each thread. That
+  /// needs no scratch and no walk, whose set-up would be most of a small call's time.
+  const Pass* lone_row = nullptr;
   int threads = 1;  ///< The most of any phase.
   /// The threads that were available; 0 if the call is too small for that to matter.
   int team = 0;

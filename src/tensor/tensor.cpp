@@ -4,6 +4,38 @@
 
 namespace tblob::core {
 
+void Tensor::settle() {
+  constexpr int kShapeBits = 48;
+  // By rank: the bits that each extent gets.
+  constexpr std::array<std::uint8_t, 7> kExtentBits{0, 48, 24, 16, 12, 9, 8};
+  const int rank = ndim();
+  const int bits = rank < std::ssize(kExtentBits) ? kExtentBits[rank] : 0;
+  std::int64_t count = 1;
+  std::uint64_t packed = 0;
+  std::uint64_t all_extents = 0;
+  bool is_row_major = true;
+  for (int axis = rank - 1; axis >= 0; --axis) {
+    const std::int64_t extent = shape()[axis];
+    is_row_major &= layout().strides[axis] == count;
+    count *= extent;
+    packed = packed << bits | extent;
+    all_extents |= extent;
+  }
+  count_ = count;
+  if (!is_row_major || count == 0) {
+    blob_.canonicalize();
+    is_row_major = blob_.is_contiguous();
+  }
+  contiguous_ = is_row_major;
+
+  const auto flag = static_cast<std::uint32_t>(dtype());
+  const bool is_complete = is_row_major && all_extents >> bits == 0 && is_computable(dtype());
+  static_assert(detail::kDTypes.size() <= 32, "a complete summary has 5 bits for the dtype");
+  summary_ = (is_complete ? packed << (64 - kShapeBits) | kComplete : 0) |
+             std::uint64_t{flag} << 11 | rank << 4 | (read_only_ ? kReadOnly : 0) |
+             (blob_.device().is_host() ? kOnHost : 0);
+}
+
 Tensor Tensor::allocate(const Layout& layout, DType dtype, std::int64_t alignment) {
   constexpr const char* kSize = "the tensor's size in bytes";
   // The slowest axis gives the size with the last row's padding, which a pitched tensor owns too.
@@ -23,6 +55,7 @@ Tensor Tensor::weak_scalar(DType dtype, const void* value) {
   std::memcpy(scalar.data(), value, itemsize(dtype));
   scalar.read_only_ = true;
   scalar.weak_ = true;
+  scalar.summary_ |= kReadOnly | kWeak;
   return scalar;
 }
 

@@ -39,30 +39,45 @@ class Tensor {
   bool is_contiguous() const { return contiguous_; }
   bool is_read_only() const { return read_only_; }
   bool is_weak() const { return weak_; }
+  /// The first element's address, or a meaningless number on a device that has none.
+  std::uintptr_t address() const {
+    return reinterpret_cast<std::uintptr_t>(blob_.base()) + blob_.byte_offset();
+  }
+
+  /// The dtype, the rank and the flags as one number, so that calls can be compared quickly. Where
+  /// it is complete, as for most contiguous tensors, it also holds the shape and implies the
+  /// strides.
+  std::uint64_t summary() const { return summary_; }
+  bool is_summary_complete() const { return (summary_ & kComplete) != 0; }
 
   /// Another descriptor of the same memory.
   Tensor view(Blob blob) const { return {std::move(blob), storage_, read_only_}; }
-  Tensor view(Layout layout) const { return {*this, std::move(layout)}; }
+  Tensor view(Layout layout) const { return view(blob_.view(std::move(layout))); }
+  /// The view whose layout `derive`, one of the layout functions, makes of this one's.
+  template <class Derive>
+  Tensor derive_view(const Derive& derive) const {
+    return {*this, derive};
+  }
 
  private:
+  static constexpr std::uint64_t kComplete = 1;
+  static constexpr std::uint64_t kOnHost = 2;
+  static constexpr std::uint64_t kReadOnly = 4;
+  static constexpr std::uint64_t kWeak = 8;
+
   // Builds the descriptor in place, because each move of a layout shows in the time of a view.
-  Tensor(const Tensor& parent, Layout&& layout)
-      : blob_(parent.blob_.base(), std::move(layout), parent.dtype(), parent.blob_.device(),
-              parent.blob_.byte_offset()),
-        storage_(parent.storage_),
-        read_only_(parent.read_only_) {
+  template <class Derive>
+  Tensor(const Tensor& parent, const Derive& derive)
+      : blob_(parent.blob_, derive), storage_(parent.storage_), read_only_(parent.read_only_) {
     settle();
   }
 
-  void settle() {
-    blob_.canonicalize();
-    count_ = blob_.count();
-    contiguous_ = blob_.is_contiguous();
-  }
+  void settle();
 
   Blob blob_;
   Storage storage_;
   std::int64_t count_ = 0;
+  std::uint64_t summary_ = 0;
   bool contiguous_ = false;
   bool read_only_;
   bool weak_ = false;

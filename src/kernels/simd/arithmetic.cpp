@@ -6,24 +6,6 @@ HWY_BEFORE_NAMESPACE();
 namespace tblob::core::TBLOB_ISA {
 namespace {
 
-struct AddOp : Commutative {
-  template <class D, class V>
-  HWY_INLINE V operator()(D /*d*/, V a, V b) const {
-    return a + b;
-  }
-};
-struct SubtractOp {
-  template <class D, class V>
-  HWY_INLINE V operator()(D /*d*/, V a, V b) const {
-    return a - b;
-  }
-};
-struct MultiplyOp : Commutative {
-  template <class D, class V>
-  HWY_INLINE V operator()(D /*d*/, V a, V b) const {
-    return a * b;
-  }
-};
 struct DivideOp {
   template <class D, class V>
   HWY_INLINE V operator()(D /*d*/, V a, V b) const {
@@ -210,12 +192,9 @@ void add_next_after(Kernels& kernels, Types<T...> /*types*/) {
 }  // namespace
 
 void add_arithmetic(Kernels& kernels) {
-  add_stages<AddOp, 2>(kernels, TB_OP_ADD, kUnsigned + kFloats);
-  add_stages<SubtractOp, 2>(kernels, TB_OP_SUBTRACT, kUnsigned + kFloats);
-  add_stages<MultiplyOp, 2>(kernels, TB_OP_MULTIPLY, kUnsigned + kFloats);
   add_stages<NegativeOp, 1>(kernels, TB_OP_NEGATIVE, kUnsigned + kFloats);
   add_stages<SquareOp, 1>(kernels, TB_OP_SQUARE, kUnsigned + kFloats);
-  for (const tb_op op : {TB_OP_ADD, TB_OP_SUBTRACT, TB_OP_MULTIPLY, TB_OP_NEGATIVE, TB_OP_SQUARE}) {
+  for (const tb_op op : {TB_OP_NEGATIVE, TB_OP_SQUARE}) {
     share_with_signed(kernels, op);
   }
   add_stages<DivideOp, 2>(kernels, TB_OP_DIVIDE, kFloats);

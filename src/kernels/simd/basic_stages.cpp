@@ -9,7 +9,7 @@ namespace {
 using Bytes = ScalableTag<std::uint8_t>;
 
 struct ReadPlain {
-  static HWY_INLINE Register vector(const std::byte* from, int i) {
+  static HWY_INLINE auto vector(const std::byte* from, int i) {
     return load(Bytes(), from + i * kVector);
   }
 };
@@ -27,7 +27,7 @@ struct ReadPart {
 
 struct LoadScalar {
   static HWY_INLINE void run(Block& block) {
-    const Register scalar = load(Bytes(), block.in_frame(block.stage.a));
+    const auto scalar = load(Bytes(), block.in_frame(block.stage.a));
     HWY_UNROLL(8)
     for (int i = 0; i < kRegisters; ++i) block.set(i, scalar);
   }
@@ -42,7 +42,7 @@ struct LoadElement {
       case 4: block.set(0, repeat_unit<4>(from)); break;
       default: block.set(0, repeat_unit<8>(from));
     }
-    block.clear_from(1);
+    block.clear_from<1>();
   }
 };
 
@@ -60,12 +60,11 @@ struct Keep {
 
 template <bool kStreams>
 struct WritePlain {
-  static constexpr bool kIsLoad = false;
   std::byte* to;
 
-  HWY_INLINE explicit WritePlain(const Block& block) : to(block.address(block.stage.a)) {}
+  HWY_INLINE WritePlain(const Block& block, const Stage& store) : to(block.address(store.a)) {}
   HWY_INLINE void operator()(const Block& block, int i) const {
-    store_or_stream<kStreams>(block.registers[i], to + i * kVector);
+    store_or_stream<kStreams>(block.get<std::uint8_t>(i), to + i * kVector);
   }
 };
 
@@ -74,12 +73,11 @@ template <class T>
 struct Join {
   template <bool kStreams>
   struct Write {
-    static constexpr bool kIsLoad = false;
     std::byte* to;
     KernelInput imaginary;
 
-    HWY_INLINE explicit Write(const Block& block)
-        : to(block.address(block.stage.a)), imaginary(block.input(block.stage.b)) {}
+    HWY_INLINE Write(const Block& block, const Stage& store)
+        : to(block.address(store.a)), imaginary(block.input(store.b)) {}
     HWY_INLINE void operator()(const Block& block, int i) const {
       const ScalableTag<T> d;
       const auto re = block.get<T>(i);
@@ -88,10 +86,8 @@ struct Join {
       store_or_stream<kStreams>(InterleaveWholeUpper(d, re, im), to + (2 * i + 1) * kVector);
     }
   };
-};
 
-struct Spill {
-  static HWY_INLINE void run(Block& block) { block.save(block.in_frame(block.stage.a)); }
+  static HWY_INLINE void run(Block& block) { store_block<Write>(block, block.stage); }
 };
 
 struct Pause {
@@ -105,19 +101,37 @@ struct Resume {
   static HWY_INLINE void run(Block& block) { block.restore(block.frame.held.data()); }
 };
 
-struct End {
-  static HWY_INLINE const Stage* run(Block& /*block*/) { return nullptr; }
-};
-
 template <class T>
 void add_complex(Kernels& kernels) {
   constexpr DType kComplex = dtype_of<std::complex<T>>;
   kernels.ops[TB_OP_REAL][kComplex].forms = {stage_of<LoadStage<ReadPart<T, false>>>()};
   kernels.ops[TB_OP_IMAG][kComplex].forms = {stage_of<LoadStage<ReadPart<T, true>>>()};
-  kernels.ops[kJoin][dtype_of<T>].forms = {stage_of<StoreStage<Join<T>::template Write>>()};
+  kernels.ops[kJoin][dtype_of<T>].forms = {stage_of<Join<T>>()};
 }
 
 }  // namespace
+
+const Stage* run_moves(const Stage* stage, Frame* frame, std::int64_t at, Register r0, Register r1,
+                       Register r2, Register r3, Register r4, Register r5, Register r6,
+                       Register r7) {
+  Block block(*stage, *frame, at, r0, r1, r2, r3, r4, r5, r6, r7);
+  if (stage->opcode == kStore) {
+    if (HWY_LIKELY(stage->registers == kRegisters && !frame->streams)) {
+      block.save(block.address(stage->a));
+    } else {
+      store_block<WritePlain>(block, *stage);
+    }
+    if (HWY_LIKELY((++stage)->opcode == kEnd)) return nullptr;
+  }
+  if (stage->opcode == kSpill) block.save(block.in_frame(stage++->a));
+  if (HWY_LIKELY(stage->is_whole(kLoad))) {
+    block.restore(block.address(stage->a));
+    return block.go_to(stage + 1);
+  }
+  if (stage->opcode == kLoad) return block.fill<ReadPlain>(stage, block.address(stage->a));
+  if (stage->opcode == kEnd) return nullptr;
+  return block.go_to(stage);
+}
 
 void add_basic_stages(Kernels& kernels) {
 #ifdef __OPTIMIZE__
@@ -125,16 +139,12 @@ void add_basic_stages(Kernels& kernels) {
 #else
   constexpr int kMostInARow = 2;  // each takes kilobytes of stack
 #endif
-  kernels.basic = {.load = stage_of<LoadStage<ReadPlain>>(),
-                   .load_scalar = stage_of<LoadScalar>(),
+  kernels.basic = {.load_scalar = stage_of<LoadScalar>(),
                    .load_element = stage_of<LoadElement>(),
-                   .store = stage_of<StoreStage<WritePlain>>(),
-                   .spill = stage_of<Spill>(),
                    .keep = stage_of<Keep>(),
                    .call_kernel = stage_of<CallKernel>(),
                    .pause = stage_of<Pause>(),
                    .resume = stage_of<Resume>(),
-                   .end = stage_of<End>(),
                    .most_in_a_row = kMostInARow};
   add_complex<float>(kernels);
   add_complex<double>(kernels);

@@ -112,7 +112,7 @@ struct NarrowingStage {
     constexpr int kRatio = sizeof(From) / sizeof(To);
     HWY_UNROLL(4)
     for (int i = 0; i < kRegisters / kRatio; ++i) block.set(i, packed<kRatio>(block, i * kRatio));
-    block.clear_from(kRegisters / kRatio);
+    block.clear_from<kRegisters / kRatio>();
   }
 };
 

@@ -144,7 +144,7 @@ struct SigmoidOp {
 struct SiluOp {
   template <class D, class V>
   HWY_INLINE V operator()(D /*d*/, V x) const {
-    return x * math::sigmoid(x);
+    return math::silu(x);
   }
 };
 struct SoftsignOp {

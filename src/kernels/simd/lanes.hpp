@@ -27,9 +27,9 @@ HWY_INLINE V at_least(V x, V limit) {
   return HWY_ARCH_X86 ? Max(limit, x) : IfThenElse(x < limit, limit, x);
 }
 
-/// Replaces the lanes of `result` outside `is_right` with `Scalar::of` the inputs' lanes. The
+/// Replaces the lanes of `result` outside `is_right` with `Fallback::of` the inputs' lanes. The
 /// choice is per lane, so an element's result does not depend on its neighbours.
-template <class Scalar, class V, class M>
+template <class Fallback, class V, class M>
 HWY_NOINLINE V redo_lanes(V result, M is_right, V a, V b) {
   const DFromV<V> d;
   TFromV<V> lanes[4][MaxLanes(d)];
@@ -38,15 +38,15 @@ HWY_NOINLINE V redo_lanes(V result, M is_right, V a, V b) {
   StoreU(a, d, lanes[2]);
   StoreU(b, d, lanes[3]);
   for (std::size_t i = 0; i < MaxLanes(d); ++i) {
-    if (lanes[1][i] == 0) lanes[0][i] = Scalar::of(lanes[2][i], lanes[3][i]);
+    if (lanes[1][i] == 0) lanes[0][i] = Fallback::of(lanes[2][i], lanes[3][i]);
   }
   return LoadU(d, lanes[0]);
 }
 
-template <class Scalar, class V, class M>
+template <class Fallback, class V, class M>
 HWY_INLINE V or_scalar(V result, M is_right, V a, V b) {
   return HWY_LIKELY(AllTrue(DFromV<V>(), is_right)) ? result
-                                                    : redo_lanes<Scalar>(result, is_right, a, b);
+                                                    : redo_lanes<Fallback>(result, is_right, a, b);
 }
 
 }  // namespace tblob::core::TBLOB_ISA

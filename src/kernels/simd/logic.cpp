@@ -105,7 +105,7 @@ struct ShiftByScalar {
     hwy::MakeUnsigned<T> count = 0;
     std::memcpy(&count, block.in_frame(block.stage.a), sizeof(count));
     if (HWY_UNLIKELY(count > kMost)) {
-      if (kLeft || std::is_unsigned_v<T>) return block.clear_from(0);
+      if (kLeft || std::is_unsigned_v<T>) return block.clear_from<0>();
       count = kMost;
     }
     HWY_UNROLL(8)
@@ -119,6 +119,7 @@ struct ShiftByScalar {
 template <bool kLeft, class... T>
 void add_shift(Kernels& kernels, tb_op op, Types<T...> types) {
   add_kernel<ShiftOp<kLeft>, 2>(kernels, op, types);
+  ((kernels.ops[op][dtype_of<T>].is_slower_alone = true), ...);
   ((kernels.ops[op][dtype_of<T>].forms[OpStages::kScalar] = stage_of<ShiftByScalar<kLeft, T>>()),
    ...);
 }
@@ -133,7 +134,8 @@ struct WhereOp {
 /// For an operation on bits, whose stages serve every dtype.
 template <class Op, int kArguments>
 void add_for_all_dtypes(Kernels& kernels, tb_op op) {
-  kernels.ops[op].entries.fill({forms_of<Op, std::uint32_t, kArguments>()});
+  kernels.ops[op].entries.fill(
+      {forms_of<Op, std::uint32_t, kArguments>(), run_kernel<Op, std::uint32_t, kArguments>});
 }
 
 }  // namespace

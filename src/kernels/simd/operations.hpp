@@ -82,19 +82,20 @@ struct OpStage {
 };
 
 template <class Op, class T, int kArguments>
-void run_kernel(std::byte* first, std::int64_t bytes, KernelInput second, KernelInput third) {
+void run_kernel(const KernelCall& given) {
   const ScalableTag<T> d;
+  const auto [to, first, second, third, bytes, streams] = given;
   for (std::int64_t at = 0; at < bytes; at += kVector) {
-    const auto x = load(d, first + at);
+    auto x = load(d, first + at);
     if constexpr (kArguments == 1) {
-      store(compute<Op>(d, x), first + at);
+      x = compute<Op>(d, x);
     } else if constexpr (kArguments == 2) {
-      store(compute<Op>(d, x, load(d, second.data + (at & second.mask))), first + at);
+      x = compute<Op>(d, x, load(d, second.data + (at & second.mask)));
     } else {
-      store(compute<Op>(d, x, load(d, second.data + (at & second.mask)),
-                        load(d, third.data + (at & third.mask))),
-            first + at);
+      x = compute<Op>(d, x, load(d, second.data + (at & second.mask)),
+                      load(d, third.data + (at & third.mask)));
     }
+    streams ? stream(x, to + at) : store(x, to + at);
   }
 }
 
@@ -113,10 +114,12 @@ std::array<StageFunction, 4> forms_of() {
 /// Enters an operation of a few instructions, which stages repeat for each register.
 template <class Op, int kArguments, class... T>
 void add_stages(Kernels& kernels, Opcode opcode, Types<T...> /*types*/) {
-  ((kernels.ops[opcode][dtype_of<T>].forms = forms_of<Op, LaneOf<T>, kArguments>()), ...);
+  ((kernels.ops[opcode][dtype_of<T>] = {forms_of<Op, LaneOf<T>, kArguments>(),
+                                        run_kernel<Op, LaneOf<T>, kArguments>}),
+   ...);
 }
 
-/// Enters a longer operation.
+/// Enters a longer operation, which has only a kernel.
 template <class Op, int kArguments, class... T>
 void add_kernel(Kernels& kernels, Opcode opcode, Types<T...> /*types*/) {
   ((kernels.ops[opcode][dtype_of<T>].kernel = run_kernel<Op, LaneOf<T>, kArguments>), ...);

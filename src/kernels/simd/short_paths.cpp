@@ -33,15 +33,14 @@ struct Sigmoid : Exp {
 struct Silu : Exp {
   template <class V>
   static HWY_INLINE V of(V x) {
-    return x * math::sigmoid<true>(x);
+    return math::silu<true>(x);
   }
 };
-struct Tanh : ByMagnitude {
-  template <class T>
-  static constexpr T kBound = math::kFlatTanh;
+/// Its clamp takes no longer than a test would, so every block is plain.
+struct Tanh {
   template <class V>
   static HWY_INLINE V of(V x) {
-    return math::plain_tanh(x);
+    return math::tanh(x);
   }
 };
 struct Sin : ByMagnitude {
@@ -73,6 +72,10 @@ struct Log {
   }
 };
 
+/// As many as leave registers for their intermediate values. Float64's chains are the longer.
+template <class T>
+constexpr int kBatchParts = kVector == 64 || HWY_ARCH_ARM_A64 ? 8 : sizeof(T) / 2;
+
 template <class Function, class T>
 struct ShortPath {
   /// Only the upper 32 bits of each key count, since AVX2 has no maximum of 64-bit lanes.
@@ -90,9 +93,18 @@ struct ShortPath {
   }
 
   static HWY_INLINE const Stage* run(Block& block) {
-    if (HWY_UNLIKELY(!is_plain(block))) return block.go_to(run_stage<CallKernel>, &block.stage);
+    if constexpr (!std::is_same_v<Function, Tanh>) {
+      if (HWY_UNLIKELY(!is_plain(block))) return block.go_to(run_stage<CallKernel>, &block.stage);
+    }
     HWY_UNROLL(8)
-    for (int i = 0; i < kRegisters; ++i) block.set(i, Function::of(block.get<T>(i)));
+    for (int first = 0; first < kRegisters; first += kBatchParts<T>) {
+      Batch<Vec<ScalableTag<T>>, kBatchParts<T>> batch;
+      HWY_UNROLL(8)
+      for (int i = 0; i < kBatchParts<T>; ++i) batch.parts[i] = block.get<T>(first + i);
+      batch = Function::of(batch);
+      HWY_UNROLL(8)
+      for (int i = 0; i < kBatchParts<T>; ++i) block.set(first + i, batch[i]);
+    }
     return block.go_to(&block.stage + 1);
   }
 };
@@ -101,6 +113,10 @@ template <class Function>
 void add_short_path(Kernels& kernels, tb_op op) {
   kernels.ops[op][DType::kFloat32].forms = {stage_of<ShortPath<Function, float>>()};
   kernels.ops[op][DType::kFloat64].forms = {stage_of<ShortPath<Function, double>>()};
+  // The kernels of the others spend next to nothing on special values.
+  constexpr bool kSaves = std::is_base_of_v<Exp, Function> || std::is_same_v<Log, Function>;
+  kernels.ops[op][DType::kFloat32].is_slower_alone =
+      kernels.ops[op][DType::kFloat64].is_slower_alone = kSaves;
 }
 
 }  // namespace

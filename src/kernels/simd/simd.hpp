@@ -69,6 +69,7 @@ void add_driver(Kernels& kernels);
 void add_basic_stages(Kernels& kernels);
 void add_casts(Kernels& kernels);
 void add_arithmetic(Kernels& kernels);
+void add_pairs(Kernels& kernels);
 void add_division(Kernels& kernels);
 void add_logic(Kernels& kernels);
 void add_functions(Kernels& kernels);

@@ -6,12 +6,18 @@
 HWY_BEFORE_NAMESPACE();
 namespace tblob::core::TBLOB_ISA {
 
-using Register = Vec<ScalableTag<std::uint8_t>>;
+/// The compiler's own vector type. GCC would pass Highway's, which is a struct, through the stack.
+using Register = std::uint8_t __attribute__((vector_size(kVector)));
 
 /// Returns the stage at which the driver goes on, or null at the end.
 using TypedStage = const Stage* (*)(const Stage* stage, Frame* frame, std::int64_t at, Register r0,
                                     Register r1, Register r2, Register r3, Register r4, Register r5,
                                     Register r6, Register r7);
+
+/// The one function behind spills, plain loads and stores, and the end. It does several in a row.
+const Stage* run_moves(const Stage* stage, Frame* frame, std::int64_t at, Register r0, Register r1,
+                       Register r2, Register r3, Register r4, Register r5, Register r6,
+                       Register r7);
 
 /// All that the body of a stage sees. It is taken apart when compiling, and is never in memory.
 struct Block {
@@ -20,13 +26,20 @@ struct Block {
   std::int64_t at;  ///< The first element's place in its row.
   Register registers[kRegisters];
 
+  template <class... R>
+  HWY_INLINE Block(const Stage& stage, Frame& frame, std::int64_t at, R... values)
+      : stage(stage), frame(frame), at(at) {
+    [[maybe_unused]] int i = 0;
+    ((registers[i++] = values), ...);
+  }
+
   template <class T>
   HWY_INLINE auto get(int i) const {
-    return BitCast(ScalableTag<T>(), registers[i]);
+    return __builtin_bit_cast(Vec<ScalableTag<T>>, registers[i]);
   }
   template <class V>
   HWY_INLINE void set(int i, V v) {
-    registers[i] = BitCast(ScalableTag<std::uint8_t>(), v);
+    registers[i] = __builtin_bit_cast(Register, v);
   }
 
   HWY_INLINE std::byte* in_frame(const Place& place) const {
@@ -41,7 +54,7 @@ struct Block {
 
   HWY_INLINE void save(std::byte* to) const {
     HWY_UNROLL(8)
-    for (int i = 0; i < kRegisters; ++i) store(registers[i], to + i * kVector);
+    for (int i = 0; i < kRegisters; ++i) store(get<std::uint8_t>(i), to + i * kVector);
   }
   HWY_INLINE void restore(const std::byte* from) {
     HWY_UNROLL(8)
@@ -49,20 +62,36 @@ struct Block {
       set(i, load(ScalableTag<std::uint8_t>(), from + i * kVector));
   }
 
-  /// Zeroes the registers from `first` on. Old bits might read as subnormals, which are slow.
-  HWY_INLINE void clear_from(int first) {
-    HWY_UNROLL(8)
-    for (int i = first; i < kRegisters; ++i) set(i, Zero(ScalableTag<std::uint8_t>()));
+  /// Zeroes the registers from `kFirst` on. Old bits might read as subnormals, which are slow.
+  template <int kFirst>
+  HWY_INLINE void clear_from() {
+    if constexpr (kFirst < kRegisters) {
+      set(kFirst, Zero(ScalableTag<std::uint8_t>()));
+      clear_from<kFirst + 1>();
+    }
   }
 
-  /// Calls `visit(*this, i)` for each register that a load fills or a store writes.
-  template <int kFirst = 0, int kEnd = 1, class Visit>
-  HWY_INLINE void for_each_used(const Visit& visit) {
-    HWY_UNROLL(8)
-    for (int i = kFirst; i < kEnd; ++i) visit(*this, i);
-    if constexpr (kEnd < kRegisters) {
-      if (HWY_LIKELY(stage.registers > kEnd)) return for_each_used<kEnd, 2 * kEnd>(visit);
-      if constexpr (Visit::kIsLoad) clear_from(kEnd);
+  /// Fills as many registers as `load` says, from `Read::vector(from, i)`, and goes on after it.
+  /// Each count has its own jump: where paths meet, GCC would pass the registers through memory.
+  template <class Read, int kIndex = 0>
+  HWY_INLINE const Stage* fill(const Stage* load, const std::byte* from) {
+    if constexpr (kIndex < kRegisters) {
+      if (!std::has_single_bit(unsigned{kIndex}) || HWY_LIKELY(load->registers != kIndex)) {
+        set(kIndex, Read::vector(from, kIndex));
+        return fill<Read, kIndex + 1>(load, from);
+      }
+    }
+    clear_from<kIndex>();
+    return go_to(load + 1);
+  }
+
+  /// Calls `write(*this, i)` for as many registers as `store` says.
+  template <int kIndex = 0, class Write>
+  HWY_INLINE void drain(const Stage& store, const Write& write) const {
+    if constexpr (kIndex < kRegisters) {
+      if (std::has_single_bit(unsigned{kIndex}) && HWY_UNLIKELY(store.registers == kIndex)) return;
+      write(*this, kIndex);
+      drain<kIndex + 1>(store, write);
     }
   }
 
@@ -70,7 +99,9 @@ struct Block {
     const Register* r = registers;
     return function(next, &frame, at, r[0], r[1], r[2], r[3], r[4], r[5], r[6], r[7]);
   }
+  /// An indirect jump takes longer than most stages' work, so the commonest get a direct one.
   HWY_INLINE const Stage* go_to(const Stage* next) const {
+    if (next->function == nullptr) return go_to(run_moves, next);
     return go_to(reinterpret_cast<TypedStage>(next->function), next);
   }
 };
@@ -80,7 +111,7 @@ template <class Body>
 HWY_NOINLINE const Stage* run_stage(const Stage* stage, Frame* frame, std::int64_t at, Register r0,
                                     Register r1, Register r2, Register r3, Register r4, Register r5,
                                     Register r6, Register r7) {
-  Block block{*stage, *frame, at, {r0, r1, r2, r3, r4, r5, r6, r7}};
+  Block block(*stage, *frame, at, r0, r1, r2, r3, r4, r5, r6, r7);
   if constexpr (std::is_void_v<decltype(Body::run(block))>) {
     Body::run(block);
     return block.go_to(stage + 1);
@@ -96,22 +127,27 @@ StageFunction stage_of() {
 
 /// Runs a list of stages on one block.
 HWY_INLINE void run_stages(const Stage* next, Frame& frame, std::int64_t at) {
+  const Register r{};
   do {
-    Block block{*next, frame, at, {}};
-    block.clear_from(0);
-    next = block.go_to(next);
+    next = next->function == nullptr ? run_moves(next, &frame, at, r, r, r, r, r, r, r, r)
+                                     : reinterpret_cast<TypedStage>(next->function)(
+                                           next, &frame, at, r, r, r, r, r, r, r, r);
   } while (HWY_UNLIKELY(next != nullptr));
+}
+
+/// Runs stages on the block at `from`, up to the first that returns. `next` has a function.
+HWY_INLINE const Stage* load_and_run(const std::byte* from, const Stage* next, Frame& frame,
+                                     std::int64_t at) {
+  Block block(*next, frame, at);
+  block.restore(from);
+  return block.go_to(reinterpret_cast<TypedStage>(next->function), next);
 }
 
 /// A load: `Read::vector(from, i)` gives register i.
 template <class Read>
 struct LoadStage {
-  static constexpr bool kIsLoad = true;
-  const std::byte* from;
-
-  HWY_INLINE void operator()(Block& block, int i) const { block.set(i, Read::vector(from, i)); }
-  static HWY_INLINE void run(Block& block) {
-    block.for_each_used(LoadStage{block.address(block.stage.a)});
+  static HWY_INLINE const Stage* run(Block& block) {
+    return block.fill<Read>(&block.stage, block.address(block.stage.a));
   }
 };
 
@@ -125,22 +161,20 @@ HWY_INLINE void store_or_stream(V v, std::byte* to) {
   }
 }
 
-/// A store: `Write<streams>(block)` is called for each register.
+/// Stores through `Write<streams>`.
 template <template <bool> class Write>
-struct StoreStage {
-  static HWY_INLINE void run(Block& block) {
-    if (block.frame.streams) return block.for_each_used(Write<true>(block));
-    block.for_each_used(Write<false>(block));
-  }
-};
+HWY_INLINE void store_block(const Block& block, const Stage& store) {
+  if (block.frame.streams) return block.drain(store, Write<true>(block, store));
+  block.drain(store, Write<false>(block, store));
+}
 
 struct CallKernel {
   static HWY_INLINE void run(Block& block) {
     const Stage& stage = block.stage;
     std::byte* const held = block.frame.held.data();
     block.save(held);
-    stage.kernel(held, block.frame.live * stage.itemsize, block.input(stage.a),
-                 block.input(stage.b));
+    stage.kernel({held, held, block.input(stage.a), block.input(stage.b),
+                  block.frame.live * stage.itemsize, false});
     block.restore(held);
   }
 };

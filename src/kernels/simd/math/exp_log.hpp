@@ -3,27 +3,22 @@
 
 #include <numbers>
 
-#include "kernels/simd/lanes.hpp"
+#include "kernels/simd/math/batch.hpp"
 #include "kernels/simd/math/coefficients.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tblob::core::TBLOB_ISA::math {
 
 template <class V>
-using Fit = Coefficients<TFromV<V>>;
+using Fit = Coefficients<Scalar<V>>;
 template <class V>
-inline constexpr int kMantissaBits = hwy::MantissaBits<TFromV<V>>();
+inline constexpr int kMantissaBits = hwy::MantissaBits<Scalar<V>>();
 template <class V>
-inline constexpr int kBias = std::numeric_limits<TFromV<V>>::max_exponent - 1;
-
-template <class V, class T>
-HWY_INLINE V constant(T value) {
-  return splat(DFromV<V>(), value);
-}
+inline constexpr int kBias = std::numeric_limits<Scalar<V>>::max_exponent - 1;
 
 template <class V>
 HWY_INLINE V by_precision(double for_float, double for_double) {
-  return constant<V>(sizeof(TFromV<V>) == 4 ? for_float : for_double);
+  return constant<V>(sizeof(Scalar<V>) == 4 ? for_float : for_double);
 }
 
 template <class V, class T, std::size_t kTerms>
@@ -58,8 +53,8 @@ struct Reduced {
   /// 2^(n + kOffset), which must be a normal number.
   template <int kOffset = 0>
   HWY_INLINE V power() const {
-    return BitCast(DFromV<V>(), ShiftLeft<kMantissaBits<V>>(as_signed(n)) +
-                                    as_signed(constant<V>(kOffset == 0 ? 1 : 0.5)));
+    return from_bits<V>(ShiftLeft<kMantissaBits<V>>(as_signed(n)) +
+                        as_signed(constant<V>(kOffset == 0 ? 1 : 0.5)));
   }
 
   /// x 2^(n + kOffset), in two factors so that it may overflow or be subnormal.
@@ -92,8 +87,8 @@ HWY_INLINE V exp(V x) {
 template <class V>
 HWY_INLINE V plain_exp(V x) {
   const auto reduced = Reduced<V>::of(x);
-  return BitCast(DFromV<V>(), as_signed(constant<V>(1) + reduced.expm1_of_r()) +
-                                  ShiftLeft<kMantissaBits<V>>(as_signed(reduced.n)));
+  return from_bits<V>(as_signed(constant<V>(1) + reduced.expm1_of_r()) +
+                      ShiftLeft<kMantissaBits<V>>(as_signed(reduced.n)));
 }
 template <class T>
 inline constexpr T kPlainExp = sizeof(T) == 4 ? 86 : 704;
@@ -102,8 +97,18 @@ inline constexpr T kPlainExp = sizeof(T) == 4 ? 86 : 704;
 template <bool kPlain = false, class V>
 HWY_INLINE V sigmoid(V x) {
   const V one = constant<V>(1);
-  const V small = kPlain ? plain_exp(Neg(Abs(x))) : exp(Neg(Abs(x)));
-  return IfThenElse(x < Zero(DFromV<V>()), small, one) / (one + small);
+  V small = Neg(Abs(x));
+  if constexpr (kPlain) {
+    small = plain_exp(small);
+  } else {
+    small = exp(small);
+  }
+  return IfThenElse(has_sign_bit(x), small, one) / (one + small);
+}
+
+template <bool kPlain = false, class V>
+HWY_INLINE V silu(V x) {
+  return x * sigmoid<kPlain>(x);
 }
 
 template <class V>
@@ -125,7 +130,7 @@ struct Split {
 
   HWY_INLINE static Split of(V x) {
     const DFromV<V> d;
-    const auto is_normal = And(x >= constant<V>(std::numeric_limits<TFromV<V>>::min()), x < Inf(d));
+    const auto is_normal = And(x >= constant<V>(std::numeric_limits<Scalar<V>>::min()), x < Inf(d));
     if (HWY_LIKELY(AllTrue(d, is_normal))) return of_normal(x);
     const Split scaled = of_normal(IfThenElse(is_normal, x, x * constant<V>(0x1p60)));
     const auto regular = And(x > Zero(d), x < Inf(d));
@@ -151,13 +156,13 @@ struct Split {
   }
 
   HWY_INLINE static Split of_normal(V x) {
-    const DFromV<V> d;
     const auto one = as_unsigned(constant<V>(1));
     const auto least = as_unsigned(constant<V>(std::numbers::sqrt2 / 2));
     const auto biased = ShiftRight<kMantissaBits<V>>(as_unsigned(x) + (one - least));
-    const V mantissa = BitCast(d, as_unsigned(x) - ShiftLeft<kMantissaBits<V>>(biased) + one);
-    return {BitCast(d, as_unsigned(rounder<V>()) + biased) - (rounder<V>() + constant<V>(kBias<V>)),
-            mantissa - constant<V>(1)};
+    const V mantissa = from_bits<V>(as_unsigned(x) - ShiftLeft<kMantissaBits<V>>(biased) + one);
+    return {
+        from_bits<V>(as_unsigned(rounder<V>()) + biased) - (rounder<V>() + constant<V>(kBias<V>)),
+        mantissa - constant<V>(1)};
   }
 };
 

@@ -21,30 +21,23 @@ HWY_INLINE V cosh(V x) {
   return half_exp + constant<V>(0.25) / half_exp;
 }
 
-/// From here tanh rounds to 1.
-inline constexpr int kFlatTanh = 20;
-
-/// For |x| up to kFlatTanh. With x = n ln(2) / 2 + h, this is tanh of a sum: that of the first part
+/// With x = n ln(2) / 2 + h, this is tanh of a sum: that of the first part
 /// is (2^n - 1) / (2^n + 1), and h is so small that a short series gives its own.
 template <class V>
-HWY_INLINE V plain_tanh(V x) {
+HWY_INLINE V tanh(V x) {
   const V one = constant<V>(1);
+  const V limit = constant<V>(20);  // from here the result rounds to 1
+  x = at_least(at_most(x, limit), Neg(limit));
   const V biased_rounder = rounder<V>() + constant<V>(kBias<V>);
   const V shifted = MulAdd(x, constant<V>(2 * std::numbers::log2e), biased_rounder);
   const V n = shifted - biased_rounder;
-  const V power = BitCast(DFromV<V>(), ShiftLeft<kMantissaBits<V>>(as_signed(shifted)));
+  const V power = from_bits<V>(ShiftLeft<kMantissaBits<V>>(as_signed(shifted)));
   // The result flattens as n grows, so one part of ln(2) is enough.
   const V h = NegMulAdd(n, constant<V>(std::numbers::ln2 / 2), x);
   const V square = h * h;
   // As a product and then a difference, so that -0 stays -0.
   const V small = h * MulAdd(square, polynomial(square, Fit<V>::kTanh), one);
   return MulSub(one + power, small, one - power) / NegMulAdd(one - power, small, one + power);
-}
-
-template <class V>
-HWY_INLINE V tanh(V x) {
-  const V limit = constant<V>(kFlatTanh);
-  return plain_tanh(at_least(at_most(x, limit), Neg(limit)));
 }
 
 /// log(2 a) where `a` is so large that 1 is lost beside it, else log1p(`rest`).

@@ -14,8 +14,8 @@ struct Quadrant {
   V cosine;
 
   /// Up to here the parts of pi / 2 are enough. Larger arguments go to the C library.
-  static constexpr TFromV<V> kLargest =
-      sizeof(TFromV<V>) == 4 ? (HWY_NATIVE_FMA ? 5e4 : 6e3) : (HWY_NATIVE_FMA ? 1e9 : 1e6);
+  static constexpr Scalar<V> kLargest =
+      sizeof(Scalar<V>) == 4 ? (HWY_NATIVE_FMA ? 5e4 : 6e3) : (HWY_NATIVE_FMA ? 1e9 : 1e6);
   HWY_INLINE static auto in_range(V x) { return Not(Abs(x) > constant<V>(kLargest)); }
 
   /// Without a fused multiply-add, the parts must be short for their multiples to be exact.
@@ -33,14 +33,16 @@ struct Quadrant {
     const V turns = MulAdd(x, constant<V>(2 * std::numbers::inv_pi), rounder<V>());
     const V n = turns - rounder<V>();
     V r = x;
-    V lost = Zero(DFromV<V>());
+    V lost = constant<V>(0);
     HWY_UNROLL(4)
     for (const auto part : half_pi()) {
       const V next = NegMulAdd(n, constant<V>(part), r);
-      // A step that cancels has next to no error, and its `taken` would not be exact.
-      const V taken = r - next;
-      lost = lost +
-             IfThenElseZero(Abs(taken + taken) < Abs(next), NegMulAdd(n, constant<V>(part), taken));
+      if constexpr (kCompensated) {
+        // A step that cancels has next to no error, and its `taken` would not be exact.
+        const V taken = r - next;
+        lost = lost + IfThenElseZero(Abs(taken + taken) < Abs(next),
+                                     NegMulAdd(n, constant<V>(part), taken));
+      }
       r = next;
     }
     if constexpr (kCompensated) r = r + lost;
@@ -50,14 +52,12 @@ struct Quadrant {
   }
 
   HWY_INLINE auto is_odd() const {
-    return RebindMask(DFromV<V>(),
-                      TestBit(as_unsigned(turns), splat(RebindToUnsigned<DFromV<V>>(), 1)));
+    return has_sign_bit(from_bits<V>(ShiftLeft<8 * sizeof(Scalar<V>) - 1>(as_unsigned(turns))));
   }
 
   HWY_INLINE V sin() const {
-    const DFromV<V> d;
-    const V half_turns = BitCast(d, ShiftLeft<8 * sizeof(TFromV<V>) - 2>(as_unsigned(turns)));
-    return Xor(IfThenElse(is_odd(), cosine, sine), And(half_turns, SignBit(d)));
+    const V half_turns = from_bits<V>(ShiftLeft<8 * sizeof(Scalar<V>) - 2>(as_unsigned(turns)));
+    return Xor(IfThenElse(is_odd(), cosine, sine), And(half_turns, constant<V>(-0.0)));
   }
   HWY_INLINE V cos() const { return Quadrant{turns + constant<V>(1), sine, cosine}.sin(); }
   HWY_INLINE V tan() const {
@@ -87,7 +87,7 @@ struct LibraryTan {
 /// An odd function of x from its value at |x|. This keeps the sign of 0.
 template <class V>
 HWY_INLINE V odd_in(V x, V of_magnitude) {
-  return Xor(of_magnitude, And(x, SignBit(DFromV<V>())));
+  return Xor(of_magnitude, And(x, constant<V>(-0.0)));
 }
 
 /// For |x| up to Quadrant::kLargest.

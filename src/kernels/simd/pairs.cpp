@@ -1,0 +1,76 @@
+// Sums, differences and products: alone, and for floats also two at a time. Each still rounds.
+#include "kernels/simd/operations.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tblob::core::TBLOB_ISA {
+namespace {
+
+struct AddOp : Commutative {
+  template <class D, class V>
+  HWY_INLINE V operator()(D /*d*/, V a, V b) const {
+    return a + b;
+  }
+};
+struct SubtractOp {
+  template <class D, class V>
+  HWY_INLINE V operator()(D /*d*/, V a, V b) const {
+    return a - b;
+  }
+};
+struct MultiplyOp : Commutative {
+  template <class D, class V>
+  HWY_INLINE V operator()(D /*d*/, V a, V b) const {
+    return a * b;
+  }
+};
+
+/// One half of a pair, by its index into Kernels::pairs.
+template <class T, int kIndex>
+struct PairedOp : Operand<T, (kIndex & OpStages::kScalar) != 0> {
+  HWY_INLINE PairedOp(const Block& block, const Place& place)
+      : Operand<T, (kIndex & OpStages::kScalar) != 0>(block, place) {}
+
+  template <class V>
+  HWY_INLINE V operator()(V held, int i) const {
+    const DFromV<V> d;
+    static_assert(kPairedOps == std::array<Opcode, 3>{TB_OP_ADD, TB_OP_MULTIPLY, TB_OP_SUBTRACT});
+    switch (kIndex / 2) {
+      case 0: return AddOp()(d, held, (*this)[i]);
+      case 1: return MultiplyOp()(d, held, (*this)[i]);
+      case 2: return SubtractOp()(d, held, (*this)[i]);
+      default: return SubtractOp()(d, (*this)[i], held);
+    }
+  }
+};
+
+template <class T, int kFirst, int kSecond>
+struct PairStage {
+  static HWY_INLINE void run(Block& block) {
+    const PairedOp<T, kFirst> first(block, block.stage.a);
+    const PairedOp<T, kSecond> second(block, block.stage.b);
+    HWY_UNROLL(8)
+    for (int i = 0; i < kRegisters; ++i) block.set(i, second(first(block.get<T>(i), i), i));
+  }
+};
+
+template <class T, int... kPair>
+void add_all_pairs(Kernels& kernels, std::integer_sequence<int, kPair...> /*pairs*/) {
+  ((kernels.pairs[dtype_of<T>][kPair / kPairedForms][kPair % kPairedForms] =
+        stage_of<PairStage<T, kPair / kPairedForms, kPair % kPairedForms>>()),
+   ...);
+}
+
+}  // namespace
+
+void add_pairs(Kernels& kernels) {
+  add_stages<AddOp, 2>(kernels, TB_OP_ADD, kUnsigned + kFloats);
+  add_stages<SubtractOp, 2>(kernels, TB_OP_SUBTRACT, kUnsigned + kFloats);
+  add_stages<MultiplyOp, 2>(kernels, TB_OP_MULTIPLY, kUnsigned + kFloats);
+  for (const Opcode opcode : kPairedOps) share_with_signed(kernels, opcode);
+  constexpr auto kPairs = std::make_integer_sequence<int, kPairedForms * kPairedForms>();
+  add_all_pairs<float>(kernels, kPairs);
+  add_all_pairs<double>(kernels, kPairs);
+}
+
+}  // namespace tblob::core::TBLOB_ISA
+HWY_AFTER_NAMESPACE();
