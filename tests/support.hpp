@@ -7,6 +7,7 @@
 #include <catch2/matchers/catch_matchers.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include <cstring>
 #include <string>
 #include <vector>
 
@@ -41,19 +42,30 @@ class Setting {
  public:
   explicit Setting(const core::Kernels* kernels, int threads = 0,
                    core::CacheSizes caches = core::machine().caches)
-      : saved_(std::exchange(core::machine(), {kernels, caches})) {
+      : saved_(std::exchange(core::machine(), {kernels, caches})),
+        saved_threads_(std::exchange(threads_, threads)) {
     tb_set_num_threads(threads);
   }
   Setting(const Setting&) = delete;
   Setting& operator=(const Setting&) = delete;
   ~Setting() {
     core::machine() = saved_;
-    tb_set_num_threads(0);
+    tb_set_num_threads(threads_ = saved_threads_);
   }
 
  private:
+  static inline int threads_ = 0;
   core::Machine saved_;
+  int saved_threads_;
 };
+
+/// The result of `compute()` with every optimisation off.
+template <class Compute>
+auto unoptimized(Compute compute) {
+  const Setting setting(core::machine().kernels, tb_get_num_threads());
+  core::machine().optimize = false;
+  return compute();
+}
 
 /// So small that tensors of a test's size are streamed, or at least prefetched.
 inline constexpr core::CacheSizes kTinyCaches{64 * core::kKiB, 64 * core::kKiB};
@@ -89,6 +101,40 @@ inline bool same_values(const Tensor& a, const Tensor& b) {
   const auto y = values_of<reference::Real>(b);
   return a.dtype() == b.dtype() && a.shape() == b.shape() &&
          std::equal(x.begin(), x.end(), y.begin(), reference::identical);
+}
+
+/// As same_values(), but quick enough for large tensors: it decodes only elements that differ.
+inline bool same_bits(const Tensor& a, const Tensor& b) {
+  const DType dtype = a.dtype();
+  if (dtype != b.dtype() || a.shape() != b.shape()) return false;
+  const std::array dense{a.clone(Order::kC), b.clone(Order::kC)};
+  const auto* const x = static_cast<const std::byte*>(dense[0].data());
+  const auto* const y = static_cast<const std::byte*>(dense[1].data());
+  const std::int64_t bytes = dense[0].blob().nbytes();
+  if (bytes == 0 || std::memcmp(x, y, bytes) == 0) return true;
+  const std::int64_t size = itemsize(dtype);
+  for (std::int64_t at = 0; at < bytes; at += size) {
+    if (std::memcmp(x + at, y + at, size) == 0) continue;
+    const std::array values{reference::decode(dtype, x + at), reference::decode(dtype, y + at)};
+    if (reference::identical(values[0], values[1])) continue;
+    UNSCOPED_INFO("element " << at / size << ": " << reference::to_text(values[0]) << " and "
+                             << reference::to_text(values[1]));
+    return false;
+  }
+  return true;
+}
+
+/// Row-major, with special values among its random ones. Those repeat after a prime number.
+inline Tensor random_tensor(Random& random, const Shape& shape, DType dtype) {
+  Tensor tensor = Tensor::empty(shape, dtype);
+  auto* const data = static_cast<std::byte*>(tensor.data());
+  const std::int64_t period = 1009 * itemsize(dtype);
+  const std::int64_t bytes = tensor.blob().nbytes();
+  for (std::int64_t at = 0; at < std::min(period, bytes); at += itemsize(dtype))
+    reference::random_element(random, dtype, data + at);
+  for (std::int64_t at = period; at < bytes; at += period)
+    std::memcpy(data + at, data, std::min(period, bytes - at));
+  return tensor;
 }
 
 /// An address that faults if anything reads it.

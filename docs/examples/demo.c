@@ -1,4 +1,4 @@
-/* What `make demo` runs: three jobs, each checked against a plain loop and timed beside it. */
+/* What `make demo` runs: four jobs, each checked against a plain loop and timed beside it. */
 #define _POSIX_C_SOURCE 200809L
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,23 +25,49 @@ typedef struct Job {
   tb_tensor* dst;
   const tb_tensor* src;
   const tb_tensor* row; /* added to src, unless NULL */
+  const tb_expr* expr;  /* applied to src, unless NULL */
   void (*loop)(const struct Job* job);
   void* expected; /* where the loop writes */
-  size_t bytes;
+  size_t bytes;   /* read and written */
 } Job;
 
 static void with_tblob(const Job* job) {
-  check(job->row == NULL ? tb_copy(job->dst, job->src, NULL)
-                         : tb_binary(TB_OP_ADD, job->dst, job->src, job->row));
+  if (job->expr != NULL) {
+    check(tb_expr_run(job->expr, &job->dst, 1, &job->src, 1, NULL));
+  } else if (job->row != NULL) {
+    check(tb_binary(TB_OP_ADD, job->dst, job->src, job->row));
+  } else {
+    check(tb_copy(job->dst, job->src, NULL));
+  }
 }
 
-static void with_memcpy(const Job* job) { memcpy(job->expected, data_of(job->src), job->bytes); }
+/* Moves as many bytes as the job reads and writes. */
+static void with_memcpy(const Job* job) {
+  memcpy(job->expected, data_of(job->dst), job->bytes / 2);
+}
 
 static void split_by_loop(const Job* job) {
   const uint8_t* pixels = data_of(job->src);
   uint8_t* planes = job->expected;
   for (int c = 0; c < kChannels; ++c) {
     for (int i = 0; i < kHeight * kWidth; ++i) *planes++ = pixels[i * kChannels + c];
+  }
+}
+
+/* The nearest float16, for a value within the range of its normal numbers. */
+static uint16_t to_float16(float value) {
+  uint32_t bits = 0;
+  memcpy(&bits, &value, sizeof(bits));
+  const uint32_t size = (bits & 0x7FFFFFFF) - ((127 - 15) << 23);
+  return (uint16_t)((bits >> 16 & 0x8000) | (size + 0xFFF + (size >> 13 & 1)) >> 13);
+}
+
+static void normalize_by_loop(const Job* job) {
+  const uint8_t* pixels = data_of(job->src);
+  uint16_t* planes = job->expected;
+  for (int c = 0; c < kChannels; ++c) {
+    for (int i = 0; i < kHeight * kWidth; ++i)
+      *planes++ = to_float16(((float)pixels[i * kChannels + c] / 255 - 0.45F) / 0.225F);
   }
 }
 
@@ -74,23 +100,25 @@ static double rate(void (*run)(const Job*), const Job* job) {
   for (int round = 0; round < kRounds; ++round) {
     const double start = seconds();
     run(job);
-    const double speed = 2e-9 * (double)job->bytes / (seconds() - start);
+    const double speed = 1e-9 * (double)job->bytes / (seconds() - start);
     if (speed > best) best = speed;
   }
   return best;
 }
 
 static void show(Job job) {
-  int64_t bytes = 0;
+  int64_t read = 0;
+  int64_t written = 0;
   tb_tensor* expected = NULL;
-  check(tb_get_nbytes(job.dst, &bytes));
+  check(tb_get_nbytes(job.src, &read));
+  check(tb_get_nbytes(job.dst, &written));
   check(tb_empty_like(job.dst, TB_DTYPE_AUTO, TB_ORDER_C, &expected));
   job.expected = data_of(expected);
-  job.bytes = (size_t)bytes;
+  job.bytes = (size_t)(read + written);
+  const double ours = rate(with_tblob, &job);
   const double plain_copy = rate(with_memcpy, &job);
-  const double loop = rate(job.loop, &job);
-  printf("%-32s %8.1f %8.1f %8.1f\n", job.title, rate(with_tblob, &job), loop, plain_copy);
-  if (memcmp(data_of(job.dst), job.expected, job.bytes) != 0) {
+  printf("%-32s %8.1f %8.1f %8.1f\n", job.title, ours, rate(job.loop, &job), plain_copy);
+  if (memcmp(data_of(job.dst), job.expected, (size_t)written) != 0) {
     printf("The result is wrong.\n");
     exit(1);
   }
@@ -123,6 +151,17 @@ int main(void) {
              .src = by_channel,
              .loop = split_by_loop});
 
+  tb_tensor* halves = NULL;
+  tb_expr* normalize = NULL;
+  check(tb_empty_like(planes, TB_FLOAT16, TB_ORDER_C, &halves));
+  check(tb_expr_parse("(float32(x) / 255 - 0.45) / 0.225", (const char*[]){"x"}, 1, &normalize));
+  show((Job){.title = "and normalised to float16",
+             .dst = halves,
+             .src = by_channel,
+             .expr = normalize,
+             .loop = normalize_by_loop});
+  tb_expr_release(normalize);
+
   tb_tensor* matrix = counting((int64_t[]){kSide, kSide}, 2, TB_FLOAT32);
   tb_tensor* flipped = NULL;
   tb_tensor* transposed = NULL;
@@ -149,7 +188,8 @@ int main(void) {
   const int shared = data_of(imported) == data_of(matrix) && element == 2 * kSide + 1 + 2;
   printf("Through DLPack and back: %s\n", shared ? "the same memory and values." : "WRONG.");
 
-  tb_tensor* all[] = {image, by_channel, planes, matrix, flipped, transposed, row, imported};
+  tb_tensor* all[] = {image,   by_channel, planes, halves,  matrix,
+                      flipped, transposed, row,    imported};
   for (size_t i = 0; i < sizeof(all) / sizeof(all[0]); ++i) tb_release(all[i]);
   return shared ? 0 : 1;
 }

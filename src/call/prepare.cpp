@@ -94,8 +94,8 @@ class Preparer {
       for (int axis = 0; axis < domain_.rank(); ++axis)
         extents[axis] = detail::has_axis(value.axes, axis) ? box[axis] : 1;
       const int temporary = tensors() + static_cast<int>(passes.size());
-      passes.push_back(
-          make_pass(value.program, extents, {temporary}, {machine_.caches}, slabs == 1));
+      passes.push_back(make_pass(value.program, extents, {temporary},
+                                 {.caches = machine_.caches, .may_stream = false}, slabs == 1));
     }
     Indices outputs;
     for (int i = 0; i < domain_.outputs; ++i) outputs.push_back(i);

@@ -72,6 +72,7 @@ Traffic choose_traffic(const Space& space, const Target& target, int threads) {
   // The last level has other users too.
   const std::int64_t cached = std::max(target.caches.per_core * threads, target.caches.shared / 4);
   if (bytes <= cached / target.repeats) return Traffic::kCached;
+  if (!target.may_stream) return Traffic::kPrefetched;
   for (int output = 0; output < space.outputs; ++output) {
     if (leading_run(space, output) < kStreamedRun) return Traffic::kPrefetched;
   }

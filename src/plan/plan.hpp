@@ -94,6 +94,8 @@ struct Target {
   int threads = 1;                    ///< Those that are available.
   std::uintptr_t output_address = 0;  ///< Only its place in a cache line counts.
   std::int64_t repeats = 1;           ///< The space is one of this many slabs of a larger one.
+  /// False for a temporary, which the next pass reads before the writer's last lines are stored.
+  bool may_stream = true;
 };
 
 /// How many threads the work could keep busy for longer than they take to wake.

@@ -170,6 +170,18 @@ Twin random_step(Random& random, const std::vector<Twin>& twins) {
   }
 }
 
+TEST_CASE("a weak constant stays weak when it is listed as an input", "[graph]") {
+  const Variable x({2}, "N", DType::kUInt8);
+  const Variable c(Tensor::scalar(100));
+  const Variable y = (x + c) / 2;
+  const Tensor values = Tensor::full<std::uint8_t>({2}, 200);
+  CHECK(values_of(Graph({x}, {y}).run_new({values})[0]) == Values{22, 22});
+  const Graph listed({x, c}, {y});
+  CHECK(values_of(listed.run_new({values, Tensor::scalar(100)})[0]) == Values{22, 22});
+  CHECK(values_of(listed.run_new({values, Tensor::full<std::int64_t>({}, 60)})[0]) == Values{2, 2});
+  CHECK_REFUSED(listed.run_new({values, Tensor::scalar(300)}), TB_ERROR_OVERFLOW, "300");
+}
+
 TEST_CASE("random graphs equal their steps", "[graph]") {
   Random random(1);
   for (int round = 0; round < 500; ++round) {
