@@ -1,30 +1,28 @@
 """Draws a race's results, and prints them as a table. Usage: chart.py RESULTS.json OUT.svg"""
 
 import json
-import statistics
 import sys
 from pathlib import Path
 
 import matplotlib.pyplot as plt
+from results import Result, means
 
 
 def main(results_path: str, chart_path: str) -> None:
-    results: dict[str, dict[str, float]] = json.loads(Path(results_path).read_text())
-    if any(not times.keys() - {"tblob", "roof"} for times in results.values()):
-        sys.exit("No chart: some workload was run without any peer.")
-    ours, theirs = [], []
-    print("| Workload | tblob, µs | Fastest peer | Speed-up | Of the roof |\n|---|--:|---|--:|--:|")
-    for label, times in results.items():
-        peer = min(times.keys() - {"tblob", "roof"}, key=times.__getitem__)
-        ours.append(100 * times["roof"] / times["tblob"])
-        theirs.append(100 * times["roof"] / times[peer])
-        ratios = f"{ours[-1] / theirs[-1]:.2f}x | {ours[-1]:.0f}%"
-        print(f"| {label} | {times['tblob'] * 1e6:.0f} | {peer} | {ratios} |")
-    mean = statistics.geometric_mean
-    print(
-        f"| **Geometric mean** | | | **{mean(ours) / mean(theirs):.2f}x** | **{mean(ours):.0f}%** |"
-    )
+    found = json.loads(Path(results_path).read_text())
+    results = {label: Result(row) for label, row in found.items()}
+    print("| Workload | tblob, µs | Fastest peer | Speed-up | Of the roof | Peers that failed |")
+    print("|---|--:|---|--:|--:|---|")
+    for label, result in results.items():
+        print(
+            f"| {label} | {result.times['tblob'] * 1e6:.0f} | {result.peer} |",
+            f"{result.speed_up:.2f}x | {result.of_roof:.0%} | {', '.join(result.failures)} |",
+        )
+    speed_up, of_roof = means(list(results.values()))
+    print(f"| **Geometric mean** | | | **{speed_up:.2f}x** | **{of_roof:.0%}** | |")
 
+    ours = [100 * result.of_roof for result in results.values()]
+    theirs = [100 * result.ratio("roof", result.peer) for result in results.values()]
     plt.rcParams.update({"svg.fonttype": "none", "font.size": 9})
     figure, axes = plt.subplots(figsize=(8, 1 + 0.26 * len(results)), layout="constrained")
     rows = range(len(results))
