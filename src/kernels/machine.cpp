@@ -17,6 +17,9 @@ void fill_table(Kernels& kernels);
 namespace avx512 {
 void fill_table(Kernels& kernels);
 }
+namespace avx512_vbmi {
+void add_shuffle(Kernels& kernels);
+}
 
 namespace {
 
@@ -38,6 +41,7 @@ void fill_tables() {
 #endif
 #ifdef TBLOB_HAS_avx512
   if (cpu_has_avx512()) add(avx512::fill_table);
+  if (cpu_has_avx512_vbmi()) avx512_vbmi::add_shuffle(tables[supported_count - 1]);
 #endif
 }
 

@@ -37,7 +37,8 @@ int allowed_cpus();
 std::optional<int> cgroup_cpu_quota(const std::string& root = "");
 
 bool cpu_has_avx2();
-bool cpu_has_avx512();
+bool cpu_has_avx512();       ///< As since Skylake-SP.
+bool cpu_has_avx512_vbmi();  ///< With the extensions of Ice Lake and Zen 4.
 
 /// Asks for huge pages under the whole pages of a range. It is only a hint.
 void advise_huge_pages(void* data, std::size_t bytes);

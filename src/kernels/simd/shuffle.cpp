@@ -7,8 +7,8 @@ HWY_BEFORE_NAMESPACE();
 namespace tblob::core::TBLOB_ISA {
 namespace {
 
-/// Only AVX-512 permutes bytes across 16-byte lanes, and SSE2 not at all.
-constexpr std::int64_t kWindow = kHasMaskedBytes ? 64 : 16;
+/// Only AVX-512 VBMI permutes bytes across 16-byte lanes, and SSE2 not at all.
+constexpr std::int64_t kWindow = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL ? 64 : 16;
 constexpr bool kHasBytePermute = HWY_TARGET != HWY_SSE2;
 /// Up to this many windows, a loop keeps its tables in registers.
 constexpr int kUnrolledWindows = 4;

@@ -21,7 +21,7 @@ namespace tblob::core::TBLOB_ISA {
 using namespace hwy::HWY_NAMESPACE;  // NOLINT(google-build-using-namespace)
 
 inline constexpr std::int64_t kVector = HWY_MAX_BYTES;
-inline constexpr bool kHasMaskedBytes = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL;
+inline constexpr bool kHasMaskedBytes = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3;
 
 // Through bytes, because elements may lie at any address.
 template <class D>
