@@ -60,7 +60,8 @@ tb_status tb_empty(const int64_t* shape, int32_t ndim, tb_dtype dtype, tb_order 
 tb_status tb_zeros(const int64_t* shape, int32_t ndim, tb_dtype dtype, tb_order order,
                    tb_tensor** out) {
   return give_tensor(__func__, {}, out, [&] {
-    return core::zeros(new_layout(shape, ndim, order), dtype_from_flag(dtype));
+    return core::Tensor::allocate(new_layout(shape, ndim, order), dtype_from_flag(dtype),
+                                  core::kDefaultAlignment, core::Contents::kZeros);
   });
 }
 

@@ -50,6 +50,13 @@ tb_status tb_set_num_threads(int32_t count) {
   return guard(__func__, {}, [&] { core::set_thread_count(thread_count_of(count)); });
 }
 
+tb_status tb_set_reuse_limit(int64_t bytes) {
+  return guard(__func__, {}, [&] {
+    if (bytes < 0) fail(TB_ERROR_ARGUMENT, "the limit of ", bytes, " bytes is negative");
+    core::set_reuse_limit(bytes);
+  });
+}
+
 tb_status tb_dtype_name(tb_dtype dtype, char* buffer, int64_t capacity, int64_t* length) {
   return give_text(__func__, {}, buffer, capacity, length,
                    [&] { return to_string(dtype_from_flag(dtype)); });

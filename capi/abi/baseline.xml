@@ -1,5 +1,6 @@
 <abi-corpus version='2.1' architecture='elf-amd-x86_64'>
   <elf-variable-symbols>
+    <elf-symbol name='TBLOB_1_1_tb_set_reuse_limit' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TBLOB_1_tb_abi_version' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TBLOB_1_tb_along' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TBLOB_1_tb_apply' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -672,30 +673,31 @@
     <pointer-type-def type-id='type-id-306' size-in-bits='64' id='type-id-307'/>
     <pointer-type-def type-id='type-id-308' size-in-bits='64' id='type-id-309'/>
     <pointer-type-def type-id='type-id-310' size-in-bits='64' id='type-id-311'/>
-    <pointer-type-def type-id='type-id-312' size-in-bits='64' id='type-id-25'/>
-    <pointer-type-def type-id='type-id-313' size-in-bits='64' id='type-id-28'/>
-    <pointer-type-def type-id='type-id-314' size-in-bits='64' id='type-id-315'/>
+    <pointer-type-def type-id='type-id-312' size-in-bits='64' id='type-id-313'/>
+    <pointer-type-def type-id='type-id-314' size-in-bits='64' id='type-id-25'/>
+    <pointer-type-def type-id='type-id-315' size-in-bits='64' id='type-id-28'/>
     <pointer-type-def type-id='type-id-316' size-in-bits='64' id='type-id-317'/>
     <pointer-type-def type-id='type-id-318' size-in-bits='64' id='type-id-319'/>
     <pointer-type-def type-id='type-id-320' size-in-bits='64' id='type-id-321'/>
-    <pointer-type-def type-id='type-id-322' size-in-bits='64' id='type-id-40'/>
-    <pointer-type-def type-id='type-id-323' size-in-bits='64' id='type-id-59'/>
-    <pointer-type-def type-id='type-id-324' size-in-bits='64' id='type-id-24'/>
-    <qualified-type-def type-id='type-id-24' const='yes' id='type-id-325'/>
-    <pointer-type-def type-id='type-id-325' size-in-bits='64' id='type-id-326'/>
-    <pointer-type-def type-id='type-id-24' size-in-bits='64' id='type-id-327'/>
+    <pointer-type-def type-id='type-id-322' size-in-bits='64' id='type-id-323'/>
+    <pointer-type-def type-id='type-id-324' size-in-bits='64' id='type-id-40'/>
+    <pointer-type-def type-id='type-id-325' size-in-bits='64' id='type-id-59'/>
+    <pointer-type-def type-id='type-id-326' size-in-bits='64' id='type-id-24'/>
+    <qualified-type-def type-id='type-id-24' const='yes' id='type-id-327'/>
+    <pointer-type-def type-id='type-id-327' size-in-bits='64' id='type-id-328'/>
+    <pointer-type-def type-id='type-id-24' size-in-bits='64' id='type-id-329'/>
     <class-decl name='tb_expr' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-54'/>
     <class-decl name='tb_graph' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-56'/>
     <class-decl name='tb_tensor' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-65'/>
     <class-decl name='tb_var' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-67'/>
-    <type-decl name='void' id='type-id-324'/>
+    <type-decl name='void' id='type-id-326'/>
     <var-decl name='TBLOB_1_tb_abi_version' type-id='type-id-129' mangled-name='TBLOB_1_tb_abi_version' visibility='default' elf-symbol-id='TBLOB_1_tb_abi_version'/>
     <var-decl name='TBLOB_1_tb_along' type-id='type-id-195' mangled-name='TBLOB_1_tb_along' visibility='default' elf-symbol-id='TBLOB_1_tb_along'/>
-    <var-decl name='TBLOB_1_tb_apply' type-id='type-id-301' mangled-name='TBLOB_1_tb_apply' visibility='default' elf-symbol-id='TBLOB_1_tb_apply'/>
-    <var-decl name='TBLOB_1_tb_apply_new' type-id='type-id-295' mangled-name='TBLOB_1_tb_apply_new' visibility='default' elf-symbol-id='TBLOB_1_tb_apply_new'/>
-    <var-decl name='TBLOB_1_tb_arange' type-id='type-id-283' mangled-name='TBLOB_1_tb_arange' visibility='default' elf-symbol-id='TBLOB_1_tb_arange'/>
+    <var-decl name='TBLOB_1_tb_apply' type-id='type-id-303' mangled-name='TBLOB_1_tb_apply' visibility='default' elf-symbol-id='TBLOB_1_tb_apply'/>
+    <var-decl name='TBLOB_1_tb_apply_new' type-id='type-id-297' mangled-name='TBLOB_1_tb_apply_new' visibility='default' elf-symbol-id='TBLOB_1_tb_apply_new'/>
+    <var-decl name='TBLOB_1_tb_arange' type-id='type-id-285' mangled-name='TBLOB_1_tb_arange' visibility='default' elf-symbol-id='TBLOB_1_tb_arange'/>
     <var-decl name='TBLOB_1_tb_arange_float' type-id='type-id-249' mangled-name='TBLOB_1_tb_arange_float' visibility='default' elf-symbol-id='TBLOB_1_tb_arange_float'/>
-    <var-decl name='TBLOB_1_tb_binary' type-id='type-id-305' mangled-name='TBLOB_1_tb_binary' visibility='default' elf-symbol-id='TBLOB_1_tb_binary'/>
+    <var-decl name='TBLOB_1_tb_binary' type-id='type-id-307' mangled-name='TBLOB_1_tb_binary' visibility='default' elf-symbol-id='TBLOB_1_tb_binary'/>
     <var-decl name='TBLOB_1_tb_broadcast_to' type-id='type-id-199' mangled-name='TBLOB_1_tb_broadcast_to' visibility='default' elf-symbol-id='TBLOB_1_tb_broadcast_to'/>
     <var-decl name='TBLOB_1_tb_clone' type-id='type-id-231' mangled-name='TBLOB_1_tb_clone' visibility='default' elf-symbol-id='TBLOB_1_tb_clone'/>
     <var-decl name='TBLOB_1_tb_combine_axes' type-id='type-id-183' mangled-name='TBLOB_1_tb_combine_axes' visibility='default' elf-symbol-id='TBLOB_1_tb_combine_axes'/>
@@ -705,9 +707,9 @@
     <var-decl name='TBLOB_1_tb_describe' type-id='type-id-179' mangled-name='TBLOB_1_tb_describe' visibility='default' elf-symbol-id='TBLOB_1_tb_describe'/>
     <var-decl name='TBLOB_1_tb_dtype_from_dlpack' type-id='type-id-135' mangled-name='TBLOB_1_tb_dtype_from_dlpack' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_from_dlpack'/>
     <var-decl name='TBLOB_1_tb_dtype_from_name' type-id='type-id-143' mangled-name='TBLOB_1_tb_dtype_from_name' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_from_name'/>
-    <var-decl name='TBLOB_1_tb_dtype_itemsize' type-id='type-id-289' mangled-name='TBLOB_1_tb_dtype_itemsize' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_itemsize'/>
-    <var-decl name='TBLOB_1_tb_dtype_name' type-id='type-id-287' mangled-name='TBLOB_1_tb_dtype_name' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_name'/>
-    <var-decl name='TBLOB_1_tb_dtype_to_dlpack' type-id='type-id-285' mangled-name='TBLOB_1_tb_dtype_to_dlpack' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_to_dlpack'/>
+    <var-decl name='TBLOB_1_tb_dtype_itemsize' type-id='type-id-291' mangled-name='TBLOB_1_tb_dtype_itemsize' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_itemsize'/>
+    <var-decl name='TBLOB_1_tb_dtype_name' type-id='type-id-289' mangled-name='TBLOB_1_tb_dtype_name' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_name'/>
+    <var-decl name='TBLOB_1_tb_dtype_to_dlpack' type-id='type-id-287' mangled-name='TBLOB_1_tb_dtype_to_dlpack' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_to_dlpack'/>
     <var-decl name='TBLOB_1_tb_empty' type-id='type-id-149' mangled-name='TBLOB_1_tb_empty' visibility='default' elf-symbol-id='TBLOB_1_tb_empty'/>
     <var-decl name='TBLOB_1_tb_empty_like' type-id='type-id-231' mangled-name='TBLOB_1_tb_empty_like' visibility='default' elf-symbol-id='TBLOB_1_tb_empty_like'/>
     <var-decl name='TBLOB_1_tb_empty_pitched' type-id='type-id-147' mangled-name='TBLOB_1_tb_empty_pitched' visibility='default' elf-symbol-id='TBLOB_1_tb_empty_pitched'/>
@@ -716,7 +718,7 @@
     <var-decl name='TBLOB_1_tb_expr_explain' type-id='type-id-161' mangled-name='TBLOB_1_tb_expr_explain' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_explain'/>
     <var-decl name='TBLOB_1_tb_expr_output_count' type-id='type-id-157' mangled-name='TBLOB_1_tb_expr_output_count' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_output_count'/>
     <var-decl name='TBLOB_1_tb_expr_parse' type-id='type-id-139' mangled-name='TBLOB_1_tb_expr_parse' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_parse'/>
-    <var-decl name='TBLOB_1_tb_expr_release' type-id='type-id-315' mangled-name='TBLOB_1_tb_expr_release' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_release'/>
+    <var-decl name='TBLOB_1_tb_expr_release' type-id='type-id-317' mangled-name='TBLOB_1_tb_expr_release' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_release'/>
     <var-decl name='TBLOB_1_tb_expr_result_dtypes' type-id='type-id-155' mangled-name='TBLOB_1_tb_expr_result_dtypes' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_result_dtypes'/>
     <var-decl name='TBLOB_1_tb_expr_run' type-id='type-id-159' mangled-name='TBLOB_1_tb_expr_run' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_run'/>
     <var-decl name='TBLOB_1_tb_expr_run_new' type-id='type-id-153' mangled-name='TBLOB_1_tb_expr_run_new' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_run_new'/>
@@ -748,7 +750,7 @@
     <var-decl name='TBLOB_1_tb_graph_compile' type-id='type-id-261' mangled-name='TBLOB_1_tb_graph_compile' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_compile'/>
     <var-decl name='TBLOB_1_tb_graph_format' type-id='type-id-163' mangled-name='TBLOB_1_tb_graph_format' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_format'/>
     <var-decl name='TBLOB_1_tb_graph_format_dot' type-id='type-id-163' mangled-name='TBLOB_1_tb_graph_format_dot' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_format_dot'/>
-    <var-decl name='TBLOB_1_tb_graph_release' type-id='type-id-317' mangled-name='TBLOB_1_tb_graph_release' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_release'/>
+    <var-decl name='TBLOB_1_tb_graph_release' type-id='type-id-319' mangled-name='TBLOB_1_tb_graph_release' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_release'/>
     <var-decl name='TBLOB_1_tb_graph_run' type-id='type-id-167' mangled-name='TBLOB_1_tb_graph_run' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_run'/>
     <var-decl name='TBLOB_1_tb_graph_run_new' type-id='type-id-165' mangled-name='TBLOB_1_tb_graph_run_new' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_run_new'/>
     <var-decl name='TBLOB_1_tb_is_contiguous' type-id='type-id-209' mangled-name='TBLOB_1_tb_is_contiguous' visibility='default' elf-symbol-id='TBLOB_1_tb_is_contiguous'/>
@@ -756,32 +758,33 @@
     <var-decl name='TBLOB_1_tb_is_read_only' type-id='type-id-209' mangled-name='TBLOB_1_tb_is_read_only' visibility='default' elf-symbol-id='TBLOB_1_tb_is_read_only'/>
     <var-decl name='TBLOB_1_tb_isa' type-id='type-id-86' mangled-name='TBLOB_1_tb_isa' visibility='default' elf-symbol-id='TBLOB_1_tb_isa'/>
     <var-decl name='TBLOB_1_tb_last_error' type-id='type-id-86' mangled-name='TBLOB_1_tb_last_error' visibility='default' elf-symbol-id='TBLOB_1_tb_last_error'/>
-    <var-decl name='TBLOB_1_tb_map' type-id='type-id-291' mangled-name='TBLOB_1_tb_map' visibility='default' elf-symbol-id='TBLOB_1_tb_map'/>
-    <var-decl name='TBLOB_1_tb_op_arity' type-id='type-id-299' mangled-name='TBLOB_1_tb_op_arity' visibility='default' elf-symbol-id='TBLOB_1_tb_op_arity'/>
+    <var-decl name='TBLOB_1_tb_map' type-id='type-id-293' mangled-name='TBLOB_1_tb_map' visibility='default' elf-symbol-id='TBLOB_1_tb_map'/>
+    <var-decl name='TBLOB_1_tb_op_arity' type-id='type-id-301' mangled-name='TBLOB_1_tb_op_arity' visibility='default' elf-symbol-id='TBLOB_1_tb_op_arity'/>
     <var-decl name='TBLOB_1_tb_op_count' type-id='type-id-129' mangled-name='TBLOB_1_tb_op_count' visibility='default' elf-symbol-id='TBLOB_1_tb_op_count'/>
     <var-decl name='TBLOB_1_tb_op_from_name' type-id='type-id-145' mangled-name='TBLOB_1_tb_op_from_name' visibility='default' elf-symbol-id='TBLOB_1_tb_op_from_name'/>
-    <var-decl name='TBLOB_1_tb_op_name' type-id='type-id-293' mangled-name='TBLOB_1_tb_op_name' visibility='default' elf-symbol-id='TBLOB_1_tb_op_name'/>
+    <var-decl name='TBLOB_1_tb_op_name' type-id='type-id-295' mangled-name='TBLOB_1_tb_op_name' visibility='default' elf-symbol-id='TBLOB_1_tb_op_name'/>
     <var-decl name='TBLOB_1_tb_permute' type-id='type-id-193' mangled-name='TBLOB_1_tb_permute' visibility='default' elf-symbol-id='TBLOB_1_tb_permute'/>
     <var-decl name='TBLOB_1_tb_permute_like' type-id='type-id-205' mangled-name='TBLOB_1_tb_permute_like' visibility='default' elf-symbol-id='TBLOB_1_tb_permute_like'/>
     <var-decl name='TBLOB_1_tb_permute_named' type-id='type-id-187' mangled-name='TBLOB_1_tb_permute_named' visibility='default' elf-symbol-id='TBLOB_1_tb_permute_named'/>
     <var-decl name='TBLOB_1_tb_rearrange' type-id='type-id-181' mangled-name='TBLOB_1_tb_rearrange' visibility='default' elf-symbol-id='TBLOB_1_tb_rearrange'/>
     <var-decl name='TBLOB_1_tb_reinterpret' type-id='type-id-225' mangled-name='TBLOB_1_tb_reinterpret' visibility='default' elf-symbol-id='TBLOB_1_tb_reinterpret'/>
-    <var-decl name='TBLOB_1_tb_release' type-id='type-id-319' mangled-name='TBLOB_1_tb_release' visibility='default' elf-symbol-id='TBLOB_1_tb_release'/>
+    <var-decl name='TBLOB_1_tb_release' type-id='type-id-321' mangled-name='TBLOB_1_tb_release' visibility='default' elf-symbol-id='TBLOB_1_tb_release'/>
     <var-decl name='TBLOB_1_tb_require' type-id='type-id-233' mangled-name='TBLOB_1_tb_require' visibility='default' elf-symbol-id='TBLOB_1_tb_require'/>
     <var-decl name='TBLOB_1_tb_reshape' type-id='type-id-199' mangled-name='TBLOB_1_tb_reshape' visibility='default' elf-symbol-id='TBLOB_1_tb_reshape'/>
     <var-decl name='TBLOB_1_tb_reshape_like' type-id='type-id-207' mangled-name='TBLOB_1_tb_reshape_like' visibility='default' elf-symbol-id='TBLOB_1_tb_reshape_like'/>
     <var-decl name='TBLOB_1_tb_reshape_with' type-id='type-id-203' mangled-name='TBLOB_1_tb_reshape_with' visibility='default' elf-symbol-id='TBLOB_1_tb_reshape_with'/>
-    <var-decl name='TBLOB_1_tb_result_dtype' type-id='type-id-297' mangled-name='TBLOB_1_tb_result_dtype' visibility='default' elf-symbol-id='TBLOB_1_tb_result_dtype'/>
+    <var-decl name='TBLOB_1_tb_result_dtype' type-id='type-id-299' mangled-name='TBLOB_1_tb_result_dtype' visibility='default' elf-symbol-id='TBLOB_1_tb_result_dtype'/>
     <var-decl name='TBLOB_1_tb_result_shape' type-id='type-id-169' mangled-name='TBLOB_1_tb_result_shape' visibility='default' elf-symbol-id='TBLOB_1_tb_result_shape'/>
-    <var-decl name='TBLOB_1_tb_retain' type-id='type-id-319' mangled-name='TBLOB_1_tb_retain' visibility='default' elf-symbol-id='TBLOB_1_tb_retain'/>
+    <var-decl name='TBLOB_1_tb_retain' type-id='type-id-321' mangled-name='TBLOB_1_tb_retain' visibility='default' elf-symbol-id='TBLOB_1_tb_retain'/>
     <var-decl name='TBLOB_1_tb_scalar_bool' type-id='type-id-279' mangled-name='TBLOB_1_tb_scalar_bool' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_bool'/>
     <var-decl name='TBLOB_1_tb_scalar_complex' type-id='type-id-251' mangled-name='TBLOB_1_tb_scalar_complex' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_complex'/>
     <var-decl name='TBLOB_1_tb_scalar_float' type-id='type-id-253' mangled-name='TBLOB_1_tb_scalar_float' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_float'/>
-    <var-decl name='TBLOB_1_tb_scalar_int' type-id='type-id-281' mangled-name='TBLOB_1_tb_scalar_int' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_int'/>
-    <var-decl name='TBLOB_1_tb_scalar_uint' type-id='type-id-309' mangled-name='TBLOB_1_tb_scalar_uint' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_uint'/>
+    <var-decl name='TBLOB_1_tb_scalar_int' type-id='type-id-283' mangled-name='TBLOB_1_tb_scalar_int' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_int'/>
+    <var-decl name='TBLOB_1_tb_scalar_uint' type-id='type-id-311' mangled-name='TBLOB_1_tb_scalar_uint' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_uint'/>
     <var-decl name='TBLOB_1_tb_select' type-id='type-id-227' mangled-name='TBLOB_1_tb_select' visibility='default' elf-symbol-id='TBLOB_1_tb_select'/>
     <var-decl name='TBLOB_1_tb_set_item' type-id='type-id-255' mangled-name='TBLOB_1_tb_set_item' visibility='default' elf-symbol-id='TBLOB_1_tb_set_item'/>
     <var-decl name='TBLOB_1_tb_set_num_threads' type-id='type-id-277' mangled-name='TBLOB_1_tb_set_num_threads' visibility='default' elf-symbol-id='TBLOB_1_tb_set_num_threads'/>
+    <var-decl name='TBLOB_1_1_tb_set_reuse_limit' type-id='type-id-281' mangled-name='TBLOB_1_1_tb_set_reuse_limit' visibility='default' elf-symbol-id='TBLOB_1_1_tb_set_reuse_limit'/>
     <var-decl name='TBLOB_1_tb_slice' type-id='type-id-229' mangled-name='TBLOB_1_tb_slice' visibility='default' elf-symbol-id='TBLOB_1_tb_slice'/>
     <var-decl name='TBLOB_1_tb_squeeze' type-id='type-id-193' mangled-name='TBLOB_1_tb_squeeze' visibility='default' elf-symbol-id='TBLOB_1_tb_squeeze'/>
     <var-decl name='TBLOB_1_tb_squeeze_named' type-id='type-id-187' mangled-name='TBLOB_1_tb_squeeze_named' visibility='default' elf-symbol-id='TBLOB_1_tb_squeeze_named'/>
@@ -791,8 +794,8 @@
     <var-decl name='TBLOB_1_tb_to_dlpack_legacy' type-id='type-id-173' mangled-name='TBLOB_1_tb_to_dlpack_legacy' visibility='default' elf-symbol-id='TBLOB_1_tb_to_dlpack_legacy'/>
     <var-decl name='TBLOB_1_tb_to_dltensor' type-id='type-id-177' mangled-name='TBLOB_1_tb_to_dltensor' visibility='default' elf-symbol-id='TBLOB_1_tb_to_dltensor'/>
     <var-decl name='TBLOB_1_tb_transpose' type-id='type-id-221' mangled-name='TBLOB_1_tb_transpose' visibility='default' elf-symbol-id='TBLOB_1_tb_transpose'/>
-    <var-decl name='TBLOB_1_tb_unary' type-id='type-id-303' mangled-name='TBLOB_1_tb_unary' visibility='default' elf-symbol-id='TBLOB_1_tb_unary'/>
-    <var-decl name='TBLOB_1_tb_var_apply' type-id='type-id-307' mangled-name='TBLOB_1_tb_var_apply' visibility='default' elf-symbol-id='TBLOB_1_tb_var_apply'/>
+    <var-decl name='TBLOB_1_tb_unary' type-id='type-id-305' mangled-name='TBLOB_1_tb_unary' visibility='default' elf-symbol-id='TBLOB_1_tb_unary'/>
+    <var-decl name='TBLOB_1_tb_var_apply' type-id='type-id-309' mangled-name='TBLOB_1_tb_var_apply' visibility='default' elf-symbol-id='TBLOB_1_tb_var_apply'/>
     <var-decl name='TBLOB_1_tb_var_cast' type-id='type-id-275' mangled-name='TBLOB_1_tb_var_cast' visibility='default' elf-symbol-id='TBLOB_1_tb_var_cast'/>
     <var-decl name='TBLOB_1_tb_var_combine_axes' type-id='type-id-265' mangled-name='TBLOB_1_tb_var_combine_axes' visibility='default' elf-symbol-id='TBLOB_1_tb_var_combine_axes'/>
     <var-decl name='TBLOB_1_tb_var_constant' type-id='type-id-223' mangled-name='TBLOB_1_tb_var_constant' visibility='default' elf-symbol-id='TBLOB_1_tb_var_constant'/>
@@ -808,16 +811,16 @@
     <var-decl name='TBLOB_1_tb_var_input' type-id='type-id-141' mangled-name='TBLOB_1_tb_var_input' visibility='default' elf-symbol-id='TBLOB_1_tb_var_input'/>
     <var-decl name='TBLOB_1_tb_var_permute_named' type-id='type-id-267' mangled-name='TBLOB_1_tb_var_permute_named' visibility='default' elf-symbol-id='TBLOB_1_tb_var_permute_named'/>
     <var-decl name='TBLOB_1_tb_var_rearrange' type-id='type-id-267' mangled-name='TBLOB_1_tb_var_rearrange' visibility='default' elf-symbol-id='TBLOB_1_tb_var_rearrange'/>
-    <var-decl name='TBLOB_1_tb_var_release' type-id='type-id-321' mangled-name='TBLOB_1_tb_var_release' visibility='default' elf-symbol-id='TBLOB_1_tb_var_release'/>
+    <var-decl name='TBLOB_1_tb_var_release' type-id='type-id-323' mangled-name='TBLOB_1_tb_var_release' visibility='default' elf-symbol-id='TBLOB_1_tb_var_release'/>
     <var-decl name='TBLOB_1_tb_var_replace' type-id='type-id-273' mangled-name='TBLOB_1_tb_var_replace' visibility='default' elf-symbol-id='TBLOB_1_tb_var_replace'/>
     <var-decl name='TBLOB_1_tb_var_reshape' type-id='type-id-271' mangled-name='TBLOB_1_tb_var_reshape' visibility='default' elf-symbol-id='TBLOB_1_tb_var_reshape'/>
-    <var-decl name='TBLOB_1_tb_var_retain' type-id='type-id-321' mangled-name='TBLOB_1_tb_var_retain' visibility='default' elf-symbol-id='TBLOB_1_tb_var_retain'/>
+    <var-decl name='TBLOB_1_tb_var_retain' type-id='type-id-323' mangled-name='TBLOB_1_tb_var_retain' visibility='default' elf-symbol-id='TBLOB_1_tb_var_retain'/>
     <var-decl name='TBLOB_1_tb_var_set_name' type-id='type-id-263' mangled-name='TBLOB_1_tb_var_set_name' visibility='default' elf-symbol-id='TBLOB_1_tb_var_set_name'/>
     <var-decl name='TBLOB_1_tb_var_squeeze_named' type-id='type-id-267' mangled-name='TBLOB_1_tb_var_squeeze_named' visibility='default' elf-symbol-id='TBLOB_1_tb_var_squeeze_named'/>
     <var-decl name='TBLOB_1_tb_var_with_names' type-id='type-id-267' mangled-name='TBLOB_1_tb_var_with_names' visibility='default' elf-symbol-id='TBLOB_1_tb_var_with_names'/>
     <var-decl name='TBLOB_1_tb_version' type-id='type-id-86' mangled-name='TBLOB_1_tb_version' visibility='default' elf-symbol-id='TBLOB_1_tb_version'/>
     <var-decl name='TBLOB_1_tb_with_names' type-id='type-id-187' mangled-name='TBLOB_1_tb_with_names' visibility='default' elf-symbol-id='TBLOB_1_tb_with_names'/>
-    <var-decl name='TBLOB_1_tb_wrap' type-id='type-id-311' mangled-name='TBLOB_1_tb_wrap' visibility='default' elf-symbol-id='TBLOB_1_tb_wrap'/>
+    <var-decl name='TBLOB_1_tb_wrap' type-id='type-id-313' mangled-name='TBLOB_1_tb_wrap' visibility='default' elf-symbol-id='TBLOB_1_tb_wrap'/>
     <var-decl name='TBLOB_1_tb_zeros' type-id='type-id-149' mangled-name='TBLOB_1_tb_zeros' visibility='default' elf-symbol-id='TBLOB_1_tb_zeros'/>
     <var-decl name='values_of_tb_constants' type-id='type-id-6' mangled-name='values_of_tb_constants' visibility='default' elf-symbol-id='values_of_tb_constants'/>
     <var-decl name='values_of_tb_status_values' type-id='type-id-12' mangled-name='values_of_tb_status_values' visibility='default' elf-symbol-id='values_of_tb_status_values'/>
@@ -1194,7 +1197,7 @@
     </function-type>
     <function-type size-in-bits='64' id='type-id-234'>
       <parameter type-id='type-id-105'/>
-      <parameter type-id='type-id-327'/>
+      <parameter type-id='type-id-329'/>
       <return type-id='type-id-64'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-236'>
@@ -1258,24 +1261,28 @@
       <parameter type-id='type-id-21'/>
       <return type-id='type-id-64'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-284'>
+    <function-type size-in-bits='64' id='type-id-280'>
+      <parameter type-id='type-id-36'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-286'>
       <parameter type-id='type-id-37'/>
       <parameter type-id='type-id-70'/>
       <return type-id='type-id-64'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-286'>
+    <function-type size-in-bits='64' id='type-id-288'>
       <parameter type-id='type-id-37'/>
       <parameter type-id='type-id-78'/>
       <parameter type-id='type-id-36'/>
       <parameter type-id='type-id-33'/>
       <return type-id='type-id-64'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-292'>
+    <function-type size-in-bits='64' id='type-id-294'>
       <parameter type-id='type-id-61'/>
       <parameter type-id='type-id-91'/>
       <return type-id='type-id-64'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-294'>
+    <function-type size-in-bits='64' id='type-id-296'>
       <parameter type-id='type-id-61'/>
       <parameter type-id='type-id-107'/>
       <parameter type-id='type-id-21'/>
@@ -1283,14 +1290,14 @@
       <parameter type-id='type-id-123'/>
       <return type-id='type-id-64'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-296'>
+    <function-type size-in-bits='64' id='type-id-298'>
       <parameter type-id='type-id-61'/>
       <parameter type-id='type-id-107'/>
       <parameter type-id='type-id-21'/>
       <parameter type-id='type-id-113'/>
       <return type-id='type-id-64'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-282'>
+    <function-type size-in-bits='64' id='type-id-284'>
       <parameter type-id='type-id-36'/>
       <parameter type-id='type-id-36'/>
       <parameter type-id='type-id-36'/>
@@ -1298,13 +1305,13 @@
       <parameter type-id='type-id-123'/>
       <return type-id='type-id-64'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-298'>
+    <function-type size-in-bits='64' id='type-id-300'>
       <parameter type-id='type-id-61'/>
       <parameter type-id='type-id-112'/>
       <parameter type-id='type-id-112'/>
       <return type-id='type-id-64'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-288'>
+    <function-type size-in-bits='64' id='type-id-290'>
       <parameter type-id='type-id-37'/>
       <parameter type-id='type-id-33'/>
       <return type-id='type-id-64'/>
@@ -1314,12 +1321,12 @@
       <parameter type-id='type-id-123'/>
       <return type-id='type-id-64'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-280'>
+    <function-type size-in-bits='64' id='type-id-282'>
       <parameter type-id='type-id-36'/>
       <parameter type-id='type-id-123'/>
       <return type-id='type-id-64'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-300'>
+    <function-type size-in-bits='64' id='type-id-302'>
       <parameter type-id='type-id-61'/>
       <parameter type-id='type-id-120'/>
       <parameter type-id='type-id-107'/>
@@ -1327,20 +1334,20 @@
       <parameter type-id='type-id-103'/>
       <return type-id='type-id-64'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-302'>
-      <parameter type-id='type-id-61'/>
-      <parameter type-id='type-id-120'/>
-      <parameter type-id='type-id-105'/>
-      <return type-id='type-id-64'/>
-    </function-type>
     <function-type size-in-bits='64' id='type-id-304'>
       <parameter type-id='type-id-61'/>
       <parameter type-id='type-id-120'/>
       <parameter type-id='type-id-105'/>
-      <parameter type-id='type-id-105'/>
       <return type-id='type-id-64'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-306'>
+      <parameter type-id='type-id-61'/>
+      <parameter type-id='type-id-120'/>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-105'/>
+      <return type-id='type-id-64'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-308'>
       <parameter type-id='type-id-61'/>
       <parameter type-id='type-id-126'/>
       <parameter type-id='type-id-21'/>
@@ -1421,12 +1428,12 @@
       <parameter type-id='type-id-21'/>
       <return type-id='type-id-64'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-308'>
+    <function-type size-in-bits='64' id='type-id-310'>
       <parameter type-id='type-id-29'/>
       <parameter type-id='type-id-123'/>
       <return type-id='type-id-64'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-290'>
+    <function-type size-in-bits='64' id='type-id-292'>
       <parameter type-id='type-id-60'/>
       <parameter type-id='type-id-24'/>
       <parameter type-id='type-id-120'/>
@@ -1437,7 +1444,7 @@
       <parameter type-id='type-id-103'/>
       <return type-id='type-id-64'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-310'>
+    <function-type size-in-bits='64' id='type-id-312'>
       <parameter type-id='type-id-24'/>
       <parameter type-id='type-id-35'/>
       <parameter type-id='type-id-21'/>
@@ -1446,40 +1453,40 @@
       <parameter type-id='type-id-123'/>
       <return type-id='type-id-64'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-312'>
-      <parameter type-id='type-id-71'/>
-      <return type-id='type-id-324'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-313'>
-      <parameter type-id='type-id-74'/>
-      <return type-id='type-id-324'/>
-    </function-type>
     <function-type size-in-bits='64' id='type-id-314'>
-      <parameter type-id='type-id-114'/>
-      <return type-id='type-id-324'/>
+      <parameter type-id='type-id-71'/>
+      <return type-id='type-id-326'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-315'>
+      <parameter type-id='type-id-74'/>
+      <return type-id='type-id-326'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-316'>
-      <parameter type-id='type-id-116'/>
-      <return type-id='type-id-324'/>
+      <parameter type-id='type-id-114'/>
+      <return type-id='type-id-326'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-318'>
-      <parameter type-id='type-id-120'/>
-      <return type-id='type-id-324'/>
+      <parameter type-id='type-id-116'/>
+      <return type-id='type-id-326'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-320'>
-      <parameter type-id='type-id-124'/>
-      <return type-id='type-id-324'/>
+      <parameter type-id='type-id-120'/>
+      <return type-id='type-id-326'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-322'>
-      <parameter type-id='type-id-24'/>
-      <return type-id='type-id-324'/>
+      <parameter type-id='type-id-124'/>
+      <return type-id='type-id-326'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-323'>
+    <function-type size-in-bits='64' id='type-id-324'>
       <parameter type-id='type-id-24'/>
-      <parameter type-id='type-id-326'/>
+      <return type-id='type-id-326'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-325'>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-328'/>
       <parameter type-id='type-id-36'/>
       <parameter type-id='type-id-24'/>
-      <return type-id='type-id-324'/>
+      <return type-id='type-id-326'/>
     </function-type>
   </abi-instr>
 </abi-corpus>

@@ -168,6 +168,11 @@ void bind_functions(nb::module_& module) {
       "set_num_threads", [](int count) { detail::check(tb_set_num_threads(count)); }, "count"_a,
       "0 restores the default.");
   module.def("get_num_threads", tb_get_num_threads);
+  module.def(
+      "set_reuse_limit", [](std::int64_t bytes) { detail::check(tb_set_reuse_limit(bytes)); },
+      "bytes"_a,
+      "Sets how many bytes of freed tensors are kept for new ones. It starts at 512 MiB, and 0 "
+      "turns reuse off.");
   module.def("isa", tb_isa, "The instruction set in use.");
   module.attr("__version__") = tb_version();
 }

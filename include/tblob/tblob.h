@@ -73,6 +73,9 @@ const char* tb_isa(void);
 tb_status tb_set_num_threads(int32_t count);
 /** How many threads a kernel called from this thread may use. */
 int32_t tb_get_num_threads(void);
+/** Sets how many bytes of freed tensors the process keeps for new ones, and frees any more at once.
+ * It starts at 512 MiB, and 0 turns reuse off. Since 1.1. */
+tb_status tb_set_reuse_limit(int64_t bytes);
 
 /** @} */
 /** @defgroup dtypes Dtypes
@@ -137,7 +140,7 @@ void tb_release(tb_tensor* tensor);
 /** A new tensor whose elements are not set. */
 tb_status tb_empty(const int64_t* shape, int32_t ndim, tb_dtype dtype, tb_order order,
                    tb_tensor** out);
-/** A new tensor of zero bytes. */
+/** A new tensor filled with zeros. A large one takes no memory until it is written. */
 tb_status tb_zeros(const int64_t* shape, int32_t ndim, tb_dtype dtype, tb_order order,
                    tb_tensor** out);
 /** A new tensor filled with `*value`, which is one element of `dtype`. */

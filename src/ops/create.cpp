@@ -29,14 +29,6 @@ Tensor borrow_element(DType dtype, const void* value) {
   return {Blob(const_cast<void*>(value), Layout{}, dtype), {}};
 }
 
-Tensor zeros(const Layout& layout, DType dtype) {
-  Tensor result = Tensor::allocate(layout, dtype);
-  const std::uint8_t zero = 0;
-  copy(Tensor(Blob(reinterpret_cast<std::uint8_t*>(result.data()), {result.blob().nbytes()}), {}),
-       borrow_element(DType::kUInt8, &zero));
-  return result;
-}
-
 Tensor arange(std::int64_t start, std::int64_t stop, std::int64_t step, DType dtype) {
   if (step == 0) fail(TB_ERROR_ARGUMENT, "the step cannot be 0");
   const Int128 count =

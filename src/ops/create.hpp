@@ -8,7 +8,6 @@ namespace tblob::core {
 /// One element in the caller's memory, as a tensor of rank 0.
 Tensor borrow_element(DType dtype, const void* value);
 
-Tensor zeros(const Layout& layout, DType dtype);
 Tensor arange(std::int64_t start, std::int64_t stop, std::int64_t step, DType dtype);
 Tensor arange(double start, double stop, double step, DType dtype);
 

@@ -12,8 +12,6 @@
 
 #ifdef __linux__
 #include <sched.h>
-#include <sys/mman.h>
-#include <unistd.h>
 #endif
 #if __has_include(<sys/single_threaded.h>)
 #include <sys/single_threaded.h>
@@ -140,14 +138,6 @@ bool cpu_has_avx512() { return false; }
 bool cpu_has_avx512_vbmi() { return false; }
 
 #endif
-
-void advise_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
-  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-  if (std::align(page, page, data, bytes) != nullptr)
-    madvise(data, bytes / page * page, MADV_HUGEPAGE);
-#endif
-}
 
 #if defined(__unix__) || defined(__APPLE__)
 

@@ -40,9 +40,6 @@ bool cpu_has_avx2();
 bool cpu_has_avx512();       ///< As since Skylake-SP.
 bool cpu_has_avx512_vbmi();  ///< With the extensions of Ice Lake and Zen 4.
 
-/// Asks for huge pages under the whole pages of a range. It is only a hint.
-void advise_huge_pages(void* data, std::size_t bytes);
-
 /// Has `before` run in a thread that forks, and `in_child` in its copy.
 void on_fork(void (*before)(), void (*in_child)());
 

@@ -1,34 +1,29 @@
 #include "tensor/storage.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <new>
 
-#include "platform/platform.hpp"
 #include "tblob/error.hpp"
 
 namespace tblob::core {
-namespace {
 
-constexpr std::int64_t kHugePage = 2 * kMiB;
-/// From here, aligning to a huge page wastes at most a third of the address range.
-constexpr std::int64_t kHugePagesFrom = 2 * kHugePage;
-
-struct Free {
-  void operator()(void* block) const { ::operator delete(block); }
-};
-
-}  // namespace
-
-Storage allocate_storage(std::int64_t bytes, std::int64_t alignment) {
-  const bool huge = bytes >= kHugePagesFrom;
-  alignment = std::max(alignment, huge ? kHugePage : kDefaultAlignment);
+Storage allocate_storage(std::int64_t bytes, std::int64_t alignment, Contents contents) {
+  constexpr std::int64_t kLeastPage = 4 * kKiB;
+  const bool is_large = bytes >= kLargeBlock;
+  alignment = std::max(alignment, kDefaultAlignment);
   // Aligned by hand: glibc's aligned allocation bypasses its per-thread cache, and is far slower.
-  auto space = static_cast<std::size_t>(detail::checked_add(bytes, alignment, "the allocation"));
-  void* data = ::operator new(space, std::nothrow);
+  const std::int64_t padded = is_large && alignment <= kLeastPage
+                                  ? bytes
+                                  : detail::checked_add(bytes, alignment, "the allocation");
+  void* data = is_large ? take_large_block(padded, contents) : ::operator new(padded, std::nothrow);
   if (data == nullptr) detail::fail(TB_ERROR_MEMORY, "cannot allocate ", bytes, " bytes");
-  const Storage block(data, Free());
+  const Storage block(data, [=](void* start) {
+    is_large ? give_back_large_block(start, padded) : ::operator delete(start);
+  });
+  auto space = static_cast<std::size_t>(padded);
   std::align(alignment, bytes, data, space);
-  if (huge) advise_huge_pages(data, bytes);
+  if (!is_large && contents == Contents::kZeros) std::memset(data, 0, bytes);
   return {block, data};
 }
 

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <memory>
 
+#include "memory/large_blocks.hpp"
+
 namespace tblob::core {
 
 /// Keeps memory alive for the tensors and exports that share it. Null for borrowed memory.
@@ -12,7 +14,8 @@ using Storage = std::shared_ptr<void>;
 inline constexpr std::int64_t kDefaultAlignment = 64;
 
 /// New memory, to which the result points. `alignment` is a power of 2.
-Storage allocate_storage(std::int64_t bytes, std::int64_t alignment);
+Storage allocate_storage(std::int64_t bytes, std::int64_t alignment,
+                         Contents contents = Contents::kAny);
 
 /// Someone else's memory. The deleter runs only once it has been set, which a caller does after its
 /// last step that can fail: a failed import leaves the memory with its owner.

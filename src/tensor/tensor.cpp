@@ -36,7 +36,8 @@ void Tensor::settle() {
              (blob_.device().is_host() ? kOnHost : 0);
 }
 
-Tensor Tensor::allocate(const Layout& layout, DType dtype, std::int64_t alignment) {
+Tensor Tensor::allocate(const Layout& layout, DType dtype, std::int64_t alignment,
+                        Contents contents) {
   constexpr const char* kSize = "the tensor's size in bytes";
   // The slowest axis gives the size with the last row's padding, which a pitched tensor owns too.
   std::int64_t elements = layout.count();
@@ -44,8 +45,8 @@ Tensor Tensor::allocate(const Layout& layout, DType dtype, std::int64_t alignmen
     elements = std::max(elements,
                         detail::checked_multiply(layout.shape[axis], layout.strides[axis], kSize));
   }
-  Storage storage =
-      allocate_storage(detail::checked_multiply(elements, itemsize(dtype), kSize), alignment);
+  Storage storage = allocate_storage(detail::checked_multiply(elements, itemsize(dtype), kSize),
+                                     alignment, contents);
   Blob blob(storage.get(), layout, dtype, Device{kDLCPU, 0});
   return {std::move(blob), std::move(storage)};
 }

@@ -24,7 +24,8 @@ class Tensor {
 
   /// New CPU memory for a layout whose strides are not negative.
   static Tensor allocate(const Layout& layout, DType dtype,
-                         std::int64_t alignment = kDefaultAlignment);
+                         std::int64_t alignment = kDefaultAlignment,
+                         Contents contents = Contents::kAny);
   /// A read-only scalar that promotes as a Python number does.
   static Tensor weak_scalar(DType dtype, const void* value);
 

@@ -36,6 +36,7 @@ void zero_run(void* out, const void* const* /*inputs*/, std::int64_t length, voi
 
 void try_functions_with_a_status() {
   TRY(tb_set_num_threads, NULLABLE(), 1);
+  TRY(tb_set_reuse_limit, NULLABLE(), 1 << 29);
   TRY(tb_dtype_name, NULLABLE(3), TB_BOOL, f.text.data(), 4096, f.numbers.data());
   TRY(tb_dtype_from_name, NULLABLE(), "int8", f.ints.data());
   TRY(tb_dtype_itemsize, NULLABLE(), TB_BOOL, f.numbers.data());

@@ -1,0 +1,130 @@
+#include "memory/large_blocks.hpp"
+
+#include <array>
+#include <bit>
+
+#include "memory/poison.hpp"
+#include "platform/pages.hpp"
+
+namespace tblob::core {
+namespace {
+
+/// Sizes are rounded up to this many leading bits, so that a block serves tensors that are up to an
+/// eighth smaller. The pages beyond a tensor are never touched.
+constexpr int kSizeBits = 4;
+/// No system maps more, and rounding could overflow.
+constexpr std::int64_t kLargestBlock = std::int64_t{1} << 60;
+/// Offering pages to the system and writing them again costs as much as a kernel on them in the
+/// cache. So this many bytes are kept without that, as the C library's heap would keep them.
+constexpr std::int64_t kMostUnoffered = 32 * kMiB;
+
+/// A block as one word, in which the bits below its page hold its size and a flag. 0 is no block.
+class Kept {
+ public:
+  explicit Kept(std::uintptr_t word) : word_(word) {}
+  Kept(void* block, std::int64_t bytes, bool is_offered) {
+    const int shift =
+        static_cast<int>(std::bit_width(static_cast<std::uint64_t>(bytes))) - kSizeBits;
+    word_ = reinterpret_cast<std::uintptr_t>(block) | (is_offered ? kOffered : 0) |
+            shift << kSizeBits | bytes >> shift;
+  }
+
+  std::uintptr_t word() const { return word_; }
+  void* block() const {
+    return reinterpret_cast<void*>(word_ & -kPageBytes);  // NOLINT(performance-no-int-to-ptr)
+  }
+  std::int64_t bytes() const {
+    return static_cast<std::int64_t>(word_ % (1 << kSizeBits) << (word_ % kOffered >> kSizeBits));
+  }
+  bool is_offered() const { return (word_ & kOffered) != 0; }
+
+ private:
+  static constexpr std::uintptr_t kOffered = 2048;
+  static constexpr std::uintptr_t kPageBytes = 4096;
+  std::uintptr_t word_;
+};
+
+// A ring, in which each freed block takes the place of the oldest. It has no lock, which a fork
+// could leave held, and no destructor.
+constinit std::array<std::atomic<std::uintptr_t>, 64> ring{};
+constinit std::atomic<std::size_t> oldest{0};
+constinit std::atomic<std::int64_t> kept_bytes{0};
+constinit std::atomic<std::int64_t> unoffered_bytes{0};
+constinit std::atomic<std::int64_t> reuse_limit{kDefaultReuseLimit};
+
+std::int64_t rounded_size(std::int64_t bytes) {
+  return round_up(
+      bytes, static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(bytes) >> (kSizeBits - 1)));
+}
+
+/// For a block that has just left the ring.
+void* withdraw(Kept kept) {
+  kept_bytes -= kept.bytes();
+  if (!kept.is_offered()) unoffered_bytes -= kept.bytes();
+  return kept.block();
+}
+
+void unmap_block(void* block, std::int64_t bytes) {
+  unpoison(block, bytes);
+  unmap_pages(block, bytes);
+}
+
+void replace(std::size_t slot, std::uintptr_t word) {
+  if (const Kept old(ring[slot % ring.size()].exchange(word)); old.word() != 0)
+    unmap_block(withdraw(old), old.bytes());
+}
+
+void shrink_to(std::int64_t bytes) {
+  const std::size_t first = oldest;
+  for (std::size_t i = 0; i < ring.size() && kept_bytes > bytes; ++i) replace(first + i, 0);
+}
+
+/// The newest first, since a cache may still hold it.
+void* take_kept(std::int64_t bytes) {
+  const std::size_t end = oldest;
+  for (std::size_t age = 1; age <= ring.size(); ++age) {
+    std::atomic<std::uintptr_t>& slot = ring[(end - age) % ring.size()];
+    std::uintptr_t word = slot;
+    if (Kept(word).bytes() == bytes && slot.compare_exchange_strong(word, 0))
+      return withdraw(Kept(word));
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+void* take_large_block(std::int64_t bytes, Contents contents) {
+  if (bytes > kLargestBlock) return nullptr;
+  const std::int64_t size = rounded_size(bytes);
+  void* block = contents == Contents::kAny ? take_kept(size) : nullptr;
+  if (block == nullptr) block = map_pages(size, size >= kHugeBlock);
+  if (block == nullptr) {
+    shrink_to(0);
+    block = map_pages(size, size >= kHugeBlock);
+  }
+  if (block == nullptr) return nullptr;
+  unpoison(block, bytes);
+  poison(static_cast<std::byte*>(block) + bytes, size - bytes);
+  return block;
+}
+
+void give_back_large_block(void* block, std::int64_t bytes) {
+  const std::int64_t size = rounded_size(bytes);
+  if (size > reuse_limit) return unmap_block(block, size);
+  const bool offers = (unoffered_bytes += size) > kMostUnoffered;
+  if (offers) {
+    unoffered_bytes -= size;
+    offer_pages(block, size);
+  }
+  poison(block, size);
+  kept_bytes += size;
+  replace(oldest++, Kept(block, size, offers).word());
+  shrink_to(reuse_limit);
+}
+
+void set_reuse_limit(std::int64_t bytes) {
+  reuse_limit = bytes;
+  shrink_to(bytes);
+}
+
+}  // namespace tblob::core

@@ -1,0 +1,27 @@
+// The memory of large tensors. Page faults would take most of the time of a kernel that fills a new
+// one, so freed blocks are kept for the next tensor of about their size.
+#pragma once
+
+#include "platform/platform.hpp"
+
+namespace tblob::core {
+
+/// Below this size the C library's heap reuses memory well enough.
+inline constexpr std::int64_t kLargeBlock = kMiB;
+/// From here a block starts on a huge page.
+inline constexpr std::int64_t kHugeBlock = 4 * kMiB;
+inline constexpr std::int64_t kDefaultReuseLimit = 512 * kMiB;
+
+enum class Contents : std::uint8_t { kAny, kZeros };
+
+/// At least kLargeBlock bytes that start on a page, none of which has to be touched for the sake of
+/// its contents. Null if there is no memory, even without the kept blocks.
+void* take_large_block(std::int64_t bytes, Contents contents);
+
+/// `bytes` is what the block was taken with.
+void give_back_large_block(void* block, std::int64_t bytes);
+
+/// Bounds the bytes in kept blocks, and frees those that exceed it.
+void set_reuse_limit(std::int64_t bytes);
+
+}  // namespace tblob::core

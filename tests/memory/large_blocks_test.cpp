@@ -1,0 +1,98 @@
+#include "memory/large_blocks.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <thread>
+
+#include "support.hpp"
+
+namespace tblob::test {
+namespace {
+
+using core::kMiB;
+
+/// Starts with no kept block.
+struct ReuseLimit {
+  explicit ReuseLimit(std::int64_t bytes) {
+    tb_set_reuse_limit(0);
+    tb_set_reuse_limit(bytes);
+  }
+  ReuseLimit(const ReuseLimit&) = delete;
+  ReuseLimit& operator=(const ReuseLimit&) = delete;
+  ~ReuseLimit() { tb_set_reuse_limit(core::kDefaultReuseLimit); }
+};
+
+/// -1 if they are not mapped.
+std::int64_t resident_pages(void* start, std::int64_t bytes) {
+  std::vector<unsigned char> pages(bytes / sysconf(_SC_PAGESIZE));
+  if (mincore(start, bytes, pages.data()) != 0) return -1;
+  return std::count_if(pages.begin(), pages.end(), [](unsigned char page) { return page & 1; });
+}
+
+Tensor sevens(std::int64_t bytes) { return Tensor::full<std::uint8_t>({bytes}, 7); }
+
+TEST_CASE("a freed block serves the next tensor of about its size", "[memory]") {
+  const ReuseLimit limit(64 * kMiB);
+  const std::int64_t bytes = GENERATE(2 * kMiB, 40 * kMiB);
+  void* const block = sevens(bytes).data();
+  CHECK(resident_pages(block, bytes) >= 0);
+  CHECK(Tensor::empty({bytes / 2}, DType::kUInt8).data() != block);
+  const Tensor again = Tensor::empty({bytes - 1000}, DType::kUInt8);
+  CHECK(again.data() == block);
+  CHECK(Tensor::empty({bytes}, DType::kUInt8).data() != block);
+}
+
+TEST_CASE("the oldest blocks go when the limit is passed or lowered", "[memory]") {
+  const ReuseLimit limit(9 * kMiB);
+  std::vector tensors{sevens(4 * kMiB), sevens(4 * kMiB), sevens(4 * kMiB), sevens(10 * kMiB)};
+  std::vector<void*> blocks;
+  for (const Tensor& tensor : tensors) blocks.push_back(tensor.data());
+  for (Tensor& tensor : tensors) tensor = {};
+  const auto mapped = [&] {
+    std::string flags;
+    for (void* block : blocks) flags += resident_pages(block, 4 * kMiB) < 0 ? '-' : 'x';
+    return flags;
+  };
+  CHECK(mapped() == "-xx-");
+  CHECK(tb_set_reuse_limit(-1) == TB_ERROR_ARGUMENT);
+  CHECK(mapped() == "-xx-");
+  tb_set_reuse_limit(4 * kMiB);
+  CHECK(mapped() == "--x-");
+  tb_set_reuse_limit(0);
+  CHECK(mapped() == "----");
+}
+
+TEST_CASE("zeros touches no page, and never shows a freed tensor's values", "[memory]") {
+  const ReuseLimit limit(64 * kMiB);
+  for (const std::int64_t bytes : {std::int64_t{1000}, kMiB, 8 * kMiB}) {
+    sevens(bytes);
+    const Tensor zeros = Tensor::zeros({bytes}, DType::kUInt8);
+    if (bytes >= kMiB) CHECK(resident_pages(zeros.data(), bytes) == 0);
+    const auto* const values = static_cast<const std::uint8_t*>(zeros.data());
+    CHECK(std::count(values, values + bytes, 0) == bytes);
+  }
+}
+
+TEST_CASE("threads never get the same block", "[memory]") {
+  const ReuseLimit limit(3 * kMiB);
+  std::atomic<int> clashes{0};
+  {
+    std::vector<std::jthread> threads(4);
+    for (std::jthread& thread : threads) {
+      thread = std::jthread([&] {
+        for (int round = 0; round < 500; ++round) {
+          const Tensor tensor = Tensor::empty({kMiB}, DType::kUInt8);
+          volatile auto* const owner = static_cast<const void**>(tensor.data());
+          *owner = &round;
+          std::this_thread::yield();
+          clashes += *owner != &round ? 1 : 0;
+        }
+      });
+    }
+  }
+  CHECK(clashes == 0);
+}
+
+}  // namespace
+}  // namespace tblob::test
