@@ -1,70 +1,111 @@
 #include "ops/join.hpp"
 
-#include <vector>
+#include <cstring>
 
 namespace tblob::core {
 namespace {
 
-/// The inputs' layouts, with their axes in one order.
-std::vector<Layout> line_up(Tensors inputs) {
-  if (inputs.empty()) fail(TB_ERROR_ARGUMENT, "there are no tensors to join");
-  const Layout& first = inputs[0]->layout();
-  std::vector<Layout> layouts;
-  for (const Tensor* input : inputs) {
-    require_host(*input);
-    if (input->layout().is_named() != first.is_named())
-      fail(TB_ERROR_NAME, "tensors with and without axis names do not mix");
-    layouts.push_back(first.is_named() ? permute_named(input->layout(), first.names)
-                                       : input->layout());
+/// A contiguous input of up to this many bytes, in up to this many runs, is copied before a call
+/// could have been planned for it.
+constexpr std::int64_t kSmallInputBytes = 32 * kKiB;
+constexpr std::int64_t kSmallInputRuns = 64;
+
+/// Joins along an axis that the inputs have, or along a new one.
+class Joiner {
+ public:
+  Joiner(Tensors inputs, int axis, bool adds_axis)
+      : inputs_(inputs), adds_axis_(adds_axis), axis_(axis) {
+    if (inputs.empty()) fail(TB_ERROR_ARGUMENT, "there are no tensors to join");
   }
-  return layouts;
-}
 
-DType joined_dtype(Tensors inputs) {
-  const DType first = inputs[0]->dtype();
-  if (std::all_of(inputs.begin(), inputs.end(),
-                  [&](const Tensor* input) { return input->dtype() == first; }))
-    return first;
-  Promotion promotion;
-  for (const Tensor* input : inputs) promotion.add(input->dtype());
-  return promotion.common();
-}
-
-Tensor join(Tensors inputs, const std::vector<Layout>& layouts, int axis, const Options& options) {
-  axis = detail::resolve_axis(axis, layouts[0].ndim());
-  Shape shape = layouts[0].shape;
-  std::int64_t total = 0;
-  for (std::size_t i = 0; i < layouts.size(); ++i) {
-    if (layouts[i].ndim() == layouts[0].ndim()) shape[axis] = layouts[i].shape[axis];
-    if (layouts[i].shape != shape) {
-      fail(TB_ERROR_SHAPE, "input ", i, " of shape ", inputs[i]->shape(),
-           " does not fit input 0 of shape ", inputs[0]->shape());
+  Tensor run(const Options& options) {
+    Tensor result = allocate_result();
+    const std::int64_t runs = detail::product(result.shape(), 0, axis_);
+    const std::int64_t size = itemsize(result.dtype());
+    const std::int64_t step = detail::product(result.shape(), axis_ + 1, result.ndim()) * size;
+    const std::int64_t pitch = step * result.shape()[axis_];
+    std::int64_t start = 0;
+    for (const Tensor* input : inputs_) {
+      const std::int64_t extent = adds_axis_ ? 1 : lined_up(*input).shape[axis_];
+      if (input->is_contiguous() && input->dtype() == result.dtype() && is_lined_up(*input) &&
+          input->count() <= kSmallInputBytes / size && runs <= kSmallInputRuns) {
+        for (std::int64_t run = 0; run < runs && input->count() > 0; ++run) {
+          std::memcpy(result.data() + run * pitch + start * step,
+                      input->data() + run * extent * step, extent * step);
+        }
+      } else {
+        copy(result.view(slice(result.layout(), axis_, start, start + extent)),
+             input->view(as_part(*input)), options);
+      }
+      start += extent;
     }
-    total = detail::checked_add(total, shape[axis], "the joined extent");
+    return result;
   }
-  shape[axis] = total;
-  Tensor result = Tensor::allocate(with_names(Layout::contiguous(shape), layouts[0].names),
-                                   joined_dtype(inputs));
-  std::int64_t start = 0;
-  for (std::size_t i = 0; i < layouts.size(); ++i) {
-    const std::int64_t stop = start + layouts[i].shape[axis];
-    copy(result.view(slice(result.layout(), axis, start, stop)), inputs[i]->view(layouts[i]),
-         options);
-    start = stop;
+
+ private:
+  const Layout& first() const { return inputs_[0]->layout(); }
+
+  bool is_lined_up(const Tensor& input) const {
+    return !first().is_named() || input.layout().names == first().names;
   }
-  return result;
-}
+
+  /// The input's layout with its axes in the order of the first one's. Valid until the next call.
+  const Layout& lined_up(const Tensor& input) {
+    if (input.layout().is_named() != first().is_named())
+      fail(TB_ERROR_NAME, "tensors with and without axis names do not mix");
+    return is_lined_up(input) ? input.layout()
+                              : permuted_ = permute_named(input.layout(), first().names);
+  }
+
+  /// The same, with the result's rank.
+  Layout as_part(const Tensor& input) {
+    return adds_axis_ ? expand_dims(lined_up(input), axis_) : lined_up(input);
+  }
+
+  /// Checks the inputs, and resolves the axis.
+  Tensor allocate_result() {
+    Layout joined = as_part(*inputs_[0]);
+    axis_ = detail::resolve_axis(axis_, joined.ndim());
+    Shape expected = first().shape;
+    std::int64_t total = 0;
+    bool is_mixed = false;
+    for (std::size_t i = 0; i < inputs_.size(); ++i) {
+      const Tensor& input = *inputs_[i];
+      require_host(input);
+      const Shape& shape = lined_up(input).shape;
+      if (!adds_axis_ && shape.size() == expected.size()) expected[axis_] = shape[axis_];
+      if (shape != expected) {
+        fail(TB_ERROR_SHAPE, "input ", i, " of shape ", input.shape(),
+             " does not fit input 0 of shape ", first().shape);
+      }
+      total = detail::checked_add(total, adds_axis_ ? 1 : shape[axis_], "the joined extent");
+      is_mixed |= input.dtype() != inputs_[0]->dtype();
+    }
+    joined.shape[axis_] = total;
+    return Tensor::allocate(with_names(Layout::contiguous(joined.shape), joined.names),
+                            is_mixed ? common_dtype() : inputs_[0]->dtype());
+  }
+
+  DType common_dtype() const {
+    Promotion promotion;
+    for (const Tensor* input : inputs_) promotion.add(input->dtype());
+    return promotion.common();
+  }
+
+  Tensors inputs_;
+  bool adds_axis_;
+  int axis_;
+  Layout permuted_;
+};
 
 }  // namespace
 
 Tensor concatenate(Tensors inputs, int axis, const Options& options) {
-  return join(inputs, line_up(inputs), axis, options);
+  return Joiner(inputs, axis, false).run(options);
 }
 
 Tensor stack(Tensors inputs, int axis, const Options& options) {
-  std::vector<Layout> layouts = line_up(inputs);
-  for (Layout& layout : layouts) layout = expand_dims(layout, axis);
-  return join(inputs, layouts, axis, options);
+  return Joiner(inputs, axis, true).run(options);
 }
 
 }  // namespace tblob::core

@@ -107,6 +107,19 @@ TEST_CASE("values print, shortened when they are many", "[creation]") {
   CHECK(std::string(buffer.data()) == "[0,");
 }
 
+TEST_CASE("small inputs are joined as large ones are", "[creation]") {
+  const int axis = GENERATE(0, 1, 2);
+  const Tensor a = counting({2, 3, 4}, DType::kInt16);
+  const Tensor b = a.flip(axis).slice(axis, 0, 1).clone(Order::kC);
+  // Inputs that are not contiguous take the general way.
+  const auto scattered = [](const Tensor& x) { return stack({x, x}, -1).select(-1, 0); };
+  CHECK(same_values(concat({a, b, a}, axis),
+                    concat({scattered(a), scattered(b), scattered(a)}, axis)));
+  const Tensor stacked = stack({a, a.flip(0).clone(Order::kC)}, axis);
+  CHECK(same_values(stacked.select(axis, 0), a));
+  CHECK(same_values(stacked.select(axis, 1), a.flip(0)));
+}
+
 TEST_CASE("concat and stack", "[creation]") {
   const Tensor a = counting({2, 2}, DType::kUInt8);
   const Tensor joined =
