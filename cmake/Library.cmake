@@ -37,6 +37,16 @@ endfunction()
 
 file(GLOB core_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/*/*.cpp")
 tblob_add_objects(tblob_core ${core_sources})
+# A folder's sources instantiate much the same templates, so each folder is compiled as one unit.
+# CMAKE_UNITY_BUILD=OFF turns that off.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set_target_properties(tblob_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS core_sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME layer)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${layer})
+  endforeach()
+endif()
 
 file(GLOB capi_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/capi/*.cpp")
 tblob_add_objects(tblob_capi ${capi_sources})
@@ -55,8 +65,10 @@ set(highway_target_avx512_vbmi HWY_AVX3_DL)
 file(GLOB simd_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/kernels/simd/*.cpp")
 foreach(isa IN LISTS isas)
   if(isa STREQUAL avx512_vbmi)
-    # Only the shuffle mover gains from the later extensions.
-    tblob_add_objects(tblob_${isa} "${PROJECT_SOURCE_DIR}/src/kernels/simd/shuffle.cpp")
+    # Only shuffles gain from the later extensions. Their stages jump to the basic ones.
+    set(sources ${simd_sources})
+    list(FILTER sources INCLUDE REGEX "/(shuffle[a-z_]*|basic_stages)\\.cpp$")
+    tblob_add_objects(tblob_${isa} ${sources})
   else()
     tblob_add_objects(tblob_${isa} ${simd_sources})
   endif()
@@ -71,6 +83,9 @@ foreach(isa IN LISTS isas)
   if(NOT isa STREQUAL baseline)
     target_compile_definitions(tblob_${isa} PRIVATE HWY_BASELINE_TARGETS=${highway_target_${isa}})
     target_compile_definitions(tblob_core PRIVATE TBLOB_HAS_${isa})
+    # Skylake and its successors up to Cascade Lake decode a loop anew on every turn if one of its
+    # jumps crosses a 32-byte boundary, which can halve its speed.
+    target_compile_options(tblob_${isa} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wa$<COMMA>>-mbranches-within-32B-boundaries)
   endif()
 endforeach()
 
