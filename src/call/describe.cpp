@@ -25,10 +25,12 @@ std::string name_of(const Move& move) {
 
 std::string access_of(const Pass& pass, int operand) {
   const Move& move = pass.tables.shapes[0].operands[operand].move;
-  if (pass.plan.route == Route::kMove) return operand == 0 ? "written by the mover" : name_of(move);
+  if (pass.tables.shapes[0].is_one_move)
+    return operand == 0 ? "written by the mover" : name_of(move);
   switch (pass.plan.access[operand]) {
     case Access::kInPlace: return "used in place";
     case Access::kStaged: return "staged by the " + name_of(move);
+    case Access::kShuffled: return "read in place by the shuffle mover's load stage";
     case Access::kOnce: return "one value";
     case Access::kEachRow: return "one value a row";
     case Access::kStreamed: return "streamed by rows";
@@ -69,12 +71,16 @@ std::string describe(const PreparedCall& call, int outputs, int inputs) {
   std::string text;
   int number = 0;
   for (const Phase& phase : call.phases) {
-    if (!phase.axes.empty()) text += concat("for each of ", phase.slab_count(), " slabs:\n");
-    for (const Pass* pass : phase.passes) {
+    constexpr std::array kOrders{"", ", by rising address", ", by falling address",
+                                 ", in mirrored pairs"};
+    if (!phase.axes.empty())
+      text += concat("for each of ", phase.slab_count(), " slabs",
+                     kOrders[static_cast<std::size_t>(phase.order)], ":\n");
+    for (const Pass* pass : phase.passes()) {
       if (!call.temporaries.empty()) text += concat("pass ", number++, "\n");
       text += describe_pass(*pass, names);
     }
-    const std::int64_t shares = phase.passes[0]->plan.shares;
+    const std::int64_t shares = phase.passes()[0]->plan.shares;
     text += concat("threads: ", phase.threads,
                    shares > phase.threads ? concat(", taking ", shares, " shares\n") : "\n");
   }

@@ -1,6 +1,6 @@
 #include "call/prepare.hpp"
 
-#include "lower/schedule.hpp"
+#include "call/pass.hpp"
 #include "passes/fold.hpp"
 #include "passes/powers.hpp"
 #include "passes/share.hpp"
@@ -14,6 +14,10 @@ namespace {
 using detail::SmallVector;
 using Indices = SmallVector<int, 8>;
 
+/// Of one slab, where the output overwrites its inputs. Two such sets, and the elements that they
+/// came from, stay in the second-level cache until those are written.
+constexpr std::int64_t kMostSavedBytes = 256 * kKiB;
+
 void optimize(Program& program, const Machine& machine) {
   program = expand_powers(program);
   if (!machine.optimize) return;
@@ -21,11 +25,6 @@ void optimize(Program& program, const Machine& machine) {
   program = share(program);
   program = simplify(program);
   program = share(program);
-}
-
-Rate rate_of(Access access) {
-  if (access == Access::kOnce) return Rate::kOnce;
-  return access == Access::kEachRow ? Rate::kEachRow : Rate::kEachElement;
 }
 
 bool is_lone_row(const Pass& pass) {
@@ -49,17 +48,17 @@ class Preparer {
     Program& program = request_.program;
     if (!program.is_copy()) optimize(program, machine_);
     if (machine_.optimize && request_.after_callback == nullptr) hoisted_ = hoist(program, domain_);
-    const Shape slab = hoisted_.empty() ? domain_.extents : choose_slab(domain_, hoisted_, team());
+    const Shape slab = choose_slab();
     add_temporaries(slab);
     if (slab != domain_.extents) {
       add_slab_phase(slab);
     } else {
       for (const Pass* const& pass : make_passes(slab, 1))
-        add_phase({{&pass, 1}}, pass->plan.threads);
+        add_phase({arena_.copy<Passes>(std::array{Passes(&pass, 1)})}, pass->plan.threads);
     }
     call_.phases = arena_.copy<Phase>(phases_);
-    if (hoisted_.empty() && is_lone_row(*phases_[0].passes[0]))
-      call_.lone_row = phases_[0].passes[0];
+    if (hoisted_.empty() && is_lone_row(*phases_[0].passes()[0]))
+      call_.lone_row = phases_[0].passes()[0];
   }
 
  private:
@@ -68,6 +67,25 @@ class Preparer {
     return call_.team;
   }
   int tensors() const { return domain_.operands() - static_cast<int>(call_.temporaries.size()); }
+
+  bool overwrites() const { return request_.overwriting.order != SlabOrder::kAny; }
+
+  Shape choose_slab() {
+    if (!overwrites())
+      return hoisted_.empty() ? domain_.extents : core::choose_slab(domain_, hoisted_, team());
+    // An overwritten input is saved as if it were a hoisted value.
+    for (Instruction& read : request_.program.code) {
+      if (read.opcode != kInput || read.source >= domain_.inputs() ||
+          (request_.overwriting.inputs >> read.source & 1) == 0)
+        continue;
+      Program saved;
+      saved.results = {saved.add(read)};
+      read.source = domain_.inputs() + static_cast<int>(hoisted_.size());
+      hoisted_.push_back({saved, domain_.axes_of(0)});
+    }
+    return choose_overwriting_slab(domain_, hoisted_, request_.overwriting,
+                                   std::min(machine_.caches.per_core / 4, kMostSavedBytes));
+  }
 
   /// Each becomes an input of the domain, dense in the output's order.
   void add_temporaries(const Shape& slab) {
@@ -84,10 +102,11 @@ class Preparer {
       regions.push_back(shared_.add(bytes));
     }
     call_.temporaries = arena_.copy<Region>(regions);
+    if (request_.overwriting.order == SlabOrder::kMirrored) shared_.bytes *= 2;
   }
 
   /// The hoisted values' passes over a box, then the main one.
-  std::span<const Pass* const> make_passes(const Shape& box, std::int64_t slabs) {
+  Passes make_passes(const Shape& box, std::int64_t slabs) {
     SmallVector<const Pass*, kMaxHoisted + 1> passes;
     for (const Hoisted& value : hoisted_) {
       Shape extents = box;
@@ -95,12 +114,15 @@ class Preparer {
         extents[axis] = detail::has_axis(value.axes, axis) ? box[axis] : 1;
       const int temporary = tensors() + static_cast<int>(passes.size());
       passes.push_back(make_pass(value.program, extents, {temporary},
-                                 {.caches = machine_.caches, .may_stream = false}, slabs == 1));
+                                 {machine_.caches, 1, 0, overwrites() ? slabs : 1, false},
+                                 slabs == 1));
     }
     Indices outputs;
     for (int i = 0; i < domain_.outputs; ++i) outputs.push_back(i);
-    passes.push_back(make_pass(request_.program, box, outputs,
-                               {machine_.caches, 1, request_.output_address, slabs}, slabs == 1));
+    // Elements that have just been saved are in the cache.
+    const Target target{machine_.caches, 1, request_.output_address, overwrites() ? 1 : slabs,
+                        !overwrites()};
+    passes.push_back(make_pass(request_.program, box, outputs, target, slabs == 1));
     return arena_.copy<const Pass*>(passes);
   }
 
@@ -124,99 +146,56 @@ class Preparer {
                         bool may_share) {
     Domain domain{extents, static_cast<int>(operands.size())};
     keep_used_inputs(program, operands);
-    SmallVector<bool, 8> varies;
-    for (const int operand : operands) {
+    for (const int operand : operands)
       domain.add(domain_.strides_of(operand), domain_.dtypes[operand]);
-      if (domain.inputs() > 0) varies.push_back(domain.axes_of(domain.operands() - 1) != 0);
-    }
-
-    Work work;
-    Lowered lowered;
-    if (request_.after_callback != nullptr || !program.is_copy()) {
-      lowered = lower(program, varies, machine_);
-      work = {request_.after_callback != nullptr ? Route::kCallback : Route::kStages,
-              lowered.block(*machine_.kernels), lowered.cost};
-    }
-    if (work.route == Route::kCallback) work.cost += kCallbackCost;
-    Space space = Space::of(domain);
-    if (may_share && useful_threads(space, work) > 1) target.threads = team();
-
-    Pass& pass = arena_.make<Pass>();
-    pass.plan = make_plan(std::move(space), work, target);
-    pass.tiles = pass.plan.tile_count();
-    pass.tables = make_tables(pass.plan, machine_.kernels->shuffle, arena_);
+    PassMaker maker(program, request_.after_callback, domain, machine_, arena_);
+    if (may_share && maker.is_large()) target.threads = team();
+    // Passes take turns, so the regions of each start just after those that the call shares.
+    ScratchLayout scratch = shared_;
+    Pass& pass = maker.make(target, scratch);
     pass.operands = arena_.copy<int>(operands);
-    pass.dtypes = arena_.copy<DType>(domain.dtypes);
-    if (!pass.plan.is_copy()) add_routines(pass, lowered, domain);
-    lay_out_scratch(pass);
+    call_.scratch_bytes = std::max(call_.scratch_bytes, scratch.bytes);
     return &pass;
   }
 
-  void add_routines(Pass& pass, const Lowered& lowered, const Domain& domain) {
-    SmallVector<Rate, 8> rates;
-    for (int i = domain.outputs; i < domain.operands(); ++i)
-      rates.push_back(rate_of(pass.plan.access[i]));
-    if (pass.plan.route == Route::kStages) {
-      pass.routine = schedule(lowered, domain.dtypes, rates, machine_, arena_);
-      return;
-    }
-    SmallVector<DType, 8> dtypes;
-    for (const Value result : request_.program.results)
-      dtypes.push_back(request_.program.dtype(result));
-    dtypes.append(std::span<const DType>(domain.dtypes).subspan(1));
-    pass.callback.before = schedule(lowered, dtypes, rates, machine_, arena_);
-    const Program& after = *request_.after_callback;
-    pass.routine = schedule(lower(after, std::array{true}, machine_),
-                            std::array{domain.dtypes[0], after.dtype(0)},
-                            std::array{Rate::kEachElement}, machine_, arena_);
-  }
-
-  /// Passes take turns, so the regions of each start just after those that the call shares.
-  void lay_out_scratch(Pass& pass) {
-    const Plan& plan = pass.plan;
-    ScratchLayout layout = shared_;
-    pass.frame = layout.add(pass.routine.frame_bytes);
-    SmallVector<Region, 8> regions;
-    for (int i = 0; i < plan.space.operands; ++i) {
-      const bool is_buffered = plan.access[i] == Access::kBuffered;
-      regions.push_back(layout.add(is_buffered ? plan.chunk * plan.space.itemsizes[i]
-                                               : pass.tables.scratch_bytes[i]));
-    }
-    pass.buffers = arena_.copy<Region>(regions);
-    if (plan.route == Route::kCallback) {
-      const Routine& before = pass.callback.before;
-      pass.callback.frame = layout.add(before.frame_bytes);
-      regions = {layout.add(plan.chunk * pass.routine.ports[1].itemsize)};
-      for (const Port& port : before.ports.first(before.outputs))
-        regions.push_back(layout.add(plan.chunk * port.itemsize));
-      pass.callback.buffers = arena_.copy<Region>(regions);
-    }
-    call_.scratch_bytes = std::max(call_.scratch_bytes, layout.bytes);
+  SlabAxis slab_axis(int axis, std::int64_t length) {
+    const std::span<std::int64_t> steps = arena_.take<std::int64_t>(tensors());
+    for (int i = 0; i < tensors(); ++i) steps[i] = domain_.stride(axis, i) * length;
+    const SlabOrder against = steps[0] > 0 ? SlabOrder::kFalling : SlabOrder::kRising;
+    return {ceil_div(domain_.extents[axis], length), steps, request_.overwriting.order == against};
   }
 
   void add_slab_phase(const Shape& slab) {
+    const Overwriting& overwriting = request_.overwriting;
+    Phase phase{.order = overwriting.order, .mirror_offset = shared_.bytes / 2};
     SmallVector<SlabAxis, 4> axes;
-    Shape last = slab;
-    for (const int axis : domain_.memory_order()) {
-      const std::int64_t extent = domain_.extents[axis];
-      if (slab[axis] == extent) continue;
-      last[axis] = (extent - 1) % slab[axis] + 1;
-      const std::span<std::int64_t> steps = arena_.take<std::int64_t>(tensors());
-      for (int i = 0; i < tensors(); ++i) steps[i] = domain_.stride(axis, i) * slab[axis];
-      axes.insert(0, {ceil_div(extent, slab[axis]), steps});
+    std::vector<Shape> boxes{slab};
+    const Axes order = domain_.memory_order();
+    for (int i = domain_.rank() - 1; i >= 0; --i) {
+      const int axis = order[i];
+      if (slab[axis] == domain_.extents[axis]) continue;
+      // Swapped axes that are not cut keep equal places, so that each slab is its own mirror.
+      for (const int k : {0, 1}) {
+        if (axis == overwriting.swapped[k]) phase.swapped[k] = axes.size();
+      }
+      axes.push_back(slab_axis(axis, slab[axis]));
+      const std::int64_t rest = domain_.extents[axis] % slab[axis];
+      if (rest == 0) continue;
+      axes.back().ragged_bit = boxes.size();
+      for (std::size_t k = 0; k < axes.back().ragged_bit; ++k)
+        boxes.emplace_back(boxes[k])[axis] = rest;
     }
-    Phase phase{{}, arena_.copy<SlabAxis>(axes)};
-    const std::int64_t slabs = phase.slab_count();
-    phase.passes = make_passes(slab, slabs);
-    phase.last_passes = last == slab ? phase.passes : make_passes(last, slabs);
-    add_phase(phase, static_cast<int>(std::min<std::int64_t>(slabs, team())));
+    phase.axes = arena_.copy<SlabAxis>(axes);
+    SmallVector<Passes, 8> shapes;
+    for (const Shape& box : boxes) shapes.push_back(make_passes(box, phase.slab_count()));
+    phase.shapes = arena_.copy<Passes>(shapes);
+    add_phase(phase, static_cast<int>(std::min<std::int64_t>(phase.slab_count(), team())));
   }
 
   /// After all passes have been made.
   void add_phase(Phase phase, int threads) {
-    const auto streams = [](const Pass* pass) { return pass->plan.streams(); };
-    if (std::any_of(phase.passes.begin(), phase.passes.end(), streams) ||
-        std::any_of(phase.last_passes.begin(), phase.last_passes.end(), streams)) {
+    const auto streams = [](Passes passes) { return passes.back()->plan.streams(); };
+    if (std::any_of(phase.shapes.begin(), phase.shapes.end(), streams)) {
       if (pending_.bytes == 0) {
         ScratchLayout layout{call_.scratch_bytes};
         pending_ = layout.add(sizeof(PendingLines));
@@ -228,9 +207,6 @@ class Preparer {
     call_.threads = std::max(call_.threads, threads);
     phases_.push_back(phase);
   }
-
-  /// Nothing is known of a caller's kernel. This is about that of a math function.
-  static constexpr std::int64_t kCallbackCost = 32;
 
   Request& request_;
   Domain& domain_;  ///< Gains the temporaries.

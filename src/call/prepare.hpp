@@ -13,6 +13,7 @@ struct Request {
   std::uintptr_t output_address = 0;  ///< The call is right for any, and fastest for this.
   /// With a caller's kernel, `program` makes that kernel's inputs, and this one casts its result.
   const Program* after_callback = nullptr;
+  Overwriting overwriting{};
 };
 
 /// `call` is new.

@@ -2,6 +2,7 @@
 
 #include "call/cache.hpp"
 #include "call/describe.hpp"
+#include "call/overlap.hpp"
 #include "pipeline/execution.hpp"
 
 namespace tblob::core {
@@ -22,39 +23,26 @@ namespace {
   return cached != nullptr ? *cached : prepare_in(nullptr, key, call);
 }
 
-/// The layout of a copy that keeps repeated elements repeated, and so is no larger than the input.
-Layout without_repeats(Layout layout) {
-  for (int axis = 0; axis < layout.ndim(); ++axis) {
-    if (layout.strides[axis] == 0) layout.shape[axis] = 1;
-  }
-  return layout;
-}
-
-void run_aligned(const Call& call, CallSlot* own);
-
-[[gnu::noinline]] void run_on_copies(const Call& call, std::uint64_t overlapping, CallSlot* own) {
-  Operands operands{call.outputs, call.inputs};
-  for (std::size_t i = 0; i < call.inputs.size(); ++i) {
-    if ((overlapping >> i & 1) == 0) continue;
-    const Tensor source = call.inputs[i]->view(without_repeats(call.inputs[i]->layout()));
-    operands.replace(operands.inputs[i],
-                     Tensor::allocate(source.layout().dense_like(), source.dtype()));
-    copy(*operands.inputs[i], source, {false, call.options.threads});
-  }
-  run_aligned({call.formula, operands.outputs, operands.inputs, call.options}, own);
-}
-
 void execute(const CallSlot& slot, const Call& call) {
   const CallerKernel* const kernel = call.formula.kernel();
   core::execute(slot.prepared(), call.outputs, call.inputs,
                 kernel != nullptr ? Callback{kernel->function, kernel->context} : Callback{});
 }
 
+void run_aligned(const Call& call, CallSlot* own);
+
+[[gnu::noinline]] void run_overlapping(const Call& call, std::uint64_t overlapping, CallSlot* own) {
+  if (const auto slot = prepare_overwriting(call, overlapping)) return execute(*slot, call);
+  Operands operands{call.outputs, call.inputs};
+  copy_overlapping(operands, overlapping, call.options.threads);
+  run_aligned({call.formula, operands.outputs, operands.inputs, call.options}, own);
+}
+
 void run_aligned(const Call& call, CallSlot* own) {
   const CallSlot& slot = find_or_prepare(call, own);
   if (!slot.is_clearly_apart(call)) {
     if (const std::uint64_t overlapping = slot.find_overlap(call); overlapping != 0)
-      return run_on_copies(call, overlapping, own);
+      return run_overlapping(call, overlapping, own);
     if (slot.is_idle(call)) return;
   }
   execute(slot, call);
@@ -131,14 +119,16 @@ std::string explain(const Formula& formula, Tensors outputs, Tensors inputs,
   const CallSlot& slot = find_or_prepare(call, nullptr);
   const std::uint64_t overlapping = slot.find_overlap(call);
   if (slot.is_idle(call)) return "nothing to do";
+  const auto overwriting = overlapping != 0 ? prepare_overwriting(call, overlapping) : nullptr;
   std::string text;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     if ((overlapping >> i & 1) == 0) continue;
-    text += concat("input ", i, " overlaps an output, and is copied first\n");
+    text += concat("input ", i, " overlaps an output, and is ",
+                   overwriting ? "saved a slab at a time\n" : "copied first\n");
     const Tensor& input = *operands.inputs[i];
-    operands.replace(operands.inputs[i], input.view(without_repeats(input.layout()).dense_like()));
+    operands.replace(operands.inputs[i], input.view(layout_of_copy(input)));
   }
-  return text + describe(find_or_prepare(call, nullptr).prepared(),
+  return text + describe((overwriting ? *overwriting : find_or_prepare(call, nullptr)).prepared(),
                          static_cast<int>(outputs.size()), static_cast<int>(inputs.size()));
 }
 

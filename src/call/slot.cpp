@@ -50,7 +50,7 @@ bool CallSlot::meets_conditions(const Call& call) const {
 }
 
 void CallSlot::prepare(const CallKey& key, const Call& call, Application& application,
-                       Tensors outputs) {
+                       Tensors outputs, const Overwriting& overwriting) {
   key_ = {};
   const CallerKernel* const kernel = call.formula.kernel();
   Request request{
@@ -58,6 +58,7 @@ void CallSlot::prepare(const CallKey& key, const Call& call, Application& applic
       {},
       call.options.threads,
       outputs[0]->address()};
+  request.overwriting = overwriting;
   const Program& program = request.program;
   std::optional<Program> after;
   if (kernel != nullptr)
@@ -90,7 +91,7 @@ void CallSlot::prepare(const CallKey& key, const Call& call, Application& applic
   line_offset_.reset();
   const std::span<const Phase> phases = prepared_->phases;
   if (!call.outputs.empty() && !phases.empty() &&
-      phases.back().passes.back()->plan.traffic != Traffic::kCached)
+      phases.back().passes().back()->plan.traffic != Traffic::kCached)
     line_offset_ = outputs[0]->address() % kCacheLine;
   has_conditions_ = !assumptions_.empty() || line_offset_ || prepared_->team != 0;
   key_ = key;

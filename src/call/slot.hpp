@@ -63,7 +63,8 @@ class CallSlot {
   }
 
   /// Forgets the call that it held. `outputs` are those of the call, or the new tensors for it.
-  void prepare(const CallKey& key, const Call& call, Application& application, Tensors outputs);
+  void prepare(const CallKey& key, const Call& call, Application& application, Tensors outputs,
+               const Overwriting& overwriting = {});
 
   const PreparedCall& prepared() const { return *prepared_; }
   std::int64_t heap_bytes() const { return prepared_ ? prepared_->arena.heap_bytes() : 0; }

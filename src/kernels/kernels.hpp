@@ -25,6 +25,8 @@ struct Chunk {
   std::int64_t rows;
   std::int64_t columns;
   Prefetcher ahead{};
+  /// The strips start at this column of their rows, but for those of shuffled loads.
+  std::int64_t first_column = 0;
 };
 
 /// The stages of one operation on one dtype. The first argument is in the registers.
@@ -101,12 +103,21 @@ struct Kernels {
 
   std::array<MoveKernel, kMoverCount> movers{};
   ShuffleTraits shuffle;
+  /// See shuffled_load().
+  std::array<std::array<StageFunction, kMaxLoadWindows>, 2 * kWindowKinds> shuffled_loads{};
 
   /// Copies rows of bytes out. With `pending`, stores bypass the cache.
   void (*write)(const Strip& to, const Strip& from, const Chunk& bytes,
                 PendingLines* pending) = nullptr;
   /// Stores the pending lines, and makes streamed ones visible to other threads.
   void (*finish_streaming)(PendingLines& pending) = nullptr;
+
+  /// Null if there is no stage for such tables.
+  StageFunction shuffled_load(const ShuffledLoad& load) const {
+    if (load.windows > kMaxLoadWindows) return nullptr;
+    return shuffled_loads[2 * static_cast<int>(load.kind) + (load.gives_floats ? 1 : 0)]
+                         [load.windows - 1];
+  }
 
   void move(const Move& move, const std::byte* from, std::byte* to,
             const Prefetcher& ahead = {}) const {

@@ -54,11 +54,14 @@ struct Move {
   // destination.
   std::span<const std::int64_t> row_to;
   std::span<const std::int64_t> column_from;
+  /// Its stores bypass the cache. Every row is whole cache lines, and the rows fill a vector.
+  bool streams = false;
 
   // kShuffle.
   std::span<const ShufflePiece> pieces;
   std::int64_t steps_per_vector = 1;
   std::int64_t source_end = 0;
+  bool has_gaps = false;  ///< Some bytes between those of the destination must stay as they are.
 };
 
 using MoveKernel = void (*)(const Move& move, const std::byte* from, std::byte* to,

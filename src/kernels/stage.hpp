@@ -15,6 +15,7 @@
 #include <optional>
 #include <span>
 
+#include "kernels/shuffled_load.hpp"
 #include "platform/platform.hpp"
 #include "program/program.hpp"
 
@@ -37,6 +38,7 @@ enum : Opcode {
   kLoad = kOperationCount,
   kLoadScalar,
   kLoadElement,
+  kLoadShuffled,
   kStore,
   kSpill,  ///< Saves the registers in the frame.
   kKeep,   ///< Saves their first element in the frame, as a scalar.
@@ -57,7 +59,8 @@ struct Place {
 struct alignas(kCacheLine) Frame {
   std::array<std::byte, kRegisters * kWidestVector> held;  ///< The registers, during a call.
   std::int64_t live;                                       ///< The block's elements that matter.
-  bool streams;                                            ///< Stores bypass the cache.
+  std::int64_t origin;  ///< The column at which a stage's `at` is 0, for shuffled loads.
+  bool streams;         ///< Stores bypass the cache.
   std::array<std::byte*, 1 + kMaxOperands> ports;
 };
 
@@ -88,6 +91,7 @@ struct Stage {
   Place a{};
   Place b{};
   Kernel kernel = nullptr;
+  const ShuffledLoad* shuffle = nullptr;
   std::uint8_t registers = kRegisters;  ///< How many a load fills, or a store writes.
   std::uint8_t itemsize = 0;
   std::uint8_t opcode = kEnd;
@@ -107,7 +111,7 @@ enum class Rate : std::uint8_t { kOnce, kEachRow, kEachElement };
 struct Port {
   std::int32_t itemsize;
   /// Where the frame has room for a block of it, and at least for kRegisters vectors, to stand in
-  /// at a row's ends. 0 for an input that is not read block by block.
+  /// at a row's ends. 0 for an input that is not read as contiguous blocks.
   std::int32_t pad;
 };
 

@@ -25,8 +25,9 @@ bool is_one_kernel(std::span<const Stage> stages) {
 
 class Scheduler {
  public:
-  Scheduler(const Lowered& lowered, std::span<const Rate> input_rates, const Machine& machine)
+  Scheduler(const Lowered& lowered, std::span<const InputAccess> inputs, const Machine& machine)
       : program_(lowered.program),
+        inputs_(inputs),
         width_(lowered.width),
         block_(lowered.block(*machine.kernels)),
         machine_(machine),
@@ -34,7 +35,7 @@ class Scheduler {
         states_(program_.size(), {}) {
     for (Value value = 0; value < program_.size(); ++value) {
       const Instruction& instruction = program_[value];
-      Rate rate = instruction.opcode == kInput ? input_rates[instruction.source] : Rate::kOnce;
+      Rate rate = instruction.opcode == kInput ? inputs[instruction.source].rate : Rate::kOnce;
       for (const Value argument : instruction.arguments()) {
         rate = std::max(rate, rates_[argument]);
         ++states_[argument].uses;
@@ -47,7 +48,7 @@ class Scheduler {
     for (const Value result : program_.results) ++states_[result].uses;
   }
 
-  Routine run(std::span<const DType> dtypes, std::span<const Rate> input_rates, Arena& arena) {
+  Routine run(std::span<const DType> dtypes, Arena& arena) {
     Routine routine{
         .constants = arena.copy<std::uint64_t>(constants_), .outputs = outputs(), .block = block_};
     for (const Rate rate : {Rate::kOnce, Rate::kEachRow, Rate::kEachElement}) {
@@ -60,7 +61,7 @@ class Scheduler {
     const std::span<Port> ports = arena.take<Port>(std::ssize(dtypes));
     for (int i = 0; i < std::ssize(ports); ++i) {
       const auto bytes = static_cast<std::int32_t>(itemsize(dtypes[i]));
-      const bool has_blocks = i < outputs() || input_rates[i - outputs()] == Rate::kEachElement;
+      const bool has_blocks = i < outputs() || has_contiguous_blocks(i - outputs());
       ports[i] = {bytes,
                   has_blocks ? reserve(routine.block * std::max<std::int64_t>(bytes, width_)) : 0};
     }
@@ -80,6 +81,13 @@ class Scheduler {
 
   int outputs() const { return static_cast<int>(program_.results.size()); }
   bool is_input(Value value) const { return program_[value].opcode == kInput; }
+  bool has_contiguous_blocks(int input) const {
+    return inputs_[input].rate == Rate::kEachElement && inputs_[input].shuffle == nullptr;
+  }
+  /// Whether stages can read the value's block in its tensor.
+  bool is_in_place(Value value) const {
+    return is_input(value) && has_contiguous_blocks(program_[value].source);
+  }
   std::int64_t size_of(Value value) const { return itemsize(part_of(program_.dtype(value))); }
 
   std::int32_t reserve(std::int64_t bytes) {
@@ -109,6 +117,7 @@ class Scheduler {
                        a,
                        b,
                        nullptr,
+                       nullptr,
                        static_cast<std::uint8_t>(registers),
                        static_cast<std::uint8_t>(size),
                        static_cast<std::uint8_t>(opcode),
@@ -130,10 +139,20 @@ class Scheduler {
   /// Before the registers change, saves what they hold if nothing else could give it back.
   void vacate() {
     if (held_ != kNothing && states_[held_].uses > 0 && !states_[held_].saved &&
-        (!is_input(held_) || rate_ != Rate::kEachElement)) {
+        !is_in_place(held_)) {
       save_held();
     }
     held_ = kNothing;
+  }
+
+  /// Null unless the value is an input that has such a load.
+  const ShuffledLoad* shuffle_of(Value value) const {
+    return is_input(value) ? inputs_[program_[value].source].shuffle : nullptr;
+  }
+
+  void load_shuffled(Value value, Value input) {
+    const ShuffledLoad* const load = shuffle_of(input);
+    emit(kernels_.shuffled_load(*load), kLoadShuffled, value, place_of(input)).shuffle = load;
   }
 
   void bring(Value value) {
@@ -144,16 +163,17 @@ class Scheduler {
       emit(kernels_.basic.load_scalar, kLoadScalar, value, place);
     } else if (rate_ != Rate::kEachElement) {
       emit(kernels_.basic.load_element, kLoadElement, value, place);
-    } else {
+    } else if (states_[value].saved || is_in_place(value)) {
       emit(nullptr, kLoad, value, place);
+    } else {
+      load_shuffled(value, value);
     }
     held_ = value;
   }
 
   /// Whether an operation may read all kRegisters vectors at the value's place.
   bool is_operand(Value value) const {
-    return states_[value].saved ||
-           (is_input(value) && rate_ == Rate::kEachElement && size_of(value) == width_);
+    return states_[value].saved || (is_in_place(value) && size_of(value) == width_);
   }
 
   void save(Value value) {
@@ -172,8 +192,13 @@ class Scheduler {
   void compute_by_load(Value value, StageFunction function) {
     const Instruction& instruction = program_[value];
     const Value source = instruction.slots[0];
+    if (shuffle_of(source) != nullptr && shuffle_of(source)->gives_floats) {
+      vacate();
+      load_shuffled(value, source);
+      return release(source);
+    }
     const bool is_part = instruction.opcode != kCast;
-    if (!is_part && (!is_input(source) || rates_[source] != Rate::kEachElement)) save(source);
+    if (!is_part && !is_in_place(source)) save(source);
     vacate();
     Place place = place_of(source);
     if (is_part && rate_ != Rate::kEachElement) {
@@ -241,6 +266,7 @@ class Scheduler {
 
     Stage& stage = emit(function, instruction.opcode, value, a, b);
     stage.kernel = op.kernel;
+    if (op.kernel != nullptr) stage.dtype = instruction.argument_dtype;  // a mask's says little
     prefers_stage_ |= op.is_slower_alone && function != kernels_.basic.call_kernel;
     stage.is_reversed = reversed && op.forms[0] != op.forms[OpStages::kReversed];
     for (const Value argument : arguments) release(argument);
@@ -300,6 +326,7 @@ class Scheduler {
   }
 
   const Program& program_;
+  std::span<const InputAccess> inputs_;
   std::int64_t width_;
   std::int64_t block_;
   const Machine& machine_;
@@ -319,9 +346,9 @@ class Scheduler {
 
 }  // namespace
 
-Routine schedule(const Lowered& lowered, std::span<const DType> dtypes, std::span<const Rate> rates,
-                 const Machine& machine, Arena& arena) {
-  return Scheduler(lowered, rates, machine).run(dtypes, rates, arena);
+Routine schedule(const Lowered& lowered, std::span<const DType> dtypes,
+                 std::span<const InputAccess> inputs, const Machine& machine, Arena& arena) {
+  return Scheduler(lowered, inputs, machine).run(dtypes, arena);
 }
 
 }  // namespace tblob::core

@@ -10,9 +10,14 @@
 
 namespace tblob::core {
 
-/// `dtypes` are those of the outputs and then the inputs, and `rates` those of the inputs. The
-/// routine's tables are in `arena`.
-Routine schedule(const Lowered& lowered, std::span<const DType> dtypes, std::span<const Rate> rates,
-                 const Machine& machine, Arena& arena);
+/// How stages get at an input.
+struct InputAccess {
+  Rate rate = Rate::kEachElement;
+  const ShuffledLoad* shuffle = nullptr;  ///< Null if its rows are contiguous.
+};
+
+/// `dtypes` are those of the outputs and then the inputs. The routine's tables are in `arena`.
+Routine schedule(const Lowered& lowered, std::span<const DType> dtypes,
+                 std::span<const InputAccess> inputs, const Machine& machine, Arena& arena);
 
 }  // namespace tblob::core

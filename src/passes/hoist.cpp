@@ -7,6 +7,11 @@ namespace {
 
 /// A cast or a sum costs no more than writing a temporary and reading it back.
 constexpr std::int64_t kLeastCost = 3;
+/// Unless the temporary is this small, and so stays cached, and a large domain reads it this often.
+/// The weights that scale each row of a bfloat16 matrix are then widened only once.
+constexpr std::int64_t kMostCheapElements = 16384;
+constexpr std::int64_t kLeastCheapReads = 16;
+constexpr std::int64_t kLeastCheapDomain = 65536;
 /// In additions on one element. A pass takes about this long to start, so a small call is faster
 /// without one.
 constexpr std::int64_t kLeastSaving = 4096;
@@ -40,10 +45,11 @@ std::vector<Hoisted> hoist(Program& program, const Domain& domain) {
     own.cost = program[value].cost();
     for (const Value argument : program[value].arguments())
       own.cost = std::min(own.cost + facts[argument].cost, kLeastSaving);
-    if (!own.is_repeated || own.cost < kLeastCost ||
-        domain.count() - domain.count(own.axes) < kLeastSaving / own.cost) {
-      continue;
-    }
+    const std::int64_t count = domain.count(own.axes);
+    const bool pays = own.cost >= kLeastCost || (own.cost > 0 && count <= kMostCheapElements &&
+                                                 domain.count() / count >= kLeastCheapReads &&
+                                                 domain.count() >= kLeastCheapDomain);
+    if (!own.is_repeated || !pays || domain.count() - count < kLeastSaving / own.cost) continue;
     const int source = domain.inputs() + static_cast<int>(hoisted.size());
     hoisted.push_back({extract(program, {&value, 1}), own.axes});
     program.code[value] = Instruction::of_input(source, program.dtype(value));

@@ -42,10 +42,11 @@ Value floor_divide(Program& out, Value x, Int128 divisor) {
     return with_constant(out, TB_OP_BITWISE_RIGHT_SHIFT, x, std::countr_zero(size));
   if (is_kind(dtype, kUnsignedKind)) return divide_unsigned(out, x, size, false);
 
-  const Value zero = out.constant({dtype});
-  const Value is_negative =
-      out.add(divisor < 0 ? TB_OP_GREATER : TB_OP_LESS, DType::kBool, {x, zero});
-  const Value flip = out.add(TB_OP_NEGATIVE, {out.cast(is_negative, dtype)});
+  Value flip = with_constant(out, TB_OP_BITWISE_RIGHT_SHIFT, x, 8 * itemsize(dtype) - 1);
+  if (divisor < 0) {
+    const Value is_positive = out.add(TB_OP_GREATER, DType::kBool, {x, out.constant({dtype})});
+    flip = out.add(TB_OP_NEGATIVE, {out.cast(is_positive, dtype)});
+  }
   if (divisor < 0) x = out.add(TB_OP_NEGATIVE, {x});
   const Value flipped =
       out.cast(out.add(TB_OP_BITWISE_XOR, {x, flip}), integer_of(itemsize(dtype), false));

@@ -72,15 +72,18 @@ void Execution::find_temporaries(Pointers& data, std::byte* scratch) const {
 void Execution::run() noexcept {
   for (const Phase& phase : call_.phases) {
     phase_ = &phase;
-    if (phase.threads == 1) {
-      work(0);
-      continue;
-    }
-    next_share_.store(phase.threads, std::memory_order_relaxed);
-    run_workers(
-        call_.team, phase.threads,
-        [](void* self, int thread) { static_cast<Execution*>(self)->work(thread); }, this);
+    const bool has_rounds = phase.order == SlabOrder::kRising || phase.order == SlabOrder::kFalling;
+    const std::int64_t rounds = has_rounds ? ceil_div(phase.slab_count(), phase.threads) + 1 : 1;
+    next_share_.store(phase.axes.empty() ? phase.threads : 0, std::memory_order_relaxed);
+    for (round_ = 0; round_ < rounds; ++round_) run_on_all_threads();
   }
+}
+
+void Execution::run_on_all_threads() {
+  if (phase_->threads == 1) return work(0);
+  run_workers(
+      call_.team, phase_->threads,
+      [](void* self, int thread) { static_cast<Execution*>(self)->work(thread); }, this);
 }
 
 void Execution::work(int thread) {
@@ -90,13 +93,19 @@ void Execution::work(int thread) {
     place.pending = new (phase_->pending.open(place.scratch)) PendingLines;
     place.pending->lines.fill({});
   }
-  phase_->axes.empty() ? run_tiles(place, thread) : run_slabs(place, thread);
+  switch (phase_->order) {
+    case SlabOrder::kAny:
+      phase_->axes.empty() ? run_tiles(place, thread) : run_slabs(place, thread);
+      break;
+    case SlabOrder::kMirrored: run_mirrored_slabs(place); break;
+    default: run_round(place, thread);
+  }
   if (place.pending != nullptr) place.kernels.finish_streaming(*place.pending);
 }
 
 // A thread's first share is always the same, so that repeated calls find it in that core's cache.
 void Execution::run_tiles(const Workplace& place, int thread) {
-  const Pass& pass = *phase_->passes[0];
+  const Pass& pass = *phase_->passes()[0];
   const std::int64_t shares = pass.plan.shares;
   Worker worker(pass, place, data_.data());
   if (shares == 1) return worker.run(0, pass.tiles);
@@ -108,22 +117,56 @@ void Execution::run_tiles(const Workplace& place, int thread) {
 }
 
 void Execution::run_slabs(const Workplace& place, int thread) {
+  const std::int64_t slabs = phase_->slab_count();
+  const std::int64_t end = start_of_part(slabs, phase_->threads, thread + 1);
+  for (std::int64_t slab = start_of_part(slabs, phase_->threads, thread); slab < end; ++slab)
+    run_slab(place, slab, Steps::kAll);
+}
+
+// A slab overwrites only its own inputs and those of earlier slabs. So each thread writes the slab
+// that it saved in the round before, and then saves its next.
+void Execution::run_round(const Workplace& place, int thread) {
+  const std::int64_t next = round_ * phase_->threads + thread;
+  const std::int64_t saved = next - phase_->threads;
+  if (saved >= 0 && saved < phase_->slab_count()) run_slab(place, saved, Steps::kMain);
+  if (next < phase_->slab_count()) run_slab(place, next, Steps::kTemporaries);
+}
+
+// A slab and its mirror image overwrite each other's inputs, and nobody else's.
+void Execution::run_mirrored_slabs(const Workplace& place) {
   const Phase& phase = *phase_;
-  const std::int64_t end = start_of_part(phase.slab_count(), phase.threads, thread + 1);
-  Pointers data;
-  find_temporaries(data, place.scratch);
-  for (std::int64_t slab = start_of_part(phase.slab_count(), phase.threads, thread); slab < end;
-       ++slab) {
-    std::copy_n(data_.begin(), tensors_, data.begin());
-    std::int64_t rest = slab;
-    for (const SlabAxis& axis : phase.axes) {
-      const std::int64_t index = std::exchange(rest, rest / axis.slabs) % axis.slabs;
-      for (std::size_t i = 0; i < tensors_; ++i) data[i] += index * axis.steps[i];
-    }
-    const bool is_last = (slab + 1) % phase.axes[0].slabs == 0;
-    for (const Pass* pass : is_last ? phase.last_passes : phase.passes)
-      Worker(*pass, place, data.data()).run(0, pass->tiles);
+  std::array<std::int64_t, 2> steps{1, 1};
+  for (const int k : {0, 1}) {
+    for (const SlabAxis& faster : phase.axes.first(phase.swapped[k])) steps[k] *= faster.slabs;
   }
+  const std::int64_t side = phase.axes[phase.swapped[0]].slabs;
+  for (std::int64_t slab = next_share_++; slab < phase.slab_count(); slab = next_share_++) {
+    const std::int64_t mirror =
+        slab + (slab / steps[1] % side - slab / steps[0] % side) * (steps[0] - steps[1]);
+    if (mirror < slab) continue;
+    if (mirror > slab) run_slab(place, mirror, Steps::kTemporaries, phase.mirror_offset);
+    run_slab(place, slab, Steps::kAll);
+    if (mirror > slab) run_slab(place, mirror, Steps::kMain, phase.mirror_offset);
+  }
+}
+
+/// The temporaries lie `offset` bytes after their regions.
+void Execution::run_slab(const Workplace& place, std::int64_t slab, Steps steps,
+                         std::int64_t offset) {
+  Pointers data;
+  std::copy_n(data_.begin(), tensors_, data.begin());
+  find_temporaries(data, place.scratch + offset);
+  std::size_t shape = 0;
+  for (const SlabAxis& axis : phase_->axes) {
+    const std::int64_t turn = std::exchange(slab, slab / axis.slabs) % axis.slabs;
+    const std::int64_t index = axis.is_reversed ? axis.slabs - 1 - turn : turn;
+    for (std::size_t i = 0; i < tensors_; ++i) data[i] += index * axis.steps[i];
+    if (index == axis.slabs - 1) shape += axis.ragged_bit;
+  }
+  Passes passes = phase_->shapes[shape];
+  if (steps != Steps::kAll)
+    passes = steps == Steps::kMain ? passes.last(1) : passes.first(passes.size() - 1);
+  for (const Pass* pass : passes) Worker(*pass, place, data.data()).run(0, pass->tiles);
 }
 
 }  // namespace tblob::core

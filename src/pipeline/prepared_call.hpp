@@ -8,6 +8,7 @@
 #include <span>
 
 #include "memory/scratch.hpp"
+#include "plan/slabs.hpp"
 #include "plan/tables.hpp"
 
 namespace tblob::core {
@@ -38,17 +39,26 @@ struct Pass {
 struct SlabAxis {
   std::int64_t slabs;
   std::span<const std::int64_t> steps;  ///< In bytes, for each of the call's outputs and inputs.
+  bool is_reversed = false;             ///< The slabs are taken from the last to the first.
+  /// What the last slab adds to an index into Phase::shapes, if it is shorter; else 0.
+  std::size_t ragged_bit = 0;
 };
 
+/// Those that fill the temporaries, then the main one.
+using Passes = std::span<const Pass* const>;
+
 struct Phase {
-  std::span<const Pass* const> passes;
+  /// For each shape of slab, of which the first is whole. There is only one without slabs.
+  std::span<const Passes> shapes{};
   /// Empty unless it has slabs. The first changes most often.
   std::span<const SlabAxis> axes{};
-  /// For the last slab along the first of those axes, which may be shorter.
-  std::span<const Pass* const> last_passes{};
+  SlabOrder order = SlabOrder::kAny;
+  std::array<std::size_t, 2> swapped{};  ///< For SlabOrder::kMirrored, as places in `axes`.
+  std::int64_t mirror_offset = 0;        ///< From a pair's first temporaries to its second ones.
   int threads = 1;
   Region pending{};  ///< For the writer's PendingLines, if any pass streams.
 
+  Passes passes() const { return shapes[0]; }
   std::int64_t slab_count() const {
     std::int64_t count = 1;
     for (const SlabAxis& axis : axes) count *= axis.slabs;

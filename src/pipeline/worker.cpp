@@ -50,8 +50,7 @@ void Worker::run(std::int64_t first_tile, std::int64_t end_tile) {
 
 void Worker::run_tile(const TileShape& shape, std::byte* const* starts) {
   const Kernels& kernels = place_.kernels;
-  if (plan_.route == Route::kMove)
-    return kernels.move(shape.operands[1].move, starts[1], starts[0], ahead_);
+  if (shape.is_one_move) return kernels.move(shape.operands[1].move, starts[1], starts[0], ahead_);
   stage_inputs(shape, starts);
   const std::int64_t lines = ahead_.done() ? 0 : ceil_div(ahead_.lines(), shape.sheets);
   for (std::int64_t sheet = 0; sheet < shape.sheets; ++sheet) {
@@ -102,15 +101,17 @@ void Worker::run_sheet(const TileShape& shape, Prefetcher ahead) {
     for (std::int64_t column = 0; column < shape.columns; column += columns) {
       run_chunk(row, column,
                 {std::min(rows, shape.rows - row), std::min(columns, shape.columns - column),
-                 ahead.take(lines)});
+                 ahead.take(lines), column});
     }
   }
 }
 
 void Worker::run_chunk(std::int64_t row, std::int64_t column, const Chunk& chunk) {
   const auto part_of = [&](int i) {
-    const bool repeats = plan_.access[i] == Access::kOnce || plan_.access[i] == Access::kEachRow;
-    const std::int64_t skipped = repeats ? 0 : column * plan_.space.itemsizes[i];
+    const Access access = plan_.access[i];
+    const bool stays =
+        access == Access::kOnce || access == Access::kEachRow || access == Access::kShuffled;
+    const std::int64_t skipped = stays ? 0 : column * plan_.space.itemsizes[i];
     return Strip{sheet_[i].data + row * sheet_[i].pitch + skipped, sheet_[i].pitch};
   };
   Strips strips;

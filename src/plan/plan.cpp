@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/pending_lines.hpp"
+#include "kernels/stage.hpp"
 #include "plan/tile.hpp"
 
 namespace tblob::core {
@@ -20,8 +21,11 @@ constexpr std::int64_t kLeastTile = 256;
 constexpr std::int64_t kChunkBytes = 4 * kKiB;
 /// The contiguous bytes that a tile gets in the output and in each input. Streamed lines need no
 /// neighbours, and a narrow tile reads few enough input rows at once for the hardware's prefetcher
-/// to follow. Ragged rows must be longer, to outweigh their ends.
-constexpr RunLengths kRunsOnLines{128, 512};
+/// to follow, for long enough that it gets ahead. Ragged rows must be longer, to outweigh their
+/// ends.
+constexpr RunLengths kRunsOnLines{128, 2048};
+constexpr RunLengths kRaggedRuns{256, 1024};
+/// Where stores go through the cache.
 constexpr RunLengths kRuns{256, 256};
 /// Up to this length, a tile takes ragged rows whole, and makes room with shorter runs of input.
 constexpr std::int64_t kWholeRow = 3 * kKiB;
@@ -33,6 +37,8 @@ constexpr std::int64_t kShortRowBlocks = 4;
 /// Stages stream a ragged row themselves if its two ends, which cost a block each, are a small
 /// part.
 constexpr std::int64_t kLongRowBlocks = 16;
+/// Rows of this many elements are never short in that sense, whatever the block.
+constexpr std::int64_t kLongRow = kShortRowBlocks * kRegisters * kWidestVector;
 /// Streaming pays where most of an output's lines are whole.
 constexpr std::int64_t kStreamedRun = 512;
 /// Enough that an uneven split wastes little.
@@ -82,8 +88,11 @@ Traffic choose_traffic(const Space& space, const Target& target, int threads) {
 TileBudget tile_budget(const Space& space, const Work& work, const CacheSizes& caches,
                        int threads) {
   std::int64_t per_element = 0;
-  for (int operand = 0; operand < space.operands; ++operand)
-    per_element += space.fastest_axes(operand).empty() ? 0 : space.itemsizes[operand];
+  for (int operand = 0; operand < space.operands; ++operand) {
+    const bool is_one_a_row = space.stride(0, operand) == 0 && space.extents[0] >= kLongRow;
+    if (!is_one_a_row && !space.fastest_axes(operand).empty())
+      per_element += space.itemsizes[operand];
+  }
   const std::int64_t share =
       threads == 1 ? space.count() : space.count() / (threads * kTilesPerThread);
   const std::int64_t most =
@@ -127,12 +136,17 @@ void choose_tiling(Plan& plan, const Work& work, const Target& target, int threa
 
   const TileBudget budget = tile_budget(space, work, target.caches, threads);
   const bool streamed = plan.traffic == Traffic::kStreamed;
-  plan.tile = choose_tile(space, budget, streamed && on_lines ? kRunsOnLines : kRuns);
+  plan.tile = choose_tile(space, budget, !streamed ? kRuns : on_lines ? kRunsOnLines : kRaggedRuns);
   if (streamed && !on_lines && cuts_short_adjacent_rows(plan))
     plan.tile = choose_tile(space, budget, {space.extents[0] * itemsize, kInputRunOfWholeRows});
   if (on_lines && plan.traffic != Traffic::kCached && plan.tile[0] < space.extents[0] &&
       plan.tile[0] * itemsize % kCacheLine == 0) {
     plan.shift = offset / itemsize;
+  }
+  plan.starts_on_lines = plan.shift * itemsize == offset;
+  for (int axis = 0; axis < space.rank(); ++axis) {
+    if (plan.tile[axis] < space.extents[axis])
+      plan.starts_on_lines &= plan.tile[axis] * space.stride(axis, 0) % kCacheLine == 0;
   }
 }
 
@@ -233,7 +247,10 @@ void choose_walk(Plan& plan) {
     std::int64_t rows = detail::product(plan.tile, plan.column_axes, space.rank());
     for (const int axis : space.fastest_axes(leader)) {
       const std::int64_t tiles = plan.tiles_along(axis);
-      if (tiles == 1) continue;
+      if (tiles == 1) {
+        plan.walk.push_back(axis);
+        continue;
+      }
       if (2 * rows > band_rows) break;
       // The writer has room for the ends of a band's rows, and not for those of rows between them.
       if (!plan.on_lines && axis < plan.first_row_axis()) break;
@@ -254,7 +271,8 @@ void choose_walk(Plan& plan) {
 std::int64_t choose_shares(const Plan& plan) {
   // Where rows are ragged, each cut leaves a band of lines that no neighbour completes.
   if (plan.threads == 1 || plan.traffic != Traffic::kStreamed ||
-      (!plan.on_lines && plan.band_axis != plan.walk.back())) {
+      (!plan.on_lines && plan.band_axis != plan.walk.back() &&
+       plan.tiles_along(plan.band_axis) > 1)) {
     return plan.threads;
   }
   return plan.threads *

@@ -30,6 +30,7 @@ enum class Traffic : std::uint8_t {
 enum class Access : std::uint8_t {
   kInPlace,   ///< Its rows are contiguous, and used where they lie.
   kStaged,    ///< A mover brings the tile into scratch, or takes an output's from there.
+  kShuffled,  ///< An input whose elements a load stage picks out of where they lie.
   kOnce,      ///< An input with only one value.
   kEachRow,   ///< An input with one value for each row.
   kStreamed,  ///< An output with contiguous rows, which are written with streaming stores.
@@ -44,6 +45,7 @@ struct Plan {
   /// of the output.
   std::int64_t shift = 0;
   bool on_lines = false;  ///< The output's rows are spaced so that tiles need share no cache line.
+  bool starts_on_lines = false;  ///< Every tile starts on one, but for the first of a shifted row.
   Axes walk;  ///< The order in which tiles are visited, from the axis that changes most often.
   /// The walk covers `band_tiles` tiles along `band_axis`, and all of the other axes, before it
   /// goes on to the next such band.

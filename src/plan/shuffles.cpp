@@ -1,9 +1,9 @@
 // Compiles a repeating pattern of bytes into the windows and indices of the shuffle mover.
 #include <algorithm>
 #include <array>
-#include <limits>
 
 #include "plan/moves.hpp"
+#include "plan/windows.hpp"
 
 namespace tblob::core {
 namespace {
@@ -14,34 +14,20 @@ constexpr std::int64_t kMaxPattern = 256;
 constexpr std::int64_t kLeastUnits = 256;
 /// A loop of this many vectors outweighs its start and its careful end.
 constexpr std::int64_t kLongLoop = 8;
-constexpr std::int64_t kGap = std::numeric_limits<std::int64_t>::max();
 
 /// The source offset of each byte of a pattern, or kGap.
 using Pattern = std::array<std::int64_t, kMaxPattern>;
 
-/// Covers the sources of one output vector with windows, from the lowest up.
 std::optional<ShufflePiece> compile_piece(std::span<const std::int64_t> sources,
                                           std::int64_t window, Arena& arena) {
-  ShufflePiece piece;
-  for (std::int64_t covered = std::numeric_limits<std::int64_t>::min();;) {
-    std::int64_t lowest = kGap;
-    for (const std::int64_t source : sources)
-      lowest = std::min(lowest, source >= covered ? source : kGap);
-    if (lowest == kGap) break;
-    if (piece.windows == kMaxShuffleWindows) return std::nullopt;
-    piece.from[piece.windows++] = lowest;
-    covered = lowest + window;
-  }
-  const std::span<std::uint8_t> indices = arena.take<std::uint8_t>(piece.windows * window);
+  const std::optional<Windows> windows = Windows::cover(sources, window);
+  if (!windows) return std::nullopt;
+  const std::span<std::uint8_t> indices = arena.take<std::uint8_t>(windows->count * window);
   std::fill(indices.begin(), indices.end(), kNotInWindow);
-  for (std::size_t byte = 0; byte < sources.size(); ++byte) {
-    if (sources[byte] == kGap) continue;
-    int k = piece.windows - 1;
-    while (piece.from[k] > sources[byte]) --k;
-    indices[k * window + byte] = static_cast<std::uint8_t>(sources[byte] - piece.from[k]);
-    piece.written |= std::uint64_t{1} << byte;
-  }
-  piece.indices = indices.data();
+  windows->write_indices(sources, indices.data(), window);
+  ShufflePiece piece{.windows = windows->count, .from = windows->from, .indices = indices.data()};
+  for (std::size_t byte = 0; byte < sources.size(); ++byte)
+    piece.written |= std::uint64_t{sources[byte] != kGap} << byte;
   return piece;
 }
 
@@ -83,6 +69,7 @@ std::optional<Move> compile_shuffle(const Copy& copy, ShuffleTraits traits, Aren
   inside.push_back({move.steps_per_vector, move.step});
   const std::span<const Offsets> placed = enumerate(inside, {}, arena);
   const std::int64_t length = placed.back().to + copy.unit;
+  move.has_gaps = std::ssize(placed) * copy.unit != move.steps_per_vector * move.step.to;
   Pattern pattern;
   std::fill_n(pattern.begin(), length, kGap);
   for (const Offsets unit : placed) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/stage.hpp"
 #include "plan/tile.hpp"
 
 namespace tblob::core {
@@ -29,8 +30,9 @@ class ShapeCompiler {
     shape.sheets = detail::product(tile_, plan_.column_axes, space_.rank()) / shape.rows;
     const std::span<TileOperand> operands = arena_.take<TileOperand>(space_.operands);
     std::uninitialized_default_construct(operands.begin(), operands.end());
-    if (plan_.route == Route::kMove) {
-      operands[1].move = move_between(strides_of(1), strides_of(0), 1);
+    if (const std::optional<Move> move = direct_move()) {
+      operands[1].move = *move;
+      shape.is_one_move = true;
     } else {
       for (int i = 0; i < space_.operands; ++i) place(i, operands[i], scratch_bytes[i]);
     }
@@ -54,6 +56,22 @@ class ShapeCompiler {
       if (to[axis] != 0) axes.push_back({tile_[axis], {from[axis], to[axis]}});
     }
     return compile_move(axes, space_.itemsizes[operand], traits_, arena_);
+  }
+
+  /// A copy that streams needs no staging where the transposer can write whole cache lines.
+  std::optional<Move> direct_move() const {
+    if (plan_.route == Route::kMove) return move_between(strides_of(1), strides_of(0), 1);
+    if (plan_.route != Route::kWrite || plan_.access[1] != Access::kStaged ||
+        !plan_.starts_on_lines)
+      return std::nullopt;
+    Move move = move_between(strides_of(1), strides_of(0), 1);
+    std::int64_t offsets = std::ssize(move.column_from) * move.unit;
+    for (const std::int64_t row : move.row_to) offsets |= row;
+    for (const Offsets start : move.starts) offsets |= start.to;
+    move.streams = move.mover == Mover::kTranspose && kCacheLine % move.unit == 0 &&
+                   offsets % kCacheLine == 0 &&
+                   std::ssize(move.row_to) * move.unit >= kWidestVector;
+    return move.streams ? std::optional(move) : std::nullopt;
   }
 
   void place(int operand, TileOperand& placed, std::int64_t& scratch_bytes) const {

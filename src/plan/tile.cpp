@@ -7,8 +7,8 @@
 namespace tblob::core {
 namespace {
 
-/// A tile with rows grows to only this fraction of the budget: its staged inputs then stay in the
-/// first-level cache, and it reads fewer of their rows at once.
+/// A tile with more rows than a pixel has channels grows to only this fraction of the budget: its
+/// staged inputs then stay in the first-level cache, and it reads fewer of their rows at once.
 constexpr std::int64_t kRowsDivisor = 4;
 /// An input that repeats along an output row at least this long is hardly read at all.
 constexpr std::int64_t kLongRepeat = 16;
@@ -81,7 +81,8 @@ Shape choose_tile(const Space& space, TileBudget budget, RunLengths runs) {
     (runs.input >= runs.output ? runs.input : runs.output) /= 2;
     tile = cover_runs(space, runs);
   }
-  const std::int64_t least = volume(tile) > tile[0] ? budget.least / kRowsDivisor : budget.least;
+  const bool has_rows = volume(tile) > kMostChannels * *std::max_element(tile.begin(), tile.end());
+  const std::int64_t least = has_rows ? budget.least / kRowsDivisor : budget.least;
   for (int axis = 0; axis < space.rank(); ++axis) {
     const std::int64_t others = volume(tile) / tile[axis];
     extend(tile, space, axis, least / others);

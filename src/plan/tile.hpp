@@ -16,6 +16,9 @@ struct RunLengths {
   std::int64_t input;
 };
 
+/// An axis up to this long is taken for the channels of a pixel, or of a sample.
+inline constexpr std::int64_t kMostChannels = 8;
+
 /// At most this many axes are cut unevenly, since each doubles a plan's shapes of tile.
 inline constexpr int kMaxCutAxes = 4;
 

@@ -64,6 +64,32 @@ TEST_CASE("ragged rows are streamed whole or in parts", "[pipeline]") {
   }
 }
 
+TEST_CASE("transposes stream whole lines straight to the output", "[pipeline]") {
+  const Setting setting(EVERY_ISA(), GENERATE(1, 3), {core::kMiB, 0});
+  Random random(60);
+  for (const DType dtype : {DType::kUInt8, DType::kFloat16, DType::kFloat32, DType::kFloat64}) {
+    const std::int64_t columns = 1088 / itemsize(dtype);
+    const Tensor source = random_tensor(random, {2, columns, 1003}, dtype).permute({0, 2, 1});
+    const std::vector<std::int64_t> offsets = reference::offsets_of(source.blob().layout());
+    const std::int64_t size = itemsize(dtype);
+    std::vector<std::byte> expected(source.blob().nbytes() + 2 * 64);
+    for (const std::int64_t shift : {0, 16}) {
+      const Tensor memory = Tensor::zeros({std::ssize(expected)}, DType::kUInt8);
+      const Tensor output = memory.slice(0, 64 + shift, 64 + shift + source.blob().nbytes())
+                                .reinterpret(dtype)
+                                .reshape(source.shape());
+      copy(output, source);
+      std::fill(expected.begin(), expected.end(), std::byte{0});
+      for (std::size_t i = 0; i < offsets.size(); ++i)
+        std::memcpy(&expected[64 + shift + i * size],
+                    static_cast<std::byte*>(source.data()) + offsets[i] * size, size);
+      CHECK(std::memcmp(memory.data(), expected.data(), expected.size()) == 0);
+      CHECK_THAT(Expr("x", {"x"}).explain({output}, {source}),
+                 ContainsSubstring("written by the mover") && ContainsSubstring("streaming"));
+    }
+  }
+}
+
 TEST_CASE("arithmetic and casts match the reference on the threaded and streaming paths",
           "[pipeline]") {
   const int threads = GENERATE(1, 2, 5);

@@ -1,5 +1,6 @@
 // The casts from which lower/casts.cpp chains all others. One that widens is a load, since memory
 // can supply part of a vector for free. One that narrows packs the registers into the first few.
+#include "kernels/simd/lanes.hpp"
 #include "kernels/simd/narrow_float.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -45,6 +46,11 @@ struct Cast {
       return convert<To>(widen_integer<std::int32_t>(x));
     } else if constexpr (std::is_floating_point_v<To>) {
       return convert<To>(x);
+    } else if constexpr (HWY_ARCH_X86 && sizeof(From) == 4 && sizeof(To) < 4 &&
+                         std::is_unsigned_v<To>) {
+      // x86 turns NaN and all that is too low into the least int32, which is then packed to 0.
+      const RebindToSigned<D> integers;
+      return ConvertInRangeTo(integers, at_most(x, Set(D(), std::numeric_limits<To>::max())));
     } else {
       // Highway's conversions saturate.
       using Integer = std::conditional_t<(sizeof(To) < 4), std::int32_t, To>;

@@ -31,12 +31,17 @@ class Driver {
   HWY_INLINE void run_rows(const Chunk& chunk, PendingLines* pending) {
     pending_ = pending;
     ahead_ = chunk.ahead;
+    first_column_ = chunk.first_column;
     const std::int64_t step = routine_.block * (routine_.is_one_kernel ? kVectorsPerCall : 1);
     if (!ahead_.done())
       lines_per_step_ = ceil_div(ahead_.lines(), chunk.rows * ceil_div(columns_, step));
-    for (row_ = 0; row_ < chunk.rows; ++row_) {
-      point_at_row();
-      run_row();
+    if (chunk.rows > 1 && has_only_whole_blocks()) {
+      run_whole_rows(chunk.rows);
+    } else {
+      for (row_ = 0; row_ < chunk.rows; ++row_) {
+        point_at_row();
+        run_row();
+      }
     }
     ahead_.finish();
   }
@@ -57,6 +62,7 @@ class Driver {
     }
     const std::int64_t end = head + ((columns_ - head) & -block);
     frame_.live = block;
+    frame_.origin = first_column_;
     frame_.streams = streams();
     routine_.is_one_kernel ? run_kernel(head, end) : run_blocks(head, end);
     if (end < columns_) run_edge(end, columns_);
@@ -81,6 +87,28 @@ class Driver {
     const auto itemsize = static_cast<std::uint32_t>(routine_.ports[0].itemsize);
     if ((bytes & (itemsize - 1)) != 0) return columns_;
     return std::min<std::int64_t>(bytes >> std::countr_zero(itemsize), columns_);
+  }
+
+  /// Whether no row has an edge, or anything else to do but its blocks.
+  HWY_INLINE bool has_only_whole_blocks() const {
+    const std::uintptr_t starts =
+        reinterpret_cast<std::uintptr_t>(operands_[0].data) | operands_[0].pitch;
+    return (columns_ & (routine_.block - 1)) == 0 && routine_.at(Rate::kEachRow).empty() &&
+           (!streams() || starts % kCacheLine == 0);
+  }
+
+  /// A transposed tile's rows are only a block or two long, so the steps between them count.
+  HWY_INLINE void run_whole_rows(std::int64_t rows) {
+    const std::size_t ports = routine_.ports.size();
+    point_at_row();
+    frame_.live = routine_.block;
+    frame_.origin = first_column_;
+    frame_.streams = streams();
+    while (true) {
+      routine_.is_one_kernel ? run_kernel(0, columns_) : run_blocks(0, columns_);
+      if (--rows == 0) return;
+      for (std::size_t i = 0; i < ports; ++i) frame_.ports[1 + i] += operands_[i].pitch;
+    }
   }
 
   HWY_INLINE void run_blocks(std::int64_t at, std::int64_t end) {
@@ -148,6 +176,7 @@ class Driver {
     const std::size_t outputs = routine_.outputs;
     for (std::size_t i = 0; i < outputs; ++i) frame_.ports[1 + i] = pad_of(i);
     frame_.live = end - start;
+    frame_.origin = first_column_ + start;
     frame_.streams = false;
     routine_.is_one_kernel ? run_kernel(0, routine_.block) : run_blocks(0, routine_.block);
     for (std::size_t i = 0; i < outputs; ++i) {
@@ -167,6 +196,7 @@ class Driver {
   const Strip* operands_;
   std::int64_t columns_;
   std::int64_t row_ = 0;
+  std::int64_t first_column_ = 0;
   PendingLines* pending_ = nullptr;
   Prefetcher ahead_;
   std::int64_t lines_per_step_ = 0;

@@ -1,39 +1,23 @@
-// The shuffling mover: each output vector is a few source windows, each permuted by a fixed table.
+// The shuffling mover: each piece of output is a few source windows, each permuted by a fixed
+// table.
 #include <bit>
 
-#include "kernels/simd/simd.hpp"
+#include "kernels/simd/windows.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tblob::core::TBLOB_ISA {
 namespace {
 
-/// Only AVX-512 VBMI permutes bytes across 16-byte lanes, and SSE2 not at all.
-constexpr std::int64_t kWindow = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL ? 64 : 16;
-constexpr bool kHasBytePermute = HWY_TARGET != HWY_SSE2;
+/// Narrow pieces are made two at a time, one in each lane. More lanes would gain nothing, since
+/// each is loaded and stored by itself.
+using Pieces = CappedTag<std::uint8_t, std::max<std::int64_t>(kWindow, 32)>;
+constexpr int kPiecesPerVector = MaxLanes(Pieces()) / kWindow;
+constexpr int kPiecesPerLine = kCacheLine / kWindow;
 /// Up to this many windows, a loop keeps its tables in registers.
 constexpr int kUnrolledWindows = 4;
 
-using Bytes = CappedTag<std::uint8_t, kWindow>;
-
-/// `so_far` with the bytes that `indices` picks from `window`.
-template <class V>
-HWY_INLINE V merge_window(V so_far, V window, V indices) {
-  if constexpr (kWindow == 16) {
-    return Or(so_far, TableLookupBytesOr0(window, indices));
-  } else {
-    const Bytes d;
-    return IfThenElse(
-        Lt(indices, Set(d, kNotInWindow)),
-        TableLookupLanes(window, IndicesFromVec(d, And(indices, Set(d, kWindow - 1)))), so_far);
-  }
-}
-
-HWY_INLINE Vec<Bytes> indices_of(const ShufflePiece& piece, int window) {
-  return LoadU(Bytes(), piece.indices + window * kWindow);
-}
-
-HWY_INLINE void store_written(Vec<Bytes> v, std::uint64_t written, std::byte* to) {
-  const Bytes d;
+HWY_INLINE void store_written(Vec<Window> v, std::uint64_t written, std::byte* to) {
+  const Window d;
   auto* target = reinterpret_cast<std::uint8_t*>(to);
   if constexpr (kHasMaskedBytes) {
     BlendedStore(v, LoadMaskBits(d, reinterpret_cast<const std::uint8_t*>(&written)), d, target);
@@ -42,59 +26,97 @@ HWY_INLINE void store_written(Vec<Bytes> v, std::uint64_t written, std::byte* to
   }
 }
 
-/// For the ends of a run, where a whole window or a whole store would leave the operand.
+/// For the ends of a run, where a whole window would leave the operand.
 HWY_NOINLINE void shuffle_carefully(const ShufflePiece& piece, const std::byte* from,
                                     std::int64_t readable, std::byte* to) {
-  const Bytes d;
+  const Window d;
   auto v = Zero(d);
   for (int k = 0; k < piece.windows; ++k) {
     const auto* window = reinterpret_cast<const std::uint8_t*>(from + piece.from[k]);
-    v = merge_window(v, LoadN(d, window, readable - piece.from[k]), indices_of(piece, k));
+    v = merge_window(v, LoadN(d, window, readable - piece.from[k]),
+                     LoadU(d, piece.indices + k * kWindow));
   }
   store_written(v, piece.written, to);
 }
 
-/// kWindows is the piece's number of windows, or 0 for any number.
-template <int kWindows>
+/// One piece of a move. kWindows is its number of windows, or 0 for any number. Unless `kMasked`, a
+/// store also writes junk past its piece, which the next one must replace.
+template <int kWindows, bool kMasked>
+class PieceLoop {
+ public:
+  HWY_INLINE PieceLoop(const Move& move, const ShufflePiece& piece)
+      : windows_(kWindows > 0 ? kWindows : piece.windows),
+        hop_{move.steps_per_vector * move.step.from, move.steps_per_vector * move.step.to},
+        written_(piece.written) {
+    HWY_UNROLL(4)
+    for (int k = 0; k < windows_; ++k) {
+      indices_[k] = load_into_all_lanes(Pieces(), piece.indices + k * kWindow);
+      window_from_[k] = piece.from[k];
+    }
+  }
+
+  /// Makes `kCount` pieces at a time while the first starts at most at `last`, on either side.
+  template <int kCount>
+  HWY_INLINE void run(const std::byte* from, std::byte* to, Offsets& at, Offsets last,
+                      Prefetcher& ahead) const {
+    last.from -= (kCount - 1) * std::max<std::int64_t>(hop_.from, 0);
+    last.to -= (kCount - 1) * hop_.to;
+    while (at.to <= last.to && at.from <= last.from) {
+      ahead.fetch();
+      HWY_UNROLL(2)
+      for (int i = 0; i < kCount; i += kPiecesPerVector) {
+        constexpr int kLanes = std::min(kCount, kPiecesPerVector);
+        shuffle(CappedTag<std::uint8_t, kLanes * kWindow>(), from + at.from, to + at.to);
+        at = {at.from + kLanes * hop_.from, at.to + kLanes * hop_.to};
+      }
+    }
+  }
+
+ private:
+  template <class D>
+  HWY_INLINE void shuffle(D d, const std::byte* from, std::byte* to) const {
+    constexpr bool kIsPair = MaxLanes(D()) > kWindow;
+    auto v = Zero(d);
+    HWY_UNROLL(4)
+    for (int k = 0; k < windows_; ++k) {
+      const std::byte* const lanes[] = {from + window_from_[k],
+                                        from + (kIsPair ? hop_.from : 0) + window_from_[k]};
+      v = merge_window(v, load_into_lanes(d, lanes), ResizeBitCast(d, indices_[k]));
+    }
+    write(ResizeBitCast(Window(), v), to);
+    if constexpr (kIsPair) write(UpperHalf(Half<D>(), v), to + hop_.to);
+  }
+
+  HWY_INLINE void write(Vec<Window> piece, std::byte* to) const {
+    kMasked ? store_written(piece, written_, to) : store(piece, to);
+  }
+
+  int windows_;
+  Offsets hop_;
+  std::uint64_t written_;
+  Vec<Pieces> indices_[kWindows > 0 ? kWindows : kMaxShuffleWindows];
+  std::int64_t window_from_[kWindows > 0 ? kWindows : kMaxShuffleWindows];
+};
+
+template <int kWindows, bool kMasked>
 void shuffle_piece(const Move& move, const ShufflePiece& piece, const std::byte* from,
                    std::byte* to, Prefetcher ahead) {
-  const Bytes d;
-  const int windows = kWindows > 0 ? kWindows : piece.windows;
-  Vec<Bytes> indices[kWindows > 0 ? kWindows : kMaxShuffleWindows];
-  std::int64_t window_from[kWindows > 0 ? kWindows : kMaxShuffleWindows];
-  for (int k = 0; k < windows; ++k) {
-    indices[k] = indices_of(piece, k);
-    window_from[k] = piece.from[k];
-  }
+  const PieceLoop<kWindows, kMasked> loop(move, piece);
   const Offsets step = move.step;
-  const std::int64_t count = move.count;
   const std::int64_t stride = move.steps_per_vector;
-  const std::uint64_t written = piece.written;
-  const std::int64_t last_whole_read = move.source_end - piece.from[windows - 1] - kWindow;
-  // Without masks a store also writes junk past its output, which the next one must replace.
-  const std::int64_t last_whole_write =
-      count - (kHasMaskedBytes ? stride : (kWindow + step.to - 1) / step.to);
-
+  const std::int64_t end = move.count * step.to;
+  const Offsets last_piece{(move.count - stride) * step.from, end - stride * step.to};
+  const Offsets last_whole{move.source_end - piece.from[piece.windows - 1] - kWindow,
+                           kMasked ? last_piece.to : std::min(last_piece.to, end - kWindow)};
   for (const Offsets start : move.starts) {
-    std::byte* target = to + start.to + piece.to;
-    for (std::int64_t i = 0; i < count; i += stride) {
-      for (std::int64_t at = start.from + i * step.from;
-           i <= last_whole_write && at <= last_whole_read; i += stride, at += stride * step.from) {
-        ahead.fetch();
-        auto v = Zero(d);
-        HWY_UNROLL(4)
-        for (int k = 0; k < windows; ++k)
-          v = merge_window(v, load(d, from + (at + window_from[k])), indices[k]);
-        if constexpr (kHasMaskedBytes) {
-          store_written(v, written, target + i * step.to);
-        } else {
-          store(v, target + i * step.to);
-        }
-      }
-      if (i >= count) break;
-      const std::int64_t edge = std::min(i, count - stride);
-      const std::int64_t at = start.from + edge * step.from;
-      shuffle_carefully(piece, from + at, move.source_end - at, target + edge * step.to);
+    std::byte* const target = to + start.to + piece.to;
+    for (Offsets at{start.from, 0}; at.to < end;
+         at = {at.from + stride * step.from, at.to + stride * step.to}) {
+      loop.template run<kPiecesPerLine>(from, target, at, last_whole, ahead);
+      if constexpr (kPiecesPerLine > 1) loop.template run<1>(from, target, at, last_whole, ahead);
+      if (at.to >= end) break;
+      if (at.to > last_piece.to) at = {start.from + last_piece.from, last_piece.to};
+      shuffle_carefully(piece, from + at.from, move.source_end - at.from, target + at.to);
     }
   }
   ahead.finish();
@@ -107,7 +129,8 @@ void shuffle_any_piece(const Move& move, const ShufflePiece& piece, const std::b
     if (piece.windows != kWindows)
       return shuffle_any_piece<kWindows - 1>(move, piece, from, to, ahead);
   }
-  shuffle_piece<kWindows>(move, piece, from, to, ahead);
+  if (move.has_gaps) return shuffle_piece<kWindows, kHasMaskedBytes>(move, piece, from, to, ahead);
+  shuffle_piece<kWindows, kWindow == 64>(move, piece, from, to, ahead);
 }
 
 void move_shuffled(const Move& move, const std::byte* from, std::byte* to, Prefetcher ahead) {
@@ -122,6 +145,7 @@ void add_shuffle(Kernels& kernels) {
   if (!kHasBytePermute) return;
   kernels.movers[static_cast<int>(Mover::kShuffle)] = move_shuffled;
   kernels.shuffle = {kWindow, kHasMaskedBytes};
+  add_shuffled_loads(kernels);
 }
 
 }  // namespace tblob::core::TBLOB_ISA

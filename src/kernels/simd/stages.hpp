@@ -73,8 +73,8 @@ struct Block {
 
   /// Fills as many registers as `load` says, from `Read::vector(from, i)`, and goes on after it.
   /// Each count has its own jump: where paths meet, GCC would pass the registers through memory.
-  template <class Read, int kIndex = 0>
-  HWY_INLINE const Stage* fill(const Stage* load, const std::byte* from) {
+  template <class Read, int kIndex = 0, class Source>
+  HWY_INLINE const Stage* fill(const Stage* load, const Source from) {
     if constexpr (kIndex < kRegisters) {
       if (!std::has_single_bit(unsigned{kIndex}) || HWY_LIKELY(load->registers != kIndex)) {
         set(kIndex, Read::vector(from, kIndex));

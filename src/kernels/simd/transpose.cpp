@@ -115,9 +115,10 @@ struct Padded {
   }();
 };
 
-template <class Units, class D>
+/// Calls `write(row, vector)` for each row of a block's result.
+template <class Units, class D, class Write>
 HWY_INLINE void transpose_block(D d, const std::byte* from, const std::int64_t* column_from,
-                                std::byte* to, const std::int64_t* row_to, Prefetcher& ahead) {
+                                const Write& write) {
   constexpr int kSide = kLaneBytes / sizeof(TFromD<D>);
   constexpr int kLanes = MaxLanes(D()) / kSide;
   Vec<D> v[kLanes][kSide];
@@ -127,7 +128,7 @@ HWY_INLINE void transpose_block(D d, const std::byte* from, const std::int64_t* 
     for (int i = 0; i < kSide; ++i)
       v[group][i] = Units::read(d, from + column_from[group * kSide + i]);
     transpose_vectors<ZipElements, kSide>(v[group]);
-    ahead.fetch(kSide * kLanes / 4);
+    write.between_groups();
   }
   HWY_UNROLL(16)
   for (int i = 0; i < kSide; ++i) {
@@ -136,10 +137,37 @@ HWY_INLINE void transpose_block(D d, const std::byte* from, const std::int64_t* 
     for (int group = 0; group < kLanes; ++group) rows[group] = v[group][i];
     transpose_vectors<ZipLanes, kLanes>(rows);
     HWY_UNROLL(4)
-    for (int lane = 0; lane < kLanes; ++lane)
-      Units::write(rows[lane], to + row_to[lane * kSide + i]);
+    for (int lane = 0; lane < kLanes; ++lane) write(lane * kSide + i, rows[lane]);
   }
 }
+
+/// Spreads a move's prefetches evenly over the groups of its blocks.
+struct Pace {
+  Prefetcher& ahead;
+  std::int64_t lines;
+
+  template <class D>
+  static HWY_INLINE Pace of(const Move& move, Prefetcher& ahead, D d) {
+    if (ahead.done()) return {ahead, 0};
+    const std::int64_t units =
+        std::ssize(move.starts) * std::ssize(move.row_to) * std::ssize(move.column_from);
+    return {ahead, ceil_div(ahead.lines() * MaxLanes(d) * (kLaneBytes / sizeof(TFromD<D>)), units)};
+  }
+  HWY_INLINE void between_groups() const {
+    if (!ahead.done()) ahead.fetch(lines);
+  }
+};
+
+template <class Units>
+struct StoreRows : Pace {
+  std::byte* to;
+  const std::int64_t* row_to;
+
+  template <class V>
+  HWY_INLINE void operator()(int row, V v) const {
+    Units::write(v, to + row_to[row]);
+  }
+};
 
 /// A ragged edge is covered by a last block that overlaps the one before.
 template <class T, class Units = Whole, std::int64_t kBytes = HWY_MAX_BYTES>
@@ -152,6 +180,8 @@ void transpose(const Move& move, const std::byte* from, std::byte* to, Prefetche
     if (std::min(rows, columns) < kSide)
       return transpose<T, Units, kBytes / 2>(move, from, to, ahead);
   }
+  const CappedTag<T, kSide> d;
+  const Pace pace = Pace::of(move, ahead, d);
   const std::int64_t* row_to = move.row_to.data();
   const std::int64_t* column_from = move.column_from.data();
   for (const Offsets start : move.starts) {
@@ -159,9 +189,67 @@ void transpose(const Move& move, const std::byte* from, std::byte* to, Prefetche
       const std::int64_t column = std::min(c, columns - kSide);
       for (std::int64_t r = 0; r < rows; r += kSide) {
         const std::int64_t row = std::min(r, rows - kSide);
-        transpose_block<Units>(CappedTag<T, kSide>(), from + start.from + row * kUnit,
-                               column_from + column, to + start.to + column * kUnit, row_to + row,
-                               ahead);
+        transpose_block<Units>(
+            d, from + start.from + row * kUnit, column_from + column,
+            StoreRows<Units>{pace, to + start.to + column * kUnit, row_to + row});
+      }
+    }
+  }
+  ahead.finish();
+}
+
+constexpr int kVectorsPerLine = kCacheLine / kVector;
+
+/// Holds the first vectors of each row's line, and streams them with the last.
+template <class V, bool kIsLast>
+struct StreamRows : Pace {
+  V (*held)[kVectorsPerLine];
+  int part;
+  std::byte* to;
+  const std::int64_t* row_to;
+
+  HWY_INLINE void operator()(int row, V v) const {
+    if constexpr (kIsLast) {
+      std::byte* const line = to + row_to[row];
+      HWY_UNROLL(4)
+      for (int i = 0; i < kVectorsPerLine - 1; ++i) stream(held[row][i], line + i * kVector);
+      stream(v, line + kCacheLine - kVector);
+    } else {
+      held[row][part] = v;
+    }
+  }
+};
+
+/// A line of each of a block's rows.
+template <class T>
+HWY_INLINE void stream_lines(const std::byte* from, const std::int64_t* column_from, std::byte* to,
+                             const std::int64_t* row_to, const Pace& pace) {
+  const ScalableTag<T> d;
+  using V = Vec<decltype(d)>;
+  V held[MaxLanes(d)][kVectorsPerLine];
+  for (int part = 0; part < kVectorsPerLine - 1; ++part, column_from += MaxLanes(d))
+    transpose_block<Whole>(d, from, column_from, StreamRows<V, false>{pace, held, part, {}, {}});
+  transpose_block<Whole>(d, from, column_from, StreamRows<V, true>{pace, held, 0, to, row_to});
+}
+
+/// For Move::streams. It goes along the source in bands of two lines of the destination: memory
+/// takes such pairs faster than single lines, and wider bands would read too many rows at once.
+template <class T>
+void transpose_streaming(const Move& move, const std::byte* from, std::byte* to, Prefetcher ahead) {
+  constexpr std::int64_t kSide = kVector / sizeof(T);
+  constexpr std::int64_t kLine = kCacheLine / sizeof(T);
+  const std::int64_t rows = std::ssize(move.row_to);
+  const std::int64_t columns = std::ssize(move.column_from);
+  const Pace pace = Pace::of(move, ahead, ScalableTag<T>());
+  for (const Offsets start : move.starts) {
+    for (std::int64_t band = 0; band < columns; band += 2 * kLine) {
+      const std::int64_t end = std::min(band + 2 * kLine, columns);
+      for (std::int64_t r = 0; r < rows; r += kSide) {
+        const std::int64_t row = std::min(r, rows - kSide);
+        for (std::int64_t column = band; column < end; column += kLine) {
+          stream_lines<T>(from + start.from + row * sizeof(T), &move.column_from[column],
+                          to + start.to + column * sizeof(T), &move.row_to[row], pace);
+        }
       }
     }
   }
@@ -169,6 +257,14 @@ void transpose(const Move& move, const std::byte* from, std::byte* to, Prefetche
 }
 
 void move_transposed(const Move& move, const std::byte* from, std::byte* to, Prefetcher ahead) {
+  if (move.streams && reinterpret_cast<std::uintptr_t>(to) % kCacheLine == 0) {
+    switch (move.unit) {
+      case 1: return transpose_streaming<std::uint8_t>(move, from, to, ahead);
+      case 2: return transpose_streaming<std::uint16_t>(move, from, to, ahead);
+      case 4: return transpose_streaming<std::uint32_t>(move, from, to, ahead);
+      default: return transpose_streaming<std::uint64_t>(move, from, to, ahead);
+    }
+  }
   switch (move.unit) {
     case 1: return transpose<std::uint8_t>(move, from, to, ahead);
     case 2: return transpose<std::uint16_t>(move, from, to, ahead);

@@ -1,0 +1,40 @@
+// From one program and its domain to a pass: lower, plan, fill in tables, and lay out scratch.
+#pragma once
+
+#include "kernels/machine.hpp"
+#include "lower/schedule.hpp"
+#include "pipeline/prepared_call.hpp"
+
+namespace tblob::core {
+
+class PassMaker {
+ public:
+  /// The program's inputs are those of the domain, and nothing else is in it.
+  /// With a caller's kernel, `program` makes its inputs and `after_callback` casts its result.
+  PassMaker(const Program& program, const Program* after_callback, const Domain& domain,
+            const Machine& machine, Arena& arena);
+
+  /// Whether more than one thread would have enough to do.
+  bool is_large() const { return useful_threads(space_, work_) > 1; }
+
+  /// The pass's regions are added to `scratch`. Pass::operands is left to the caller.
+  Pass& make(const Target& target, ScratchLayout& scratch);
+
+ private:
+  void lower_program();
+  bool plan_stages(Pass& pass, const Target& target);
+  void add_routines(Pass& pass) const;
+  void lay_out_scratch(Pass& pass, ScratchLayout& scratch) const;
+
+  const Program& program_;
+  const Program* after_callback_;
+  const Domain& domain_;
+  const Machine& machine_;
+  Arena& arena_;
+  Space space_;
+  Work work_;
+  Lowered lowered_;
+  detail::SmallVector<InputAccess, 8> inputs_;
+};
+
+}  // namespace tblob::core
