@@ -99,7 +99,7 @@ lint: $(VENV)/lint.group
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
 	cmake --preset lint -DPython_EXECUTABLE=$(CURDIR)/$(VENV)/bin/python > /dev/null
-	git ls-files '*.c' '*.cpp' | xargs -P $(JOBS) -n 1 clang-tidy -p build/lint --quiet
+	run-clang-tidy -p build/lint -j $(JOBS) -quiet '^(?!.*nanobind-static)'
 
 docs:
 	mkdir -p build && doxygen

@@ -39,7 +39,7 @@ file(GLOB core_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/*/*.cpp")
 tblob_add_objects(tblob_core ${core_sources})
 # A folder's sources instantiate much the same templates, so each folder is compiled as one unit.
 # CMAKE_UNITY_BUILD=OFF turns that off.
-if(NOT DEFINED CMAKE_UNITY_BUILD)
+if(CMAKE_UNITY_BUILD OR NOT DEFINED CMAKE_UNITY_BUILD)
   set_target_properties(tblob_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS core_sources)
     cmake_path(GET source PARENT_PATH folder)

@@ -19,7 +19,7 @@ add_executable(unit_tests ${unit_sources} ${TBLOB_OBJECTS})
 target_link_libraries(unit_tests PRIVATE tblob_reference tblob_Catch2 ${TBLOB_LINKS})
 target_precompile_headers(unit_tests PRIVATE support.hpp)
 if(NOT DEFINED CMAKE_UNITY_BUILD)
-  set_target_properties(unit_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
+  set_target_properties(unit_tests PROPERTIES UNITY_BUILD ON)
 endif()
 target_compile_options(unit_tests PRIVATE $<$<CONFIG:Release>:-O0>) # compiling takes longer than running
 tblob_warnings(unit_tests)

@@ -90,6 +90,11 @@ Tensor tensor_of(std::vector<T> values) {
   return Tensor::borrow(Blob(values.data(), {std::ssize(values)})).clone();
 }
 
+/// The first result of an expression of `x`.
+inline Tensor evaluate(const std::string& text, const Tensor& x = tensor_of<int>({7})) {
+  return Expr(text, {"x"}).run_new({x})[0];
+}
+
 /// 0, 1, 2 and so on, in row-major order.
 inline Tensor counting(const Shape& shape, DType dtype = DType::kFloat32) {
   return Tensor::arange<std::int64_t>(0, element_count(shape), 1, dtype).reshape(shape);

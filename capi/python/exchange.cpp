@@ -48,9 +48,9 @@ nb::object wrap(Managed* managed) {
 }
 
 const char* buffer_format(DType dtype) {
-  constexpr std::array<const char*, 17> kFormats{"f",     "d",     "e",     "B",  "i", "b",
-                                                 "q",     "?",     "h",     "H",  "I", "Q",
-                                                 nullptr, nullptr, nullptr, "Zf", "Zd"};
+  constexpr std::array<const char*, detail::kDTypes.size()> kFormats{
+      "f", "d", "e", "B",     "i",     "b",     "q",  "?", "h",
+      "H", "I", "Q", nullptr, nullptr, nullptr, "Zf", "Zd"};
   return is_computable(dtype) ? kFormats[static_cast<std::size_t>(dtype)] : nullptr;
 }
 

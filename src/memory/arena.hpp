@@ -65,7 +65,7 @@ class Arena {
 
   Cleanup* cleanups_ = nullptr;
   std::int64_t heap_bytes_ = 0;
-  void* next_ = local_.data();
+  void* next_ = &local_;
   std::size_t left_ = sizeof(local_);
   std::array<std::byte, 4 * kKiB> local_;  // NOLINT(cppcoreguidelines-pro-type-member-init)
 };

@@ -6,9 +6,6 @@
 namespace tblob::test {
 namespace {
 
-Tensor evaluate(const std::string& text, const Tensor& x = tensor_of<int>({7})) {
-  return Expr(text, {"x"}).run_new({x})[0];
-}
 double value_of(const std::string& text) { return values_of(evaluate(text))[0]; }
 
 std::string repeated(const std::string& part, int count) {

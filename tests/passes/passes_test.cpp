@@ -3,9 +3,6 @@
 namespace tblob::test {
 namespace {
 
-Tensor evaluate(const std::string& text, const Tensor& x) {
-  return Expr(text, {"x"}).run_new({x})[0];
-}
 std::string explain(const std::string& text, const Tensor& x) {
   return Expr(text, {"x"}).explain({evaluate(text, x)}, {x});
 }
