@@ -76,6 +76,12 @@ foreach(isa IN LISTS isas)
   target_precompile_headers(tblob_${isa} PRIVATE <hwy/highway.h>)
   # GCC 12 warns inside its own intrinsics, and a precompiled header loses Highway's pragmas for that.
   target_compile_options(tblob_${isa} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized;-Wno-maybe-uninitialized>")
+  if(TBLOB_SANITIZE MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    # These checks on every inlined temporary would quadruple the time to compile. Each access to
+    # memory is still checked.
+    target_compile_options(tblob_${isa} PRIVATE -fno-sanitize-address-use-after-scope
+      -fno-sanitize=fuzzer-no-link,null,alignment,object-size,pointer-overflow,vptr,function)
+  endif()
   # The kernels need vectors whose size is known when compiling, which SVE's and RVV's is not.
   target_compile_definitions(tblob_${isa} PRIVATE
     TBLOB_ISA=${isa} HWY_HEADER_ONLY HWY_COMPILE_ONLY_STATIC HWY_IS_DEBUG_BUILD=0 HWY_BROKEN_EMU128=0
