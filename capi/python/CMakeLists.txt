@@ -3,7 +3,8 @@ execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_tblob NB_STATIC NOMINSIZE NB_SUPPRESS_WARNINGS module.cpp exchange.cpp functions.cpp indexing.cpp tensor.cpp)
+nanobind_add_module(_tblob NB_STATIC NOMINSIZE NB_SUPPRESS_WARNINGS module.cpp exchange.cpp functions.cpp indexing.cpp
+                    joining.cpp tensor.cpp)
 target_link_libraries(_tblob PRIVATE tblob)
 target_compile_features(_tblob PRIVATE cxx_std_20)
 # The static copy's symbols must not meet those of a libtblob that the process also loads.

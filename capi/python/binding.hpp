@@ -21,6 +21,7 @@ struct Operand {
 /// No tensor if the object is none of the kinds that Operand takes.
 Tensor to_tensor(nb::handle object);
 Tensor require_tensor(nb::handle object);
+std::vector<Tensor> tensors_of(nb::handle objects);
 /// From a dtype's name, or a NumPy, PyTorch or JAX dtype. None gives `otherwise`.
 DType to_dtype(nb::handle object, DType otherwise = DType::kFloat32);
 Order to_order(const std::string& order);
@@ -33,6 +34,8 @@ int get_buffer(PyObject* self, Py_buffer* view, int flags);
 void release_buffer(PyObject* self, Py_buffer* view);
 
 Tensor index_view(Tensor tensor, nb::handle key);
+/// Along an axis that the objects have, or along a new one.
+Tensor join(nb::handle objects, int axis, bool adds_axis);
 
 /// Into `out`, or into a new tensor if that is null.
 Tensor run_op(tb_op op, const Operands& inputs, const Tensor* out, const Options& options = {});

@@ -6,12 +6,6 @@
 namespace tblob::python {
 namespace {
 
-std::vector<Tensor> tensors_of(nb::handle objects) {
-  std::vector<Tensor> tensors;
-  for (const nb::handle object : objects) tensors.push_back(require_tensor(object));
-  return tensors;
-}
-
 /// Parsing takes longer than a small run. The GIL guards the cache.
 Expr parse_cached(const std::string& text, const nb::kwargs& inputs) {
   constexpr std::size_t kMostCached = 256;
@@ -116,13 +110,11 @@ void bind_creation(nb::module_& module) {
                               to_dtype(dtype, DType::kFloat64));
       },
       "start"_a, "stop"_a = nb::none(), "step"_a = 1, "dtype"_a = nb::none());
-  for (const auto& join : {std::pair("concat", &concat), std::pair("stack", &stack)}) {
+  for (const bool adds_axis : {false, true}) {
     module.def(
-        join.first,
-        [function = join.second](const nb::typed<nb::iterable, Operand>& objects, int axis) {
-          const std::vector<Tensor> tensors = tensors_of(objects);
-          const Unlocked unlocked(tensors);
-          return function(tensors, axis, {});
+        adds_axis ? "stack" : "concat",
+        [=](const nb::typed<nb::iterable, Operand>& objects, int axis) {
+          return join(objects, axis, adds_axis);
         },
         "tensors"_a, "axis"_a = 0);
   }

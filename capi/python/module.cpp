@@ -54,6 +54,12 @@ Tensor require_tensor(nb::handle object) {
   return tensor;
 }
 
+std::vector<Tensor> tensors_of(nb::handle objects) {
+  std::vector<Tensor> tensors;
+  for (const nb::handle object : objects) tensors.push_back(require_tensor(object));
+  return tensors;
+}
+
 DType to_dtype(nb::handle object, DType otherwise) {
   if (object.is_none()) return otherwise;
   std::string name = nb::str(nb::getattr(object, "__name__", object)).c_str();

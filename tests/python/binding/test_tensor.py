@@ -3,6 +3,7 @@
 import importlib.metadata
 import operator
 import re
+import resource
 import subprocess
 import sys
 import threading
@@ -201,3 +202,40 @@ def test_the_stubs_type_a_program(tmp_path):
     command = [sys.executable, "-m", "mypy", "--strict", "user.py"]
     report = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
     assert re.findall(r"user.py:(\d+): error", report) == ["4"], report
+
+
+@pytest.mark.parametrize("shape", [(), (3,), (2, 0), (2, 3)])
+@pytest.mark.parametrize("odd_one", [None, "dtype", "order", "tensor", "rows"])
+def test_joining_many_small_arrays(shape, odd_one):
+    arrays = [np.arange(i, i + np.prod(shape), dtype="int16").reshape(shape) for i in range(40)]
+    if odd_one == "dtype":
+        arrays[7] = arrays[7].astype("uint16")
+    if odd_one == "order":
+        arrays[7] = np.asarray(np.flip(arrays[7]))
+    if odd_one == "rows" and shape:
+        arrays[7] = arrays[7][1:]
+    inputs = [*arrays[:-1], tblob.from_dlpack(arrays[-1])] if odd_one == "tensor" else arrays
+    for ours, theirs in ((tblob.concat, np.concatenate), (tblob.stack, np.stack)):
+        try:
+            expected = theirs(arrays)
+        except ValueError:
+            with pytest.raises((ValueError, IndexError)):
+                ours(inputs)
+        else:
+            np.testing.assert_array_equal(np.from_dlpack(ours(iter(inputs))), expected, strict=True)
+
+
+def test_reuse_of_memory_can_be_turned_off():
+    def faults_of_a_large_result():
+        before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+        tblob.full(3 << 20, 1, "uint8")
+        return resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before
+
+    kept = min(faults_of_a_large_result() for _ in range(3))
+    tblob.set_reuse_limit(0)
+    try:
+        assert faults_of_a_large_result() > kept
+    finally:
+        tblob.set_reuse_limit(512 << 20)
+    with pytest.raises(ValueError, match="negative"):
+        tblob.set_reuse_limit(-1)
