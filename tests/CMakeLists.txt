@@ -23,4 +23,7 @@ if(NOT DEFINED CMAKE_UNITY_BUILD)
 endif()
 target_compile_options(unit_tests PRIVATE $<$<CONFIG:Release>:-O0>) # compiling takes longer than running
 tblob_warnings(unit_tests)
-add_test(NAME unit COMMAND unit_tests)
+# In parts, so that they can run side by side.
+foreach(part RANGE 3)
+  add_test(NAME unit_${part} COMMAND unit_tests --order lex --shard-count 4 --shard-index ${part})
+endforeach()
