@@ -47,6 +47,7 @@ TEST_CASE("the oldest blocks go when the limit is passed or lowered", "[memory]"
   const ReuseLimit limit(9 * kMiB);
   std::vector tensors{sevens(4 * kMiB), sevens(4 * kMiB), sevens(4 * kMiB), sevens(10 * kMiB)};
   std::vector<void*> blocks;
+  blocks.reserve(tensors.size());
   for (const Tensor& tensor : tensors) blocks.push_back(tensor.data());
   for (Tensor& tensor : tensors) tensor = {};
   const auto mapped = [&] {

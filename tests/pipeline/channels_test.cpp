@@ -76,6 +76,7 @@ TEST_CASE("formulas on channels give what they give on a contiguous copy", "[pip
 
     std::vector<Guarded> memory;
     std::vector<Tensor> outputs;
+    outputs.reserve(expected.size());
     for (const Tensor& result : expected)
       outputs.push_back(
           memory.emplace_back(random, result.blob().layout(), result.dtype()).tensor());
