@@ -50,14 +50,14 @@ PassMaker::PassMaker(const Program& program, const Program* after_callback, cons
 Pass& PassMaker::make(const Target& target, ScratchLayout& scratch) {
   Pass& pass = arena_.make<Pass>();
   if (work_.route != Route::kMove) {
-    plan_stages(pass, target);
+    plan_stages(pass, std::move(space_), target);
   } else {
-    pass.plan = make_plan(space_, work_, target);
+    pass.plan = make_plan(std::move(space_), work_, target);
     if (machine_.optimize && fits_registers(domain_.dtypes[0]) &&
         should_copy_by_stages(pass.plan, machine_.kernels->shuffle)) {
       Plan by_mover = std::move(pass.plan);
       lower_program();
-      if (!plan_stages(pass, target) || pass.plan.access[0] == Access::kStaged)
+      if (!plan_stages(pass, by_mover.space, target) || pass.plan.access[0] == Access::kStaged)
         pass.plan = std::move(by_mover);
     }
   }
@@ -78,8 +78,8 @@ void PassMaker::lower_program() {
 }
 
 /// Returns whether any input has got a shuffled load.
-bool PassMaker::plan_stages(Pass& pass, const Target& target) {
-  Plan& plan = pass.plan = make_plan(std::move(space_), work_, target);
+bool PassMaker::plan_stages(Pass& pass, Space space, const Target& target) {
+  Plan& plan = pass.plan = make_plan(std::move(space), work_, target);
   bool any = false;
   for (int i = domain_.outputs; i < domain_.operands(); ++i) {
     const ShuffledLoad* shuffle = nullptr;

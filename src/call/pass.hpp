@@ -22,7 +22,7 @@ class PassMaker {
 
  private:
   void lower_program();
-  bool plan_stages(Pass& pass, const Target& target);
+  bool plan_stages(Pass& pass, Space space, const Target& target);
   void add_routines(Pass& pass) const;
   void lay_out_scratch(Pass& pass, ScratchLayout& scratch) const;
 

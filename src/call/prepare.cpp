@@ -48,6 +48,7 @@ class Preparer {
     Program& program = request_.program;
     if (!program.is_copy()) optimize(program, machine_);
     if (machine_.optimize && request_.after_callback == nullptr) hoisted_ = hoist(program, domain_);
+    if (overwrites()) save_overwritten_inputs();
     const Shape slab = choose_slab();
     add_temporaries(slab);
     if (slab != domain_.extents) {
@@ -70,10 +71,8 @@ class Preparer {
 
   bool overwrites() const { return request_.overwriting.order != SlabOrder::kAny; }
 
-  Shape choose_slab() {
-    if (!overwrites())
-      return hoisted_.empty() ? domain_.extents : core::choose_slab(domain_, hoisted_, team());
-    // An overwritten input is saved as if it were a hoisted value.
+  /// Each is saved as if it were a hoisted value.
+  void save_overwritten_inputs() {
     for (Instruction& read : request_.program.code) {
       if (read.opcode != kInput || read.source >= domain_.inputs() ||
           (request_.overwriting.inputs >> read.source & 1) == 0)
@@ -83,6 +82,11 @@ class Preparer {
       read.source = domain_.inputs() + static_cast<int>(hoisted_.size());
       hoisted_.push_back({saved, domain_.axes_of(0)});
     }
+  }
+
+  Shape choose_slab() {
+    if (hoisted_.empty()) return domain_.extents;
+    if (!overwrites()) return core::choose_slab(domain_, hoisted_, team());
     return choose_overwriting_slab(domain_, hoisted_, request_.overwriting,
                                    std::min(machine_.caches.per_core / 4, kMostSavedBytes));
   }

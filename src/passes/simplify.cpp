@@ -46,8 +46,8 @@ Value floor_divide(Program& out, Value x, Int128 divisor) {
   if (divisor < 0) {
     const Value is_positive = out.add(TB_OP_GREATER, DType::kBool, {x, out.constant({dtype})});
     flip = out.add(TB_OP_NEGATIVE, {out.cast(is_positive, dtype)});
+    x = out.add(TB_OP_NEGATIVE, {x});
   }
-  if (divisor < 0) x = out.add(TB_OP_NEGATIVE, {x});
   const Value flipped =
       out.cast(out.add(TB_OP_BITWISE_XOR, {x, flip}), integer_of(itemsize(dtype), false));
   return out.add(TB_OP_BITWISE_XOR,

@@ -37,7 +37,8 @@ constexpr std::int64_t kShortRowBlocks = 4;
 /// Stages stream a ragged row themselves if its two ends, which cost a block each, are a small
 /// part.
 constexpr std::int64_t kLongRowBlocks = 16;
-/// Rows of this many elements are never short in that sense, whatever the block.
+/// Rows of this many elements are never merged as too short, so an input with one value for each
+/// takes no room in a tile.
 constexpr std::int64_t kLongRow = kShortRowBlocks * kRegisters * kWidestVector;
 /// Streaming pays where most of an output's lines are whole.
 constexpr std::int64_t kStreamedRun = 512;
