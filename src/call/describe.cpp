@@ -55,7 +55,9 @@ std::string describe_pass(const Pass& pass, const std::vector<std::string>& all_
                " strides ", slowest_first(strides), ", ", access_of(pass, operand), "\n");
   }
   text += plan.is_copy() ? "kernel steps: 0\n" : list_stages(pass.routine, names);
-  return concat(text, "memory: ", plan.traffic == Traffic::kCached ? "in cache" : "prefetched",
+  const char* const prefetched =
+      plan.prefetched.empty() ? "prefetched by the hardware" : "prefetched";
+  return concat(text, "memory: ", plan.traffic == Traffic::kCached ? "in cache" : prefetched,
                 plan.streams() ? ", with streaming stores\n" : "\n");
 }
 

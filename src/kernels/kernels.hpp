@@ -103,8 +103,9 @@ struct Kernels {
 
   std::array<MoveKernel, kMoverCount> movers{};
   ShuffleTraits shuffle;
-  /// See shuffled_load().
-  std::array<std::array<StageFunction, kMaxLoadWindows>, 2 * kWindowKinds> shuffled_loads{};
+  /// By kind, by whether they give floats, and by their windows less one.
+  std::array<std::array<std::array<StageFunction, kMaxLoadWindows>, 2>, kWindowKinds>
+      shuffled_loads{};
 
   /// Copies rows of bytes out. With `pending`, stores bypass the cache.
   void (*write)(const Strip& to, const Strip& from, const Chunk& bytes,
@@ -115,8 +116,7 @@ struct Kernels {
   /// Null if there is no stage for such tables.
   StageFunction shuffled_load(const ShuffledLoad& load) const {
     if (load.windows > kMaxLoadWindows) return nullptr;
-    return shuffled_loads[2 * static_cast<int>(load.kind) + (load.gives_floats ? 1 : 0)]
-                         [load.windows - 1];
+    return shuffled_loads[static_cast<int>(load.kind)][load.gives_floats ? 1 : 0][load.windows - 1];
   }
 
   void move(const Move& move, const std::byte* from, std::byte* to,

@@ -48,6 +48,10 @@ constexpr std::int64_t kTilesPerThread = 4;
 constexpr std::int64_t kShiftedRow = 1024;
 /// The hardware's prefetcher starts afresh on each page.
 constexpr std::int64_t kPage = 4 * kKiB;
+/// An operand this small stays cached between tiles.
+constexpr std::int64_t kResidentBytes = 64 * kKiB;
+/// The most of a last-level cache that a call may count on, however large a server's is.
+constexpr std::int64_t kOwnSharedCache = 24 * kMiB;
 /// Large jobs are cut finer than one share a thread, so that a thread which the system holds up
 /// delays the others little. A share has enough tiles that its first, never prefetched, is cheap.
 constexpr std::int64_t kSharesPerThread = 16;
@@ -65,6 +69,15 @@ std::int64_t leading_run(const Space& space, int operand) {
   return run;
 }
 
+/// Whether all that comes from afar lies in long runs, in the order of the loops.
+bool is_sequential(const Space& space) {
+  for (int operand = 0; operand < space.operands; ++operand) {
+    if (leading_run(space, operand) < 2 * kPage && space.footprint(operand) > kResidentBytes)
+      return false;
+  }
+  return true;
+}
+
 int choose_threads(const Space& space, const Work& work, int available) {
   const std::int64_t useful = useful_threads(space, work);
   // The whole team wakes however few of it have work, and a large team wakes slowly.
@@ -76,8 +89,10 @@ int choose_threads(const Space& space, const Work& work, int available) {
 Traffic choose_traffic(const Space& space, const Target& target, int threads) {
   std::int64_t bytes = 0;
   for (int operand = 0; operand < space.operands; ++operand) bytes += space.footprint(operand);
-  // The last level has other users too.
-  const std::int64_t cached = std::max(target.caches.per_core * threads, target.caches.shared / 4);
+  // The last level has other users too. A sequential call loses little if they have taken it.
+  std::int64_t cached = std::max(target.caches.per_core * threads, target.caches.shared / 4);
+  if (is_sequential(space))
+    cached = std::max(cached, std::min(target.caches.shared / 4 * 3, kOwnSharedCache));
   if (bytes <= cached / target.repeats) return Traffic::kCached;
   if (!target.may_stream) return Traffic::kPrefetched;
   for (int output = 0; output < space.outputs; ++output) {
@@ -269,6 +284,15 @@ void choose_walk(Plan& plan) {
   }
 }
 
+/// The hardware's prefetcher follows a sequential call, up to a fifth faster than with our help.
+void choose_prefetches(Plan& plan) {
+  const bool needs_help = plan.traffic != Traffic::kCached && !is_sequential(plan.space);
+  for (int operand = 0; operand < plan.space.operands && needs_help; ++operand) {
+    if (plan.access[operand] < Access::kStreamed && plan.space.footprint(operand) > kResidentBytes)
+      plan.prefetched.push_back(operand);
+  }
+}
+
 std::int64_t choose_shares(const Plan& plan) {
   // Where rows are ragged, each cut leaves a band of lines that no neighbour completes.
   if (plan.threads == 1 || plan.traffic != Traffic::kStreamed ||
@@ -303,6 +327,7 @@ Plan make_plan(Space space, const Work& work, const Target& target) {
   plan.threads = static_cast<int>(std::min<std::int64_t>(threads, plan.tile_count()));
   choose_access(plan, work, target);
   choose_walk(plan);
+  choose_prefetches(plan);
   plan.shares = choose_shares(plan);
   return plan;
 }

@@ -21,8 +21,8 @@ enum class Route : std::uint8_t {
 
 /// Where the operands are expected to be, which decides how results are stored.
 enum class Traffic : std::uint8_t {
-  kCached,      ///< In a cache: no prefetching.
-  kPrefetched,  ///< In main memory: each tile prefetches the next.
+  kCached,      ///< In a cache.
+  kPrefetched,  ///< In main memory. See Plan::prefetched.
   kStreamed,    ///< Also, stores bypass the cache.
 };
 
@@ -56,6 +56,7 @@ struct Plan {
   std::int64_t chunk = 0;
   detail::SmallVector<Access, 8> access;
   Traffic traffic = Traffic::kCached;
+  detail::SmallVector<int, 8> prefetched;  ///< The operands whose next tile each tile prefetches.
   int threads = 1;
   std::int64_t shares = 1;  ///< The ranges of tiles that threads take, one at a time.
 
@@ -96,7 +97,8 @@ struct Target {
   int threads = 1;                    ///< Those that are available.
   std::uintptr_t output_address = 0;  ///< Only its place in a cache line counts.
   std::int64_t repeats = 1;           ///< The space is one of this many slabs of a larger one.
-  /// False for a temporary, which the next pass reads before the writer's last lines are stored.
+  /// False for a temporary, which the next pass reads before the writer's last lines are stored,
+  /// and for an output that overwrites inputs which have just been read into the cache.
   bool may_stream = true;
 };
 

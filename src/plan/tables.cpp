@@ -8,8 +8,6 @@
 namespace tblob::core {
 namespace {
 
-/// An input this small stays cached between tiles.
-constexpr std::int64_t kResidentBytes = 64 * kKiB;
 /// Several sequences of addresses at once keep more of the memory's banks busy than one.
 constexpr std::int64_t kPrefetchStreams = 4;
 
@@ -37,7 +35,7 @@ class ShapeCompiler {
       for (int i = 0; i < space_.operands; ++i) place(i, operands[i], scratch_bytes[i]);
     }
     shape.operands = operands;
-    if (plan_.traffic != Traffic::kCached) shape.lines = lines_to_prefetch();
+    if (!plan_.prefetched.empty()) shape.lines = lines_to_prefetch();
     return shape;
   }
 
@@ -99,6 +97,7 @@ class ShapeCompiler {
 
   /// An operand's part of the tile, as runs within which no cache line is skipped.
   struct Runs {
+    int operand;
     std::span<const Offsets> starts;
     std::int64_t bytes;
     /// One more than they fill, since a run may start anywhere in a line.
@@ -118,29 +117,24 @@ class ShapeCompiler {
         apart.push_back({tile_[axis], {std::abs(stride), 0}});
       }
     }
-    return {enumerate(apart, origin, arena_), bytes};
-  }
-
-  bool is_prefetched(int operand) const {
-    return plan_.access[operand] < Access::kStreamed && space_.footprint(operand) > kResidentBytes;
+    return {operand, enumerate(apart, origin, arena_), bytes};
   }
 
   std::span<const Line> lines_to_prefetch() const {
     detail::SmallVector<Runs, 8> runs;
     std::int64_t count = 0;
-    for (int operand = 0; operand < space_.operands; ++operand) {
-      runs.push_back(is_prefetched(operand) ? runs_of(operand) : Runs{{}, 1});
+    for (const int operand : plan_.prefetched) {
+      runs.push_back(runs_of(operand));
       count += std::ssize(runs.back().starts) * runs.back().lines_each();
     }
     // Dealt into the list so that it takes in turn from each of a few equal parts.
     const std::span<Line> lines = arena_.take<Line>(count);
     std::int64_t stream = 0;
     std::int64_t at = 0;
-    for (int operand = 0; operand < space_.operands; ++operand) {
-      const Runs& own = runs[operand];
+    for (const Runs& own : runs) {
       for (const Offsets start : own.starts) {
         for (std::int64_t line = 0; line < own.lines_each(); ++line) {
-          lines[at] = {operand, start.from + std::min(line * kCacheLine, own.bytes - 1)};
+          lines[at] = {own.operand, start.from + std::min(line * kCacheLine, own.bytes - 1)};
           at += kPrefetchStreams;
           if (at >= count) at = ++stream;
         }
