@@ -130,6 +130,12 @@ void small_add(benchmark::State& state) {
     check(tb_binary(TB_OP_ADD, tensors[0].get(), tensors[1].get(), tensors[2].get()));
 }
 
+void small_sum(benchmark::State& state) {
+  const Tensor x = noise({state.range()});
+  const Tensor sum = noise({1}).squeeze();
+  while (state.KeepRunning()) check(tb_reduce(TB_REDUCE_SUM, sum.get(), x.get(), nullptr, nullptr));
+}
+
 /// The scalar has another value in each call, which must not cost a new plan.
 void small_scaling(benchmark::State& state) {
   const Tensor x = noise({16});
@@ -222,6 +228,10 @@ int main(int argc, char** argv) try {
   using namespace tblob::bench;
   benchmark::Initialize(&argc, argv);
   benchmark::RegisterBenchmark("call/add", small_add)->Arg(16)->Arg(32768)->UseRealTime();
+  benchmark::RegisterBenchmark("call/sum", small_sum)
+      ->RangeMultiplier(16)
+      ->Range(16, 1 << 28)
+      ->UseRealTime();
   benchmark::RegisterBenchmark("call/scale", small_scaling);
   benchmark::RegisterBenchmark("call/formula", small_formula)->DenseRange(0, 1);
   benchmark::RegisterBenchmark("call/unrepeated", unrepeated_call);

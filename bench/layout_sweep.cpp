@@ -40,6 +40,7 @@ struct Case {
   std::string kind;
   Tensor output;
   std::vector<Tensor> inputs;  // one is copied, two are added
+  std::string formula{};       // unless there is this, on one input
   double share = 0;
 };
 
@@ -51,7 +52,7 @@ class Generator {
   Case next() {
     dtype_ = pick({DType::kUInt8, DType::kInt16, DType::kFloat32, DType::kFloat32, DType::kFloat64,
                    DType::kComplex128});
-    switch (between(0, 10)) {
+    switch (between(0, 14)) {
       case 0: return copy_of("transpose", permuted(shape(2, 100)));
       case 1: return copy_of("permute", permuted(shape(between(3, 6), 5)));
       case 2: return copy_of("short axes", permuted(shape(between(8, 14), 2)));
@@ -65,7 +66,9 @@ class Generator {
       case 7: return copy_of("step", source(shape(2, 100)).slice(1, 0, INT64_MAX, between(2, 4)));
       case 8: return strided_output();
       case 9: return broadcast();
-      default: return cast();
+      case 10: return cast();
+      case 11: return reduction(true);
+      default: return reduction(false);
     }
   }
 
@@ -148,6 +151,28 @@ class Generator {
     return {"permute and cast", output_.tensor(input.shape(), target), {input}};
   }
 
+  Case reduction(bool normalizes) {
+    dtype_ =
+        pick({DType::kFloat32, DType::kFloat32, DType::kFloat64, DType::kBFloat16, DType::kUInt8});
+    const Shape extents =
+        between(0, 2) == 0 ? with_channels(shape(2, 50), between(0, 2)) : shape(between(2, 4), 3);
+    const Tensor input = between(0, 3) == 0 ? permuted(extents) : source(extents);
+    std::string axes;
+    for (int axis = 0, set = between(1, (1 << input.ndim()) - 1); axis < input.ndim(); ++axis)
+      axes += (set >> axis & 1) != 0 ? std::to_string(axis) + "," : "";
+    const std::string name =
+        std::array{"sum", "max", "mean", "argmin", "var"}[between(0, normalizes ? 1 : 4)];
+    const std::string formula = normalizes
+                                    ? detail::concat("float32(x) / float32(", name, "(x, axis=(",
+                                                     axes, "), keepdims=True))")
+                                    : detail::concat(name, "(x, axis=(", axes, "))");
+    const Expr expr(formula, {"x"});
+    return {normalizes ? "normalize" : "reduce",
+            output_.tensor(expr.result_shape({input}), expr.result_dtypes({input})[0]),
+            {input},
+            formula};
+  }
+
   std::int64_t bytes_;
   std::mt19937 random_;
   Pool output_;
@@ -165,10 +190,15 @@ std::int64_t bytes_spanned(const Tensor& tensor) {
 double share_of_roof(const Case& work, const Generator& generator) {
   std::int64_t bytes = bytes_spanned(work.output);
   for (const Tensor& input : work.inputs) bytes += bytes_spanned(input);
+  const bool only_reads = 16 * bytes_spanned(work.output) < bytes;
   const double roof =
       seconds_per_call([&, to = generator.roof_output(), from = generator.roof_input()] {
-        roof_copy(to, from, bytes / 2);
+        only_reads ? static_cast<void>(roof_read(from, bytes)) : roof_copy(to, from, bytes / 2);
       });
+  if (!work.formula.empty()) {
+    const Expr expr(work.formula, {"x"});
+    return roof / seconds_per_call([&] { expr.run({work.output}, work.inputs); });
+  }
   return roof / seconds_per_call([&] {
            work.inputs.size() == 1 ? copy(work.output, work.inputs[0])
                                    : apply(TB_OP_ADD, work.output, work.inputs);
@@ -189,9 +219,10 @@ void sweep(int count, std::int64_t bytes, unsigned seed) {
             [](const Case& a, const Case& b) { return a.share < b.share; });
   std::puts("The worst shares of the roof:");
   for (const Case& work : std::span(cases).first(std::min<std::size_t>(cases.size(), 20))) {
-    std::printf("%4.0f%%  %-16s %s\n", 100 * work.share, work.kind.c_str(),
+    std::printf("%4.0f%%  %-16s %s %s\n", 100 * work.share, work.kind.c_str(),
                 to_string((work.kind == "strided output" ? work.output : work.inputs.back()).blob())
-                    .c_str());
+                    .c_str(),
+                work.formula.c_str());
   }
   std::puts("\nGeometric means:");
   for (const auto& [kind, values] : logs) {

@@ -1,4 +1,5 @@
-/* The memory roof: a contiguous copy on every core, which bypasses the cache when it is large. */
+/* The memory roof: a contiguous copy on every core, which bypasses the cache when it is large, or
+ * for a reduction a plain read. */
 #include "roof.h"
 
 #include <omp.h>
@@ -33,4 +34,21 @@ void roof_copy(char* to, const char* from, size_t bytes) {
     copy_part(to + first, from + first, lines * (me + 1) / team * kLine - first,
               bytes >= kStreamFrom);
   }
+}
+
+/* Each thread follows four streams, which keeps more of the memory busy than one does. */
+unsigned long roof_read(const char* from, size_t bytes) {
+  typedef unsigned long Words __attribute__((vector_size(32)));
+  unsigned long seen = 0;
+#pragma omp parallel if (bytes >= kThreadsFrom) reduction(^ : seen)
+  {
+    const size_t length = bytes / sizeof(Words) / 4 / (size_t)omp_get_num_threads();
+    const Words* first = (const Words*)from + 4 * length * (size_t)omp_get_thread_num();
+    Words mixed = {0};
+    for (const Words* at = first; at < first + length; ++at) {
+      mixed ^= at[0] ^ at[length] ^ at[2 * length] ^ at[3 * length];
+    }
+    for (size_t i = 0; i < sizeof(Words) / sizeof(seen); ++i) seen ^= mixed[i];
+  }
+  return seen;
 }

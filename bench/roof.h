@@ -10,6 +10,9 @@ extern "C" {
 /* Copies the whole cache lines of `bytes` between 64-byte aligned buffers. */
 void roof_copy(char* to, const char* from, size_t bytes);
 
+/* Reads about `bytes` from a 64-byte aligned buffer, and returns something that depends on them. */
+unsigned long roof_read(const char* from, size_t bytes);
+
 #ifdef __cplusplus
 }
 #endif

@@ -102,4 +102,23 @@ inline core::Options options_of(const tb_options* options) {
   return {given.saturate != 0, thread_count_of(given.threads)};
 }
 
+inline core::Reduction reduction_of(tb_reduction kind, const tb_reduce_options* how) {
+  core::Reduction reduction{kind};
+  if (how != nullptr) {
+    const tb_reduce_options given = read_sized(how, "tb_reduce_options");
+    if (given.reserved != 0)
+      fail(TB_ERROR_VERSION, "tb_reduce_options sets a field that this version of tblob lacks");
+    reduction.has_axes = given.axes != nullptr || given.names != nullptr;
+    reduction.axes = per_axis(given.axes, given.axis_count, "the axes");
+    if (given.names != nullptr) reduction.names = given.names;
+    reduction.keepdims = given.keepdims != 0;
+    reduction.include_initial = given.include_initial != 0;
+    reduction.correction = given.correction;
+    if (given.dtype != nullptr && *given.dtype != TB_DTYPE_AUTO)
+      reduction.dtype = dtype_from_flag(*given.dtype);
+  }
+  reduction.validate();
+  return reduction;
+}
+
 }  // namespace tblob::capi

@@ -59,6 +59,18 @@ tb_status tb_expr_result_dtypes(const tb_expr* expr, const tb_tensor* const* inp
   });
 }
 
+tb_status tb_expr_result_shape(const tb_expr* expr, const tb_tensor* const* inputs, int32_t count,
+                               int32_t output, int64_t* shape, int32_t capacity, int32_t* ndim) {
+  return give(__func__, {{"input", inputs, count}}, ndim, [&] {
+    if (output < 0 || output >= expr_of(expr).output_count())
+      fail(TB_ERROR_INDEX, "the expression has no output number ", output);
+    const core::TensorList tensors = tensors_of(inputs, count, "the inputs");
+    const Layout result = core::Application(expr->parsed, tensors).result_layout(output);
+    store_per_axis(result.shape, shape, capacity);
+    return result.ndim();
+  });
+}
+
 tb_status tb_expr_explain(const tb_expr* expr, tb_tensor* const* dsts, int32_t dst_count,
                           const tb_tensor* const* inputs, int32_t count, const tb_options* options,
                           char* buffer, int64_t capacity, int64_t* length) {

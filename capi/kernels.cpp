@@ -1,6 +1,7 @@
 #include "arguments.hpp"
 #include "ops/elementwise.hpp"
 #include "ops/join.hpp"
+#include "ops/reduce.hpp"
 
 using namespace tblob;
 using namespace tblob::capi;
@@ -82,6 +83,21 @@ tb_status tb_result_shape(const tb_tensor* const* inputs, int32_t count, int64_t
     const Layout result = core::result_layout(tensors_of(inputs, count, "the inputs"));
     store_per_axis(result.shape, shape, capacity);
     return result.ndim();
+  });
+}
+
+tb_status tb_reduce(tb_reduction reduction, tb_tensor* dst, const tb_tensor* x,
+                    const tb_reduce_options* how, const tb_options* options) {
+  return guard(__func__, {{"dst", dst}, {"x", x}}, [&] {
+    core::reduce(reduction_of(reduction, how), deref(dst, "dst"), deref(x, "x"),
+                 options_of(options));
+  });
+}
+
+tb_status tb_reduce_new(tb_reduction reduction, const tb_tensor* x, const tb_reduce_options* how,
+                        const tb_options* options, tb_tensor** out) {
+  return give_tensor(__func__, {{"x", x}}, out, [&] {
+    return core::reduce_new(reduction_of(reduction, how), deref(x, "x"), options_of(options));
   });
 }
 

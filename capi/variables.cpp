@@ -60,6 +60,12 @@ tb_status tb_var_apply(tb_op op, tb_var* const* inputs, int32_t count, tb_var** 
   });
 }
 
+tb_status tb_var_reduce(tb_reduction reduction, tb_var* var, const tb_reduce_options* how,
+                        tb_var** out) {
+  return record(__func__, var, out,
+                [&] { return operators::reduce(reduction_of(reduction, how)); });
+}
+
 tb_status tb_var_cast(tb_var* var, tb_dtype dtype, tb_var** out) {
   return record(__func__, var, out, [&] { return operators::cast(dtype_from_flag(dtype)); });
 }

@@ -4,7 +4,7 @@ execute_process(COMMAND "${Python_EXECUTABLE}" -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_tblob NB_STATIC NOMINSIZE NB_SUPPRESS_WARNINGS module.cpp exchange.cpp functions.cpp indexing.cpp
-                    joining.cpp tensor.cpp)
+                    joining.cpp reductions.cpp tensor.cpp)
 target_link_libraries(_tblob PRIVATE tblob)
 target_compile_features(_tblob PRIVATE cxx_std_20)
 # The static copy's symbols must not meet those of a libtblob that the process also loads.

@@ -42,6 +42,7 @@ Tensor run_op(tb_op op, const Operands& inputs, const Tensor* out, const Options
 
 void bind_tensor(nb::module_& module);
 void bind_functions(nb::module_& module);
+void bind_reductions(nb::module_& module, nb::class_<Tensor>& type);
 
 /// Lets other Python threads run beside a kernel that is large enough to be worth the switch.
 class Unlocked {

@@ -5,6 +5,7 @@ _tblob.__prefix__:
         def __dlpack__(self) -> Any: ...
 
     _Operand: TypeAlias = _Producer | complex
+    _Axis: TypeAlias = int | str | tuple[int | str, ...] | list[int] | list[str] | None
     __version__: str
 
 _tblob.Tensor.__(eq|ne)__:

@@ -251,6 +251,7 @@ void bind_tensor(nb::module_& module) {
   bind_views(type);
   bind_copies(type);
   bind_operators(type);
+  bind_reductions(module, type);
 }
 
 }  // namespace tblob::python

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "tblob/kernels.hpp"
+#include "tblob/reductions.hpp"
 
 namespace tblob {
 
@@ -68,6 +68,12 @@ class Variable {
   /// Records any elementwise operation: see tb_var_apply().
   static Variable apply(tb_op op, const std::vector<Variable>& inputs) {
     return make(tb_var_apply, op, handles_of(inputs).data(), detail::length_of(inputs));
+  }
+  /// See tb_var_reduce().
+  Variable reduce(tb_reduction reduction, const ReduceOptions& how = {}) const {
+    return detail::with_c_options(how, [&](const tb_reduce_options* given) {
+      return make(tb_var_reduce, reduction, get(), given);
+    });
   }
   /// See tb_var_cast().
   Variable cast(DType dtype) const {

@@ -120,6 +120,23 @@ class Expr {
     return detail::ask_tensors(detail::ask<std::int32_t>(tb_expr_output_count, get()),
                                tb_expr_run_new, get(), inputs.data(), inputs.size(), &given);
   }
+  /// See tb_expr_result_dtypes().
+  std::vector<DType> result_dtypes(const Operands& inputs) const {
+    std::vector<tb_dtype> flags(detail::ask<std::int32_t>(tb_expr_output_count, get()));
+    detail::check(tb_expr_result_dtypes(get(), inputs.data(), inputs.size(), flags.data(),
+                                        detail::length_of(flags)));
+    std::vector<DType> dtypes(flags.size());
+    std::transform(flags.begin(), flags.end(), dtypes.begin(),
+                   [](tb_dtype flag) { return static_cast<DType>(flag); });
+    return dtypes;
+  }
+  /// See tb_expr_result_shape().
+  Shape result_shape(const Operands& inputs, int output = 0) const {
+    Shape extents(TB_MAX_NDIM, 0);
+    extents.resize(detail::ask<std::int32_t>(tb_expr_result_shape, get(), inputs.data(),
+                                             inputs.size(), output, extents.data(), TB_MAX_NDIM));
+    return extents;
+  }
   /// See tb_expr_explain().
   std::string explain(const Operands& dsts, const Operands& inputs,
                       const Options& options = {}) const {

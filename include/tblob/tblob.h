@@ -526,6 +526,55 @@ tb_status tb_map(tb_map_fn function, void* context, tb_tensor* dst, tb_dtype out
                  const tb_options* options);
 
 /** @} */
+/** @defgroup reductions Reductions and scans
+ * Since 1.1. They follow the rules of kernels, except that `dst` has exactly the result's shape.
+ * They also fail with #TB_ERROR_INDEX for an axis that is out of range or repeated, and with
+ * #TB_ERROR_SHAPE for an extreme of no elements.
+ * @{ */
+
+/** A reduction or a scan: one of #tb_reduction_values. */
+typedef int32_t tb_reduction;
+
+/** The reductions and scans, under the names of the Python array API standard. */
+enum tb_reduction_values {
+  TB_REDUCE_SUM = 0,            /**< The sum, in 64 bits for integers and bool */
+  TB_REDUCE_PROD = 1,           /**< The product, likewise */
+  TB_REDUCE_MEAN = 2,           /**< The mean, in float64 for integers and bool */
+  TB_REDUCE_VAR = 3,            /**< The variance, likewise */
+  TB_REDUCE_STD = 4,            /**< The standard deviation, likewise */
+  TB_REDUCE_MIN = 5,            /**< The least element, or NaN */
+  TB_REDUCE_MAX = 6,            /**< The greatest element, or NaN */
+  TB_REDUCE_ARGMIN = 7,         /**< The int64 index of the first NaN, or else of the first least */
+  TB_REDUCE_ARGMAX = 8,         /**< Likewise, of the first greatest */
+  TB_REDUCE_ANY = 9,            /**< Whether any element is not 0 */
+  TB_REDUCE_ALL = 10,           /**< Whether no element is 0 */
+  TB_REDUCE_COUNT_NONZERO = 11, /**< How many elements are not 0, as int64 */
+  TB_REDUCE_CUMULATIVE_SUM = 12, /**< The running sum along one axis */
+  TB_REDUCE_CUMULATIVE_PROD = 13 /**< The running product along one axis */
+};
+
+/** What a reduction takes beside its input. NULL, or 0 in every field, reduces all axes. A field
+ * that the reduction does not take must be 0. */
+typedef struct tb_reduce_options {
+  uint64_t size;           /**< `sizeof(tb_reduce_options)`. */
+  const int32_t* axes;     /**< The axes to reduce, by position. An empty array reduces none. */
+  const char* names;       /**< The axes to reduce by name, in place of `axes` or beside them. */
+  const tb_dtype* dtype;   /**< For sums, products, mean, var and std: the dtype to compute in. */
+  double correction;       /**< For var and std: what to subtract from the number of elements. */
+  int32_t axis_count;      /**< The length of `axes`. */
+  int32_t keepdims;        /**< Not 0: the reduced axes stay, with extent 1. Not for scans. */
+  int32_t include_initial; /**< Not 0: a scan starts with its 0 or 1, and is one element longer. */
+  int32_t reserved;        /**< 0. */
+} tb_reduce_options;
+
+/** `dst = reduction(x)`. */
+tb_status tb_reduce(tb_reduction reduction, tb_tensor* dst, const tb_tensor* x,
+                    const tb_reduce_options* how, const tb_options* options);
+/** As tb_reduce(), into a new row-major tensor that keeps the names of the remaining axes. */
+tb_status tb_reduce_new(tb_reduction reduction, const tb_tensor* x, const tb_reduce_options* how,
+                        const tb_options* options, tb_tensor** out);
+
+/** @} */
 /** @defgroup expressions Fused expressions
  * @{ */
 
@@ -540,7 +589,8 @@ tb_status tb_expr_parse(const char* text, const char* const* names, int32_t coun
 void tb_expr_release(tb_expr* expr);
 /** The number of outputs. */
 tb_status tb_expr_output_count(const tb_expr* expr, int32_t* out);
-/** Computes all outputs, which have one shape, in one pass. Fails as any kernel. */
+/** Computes all outputs, which have one shape, in one pass. Fails as any kernel. If the expression
+ * has a reduction, each output has the shape of its own formula, and it fails as tb_reduce(). */
 tb_status tb_expr_run(const tb_expr* expr, tb_tensor* const* dsts, int32_t dst_count,
                       const tb_tensor* const* inputs, int32_t count, const tb_options* options);
 /** As tb_expr_run(), into `out_count` new row-major tensors. */
@@ -549,6 +599,10 @@ tb_status tb_expr_run_new(const tb_expr* expr, const tb_tensor* const* inputs, i
 /** Writes the dtype of each output. Reads no tensor's elements. */
 tb_status tb_expr_result_dtypes(const tb_expr* expr, const tb_tensor* const* inputs, int32_t count,
                                 tb_dtype* outs, int32_t out_count);
+/** Writes the shape that tb_expr_run_new() gives output number `output`, as tb_result_shape() does.
+ * Since 1.1. */
+tb_status tb_expr_result_shape(const tb_expr* expr, const tb_tensor* const* inputs, int32_t count,
+                               int32_t output, int64_t* shape, int32_t capacity, int32_t* ndim);
 /** Explains, as text, the plan that tb_expr_run() would follow, and fails as it would. A copy is
  * planned as the expression "x" is, and an operation as "add(x, y)" is. */
 tb_status tb_expr_explain(const tb_expr* expr, tb_tensor* const* dsts, int32_t dst_count,
@@ -580,6 +634,9 @@ tb_status tb_var_input(const char* name, const int64_t* shape, int32_t ndim, con
 tb_status tb_var_constant(const tb_tensor* tensor, tb_var** out);
 /** Records tb_apply_new(). */
 tb_status tb_var_apply(tb_op op, tb_var* const* inputs, int32_t count, tb_var** out);
+/** Records tb_reduce_new(). Since 1.1. */
+tb_status tb_var_reduce(tb_reduction reduction, tb_var* var, const tb_reduce_options* how,
+                        tb_var** out);
 /** Records a cast. */
 tb_status tb_var_cast(tb_var* var, tb_dtype dtype, tb_var** out);
 /** Records tb_permute_named(). */

@@ -6,4 +6,5 @@
 #include "tblob/describe.hpp"
 #include "tblob/graph.hpp"
 #include "tblob/kernels.hpp"
+#include "tblob/reductions.hpp"
 #include "tblob/tensor.hpp"

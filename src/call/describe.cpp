@@ -39,20 +39,18 @@ std::string access_of(const Pass& pass, int operand) {
   return {};
 }
 
-std::string describe_pass(const Pass& pass, const std::vector<std::string>& all_names) {
+std::string describe_pass(const Pass& pass, const std::vector<std::string>& names) {
   const Plan& plan = pass.plan;
   const Space& space = plan.space;
   std::string text =
       concat("merged axes: ", slowest_first(space.extents), "\ntile: ", slowest_first(plan.tile),
              ", in rows of ", pass.tables.shapes[0].columns, "\ntiles: ", pass.tiles, "\n");
-  std::vector<std::string> names;
   for (int operand = 0; operand < space.operands; ++operand) {
     Strides strides;
     for (int axis = 0; axis < space.rank(); ++axis)
       strides.push_back(space.stride(axis, operand) / space.itemsizes[operand]);
-    text +=
-        concat(names.emplace_back(all_names[pass.operands[operand]]), ": ", pass.dtypes[operand],
-               " strides ", slowest_first(strides), ", ", access_of(pass, operand), "\n");
+    text += concat(names[operand], ": ", pass.dtypes[operand], " strides ", slowest_first(strides),
+                   ", ", access_of(pass, operand), "\n");
   }
   text += plan.is_copy() ? "kernel steps: 0\n" : list_stages(pass.routine, names);
   const char* const prefetched =
@@ -61,28 +59,45 @@ std::string describe_pass(const Pass& pass, const std::vector<std::string>& all_
                 plan.streams() ? ", with streaming stores\n" : "\n");
 }
 
+std::string describe_fold(const Fold& fold, const std::vector<std::string>& names) {
+  std::int64_t sheets = fold.sheets.extent;
+  for (const FoldAxis& axis : fold.outer) sheets *= axis.extent;
+  const Shape extents{sheets, fold.rows, fold.width / itemsize(fold.dtype)};
+  return concat(fold.name, " ", kOps[fold.op].name, ": ", names[1], " to ", names[0], "\n  ",
+                fold.dtype, " ", extents, ", on the middle axis in blocks of ", fold.block, "\n");
+}
+
+std::string describe_step(const Step& step, int outputs) {
+  std::vector<std::string> names;
+  for (const Binding& operand : step.operands) {
+    names.push_back(operand.home != Binding::Home::kTensor ? concat("temporary ", operand.number)
+                    : operand.number < outputs             ? concat("output ", operand.number)
+                                               : concat("input ", operand.number - outputs));
+  }
+  return step.pass != nullptr ? describe_pass(*step.pass, names) : describe_fold(*step.fold, names);
+}
+
 }  // namespace
 
-std::string describe(const PreparedCall& call, int outputs, int inputs) {
-  std::vector<std::string> names;
-  for (const auto& [role, count] :
-       {std::pair{"output ", outputs}, std::pair{"input ", inputs},
-        std::pair{"temporary ", static_cast<int>(call.temporaries.size())}}) {
-    for (int i = 0; i < count; ++i) names.push_back(concat(role, i));
-  }
+std::string describe(const PreparedCall& call, int outputs) {
+  const bool has_many_steps =
+      call.phases.size() > 1 || (!call.phases.empty() && call.phases[0].steps().size() > 1);
   std::string text;
   int number = 0;
   for (const Phase& phase : call.phases) {
     constexpr std::array kOrders{"", ", by rising address", ", by falling address",
                                  ", in mirrored pairs"};
+    if (has_many_steps || phase.steps()[0].fold != nullptr)
+      text += concat("phase ", &phase - call.phases.data(), "\n");
     if (!phase.axes.empty())
       text += concat("for each of ", phase.slab_count(), " slabs",
                      kOrders[static_cast<std::size_t>(phase.order)], ":\n");
-    for (const Pass* pass : phase.passes()) {
-      if (!call.temporaries.empty()) text += concat("pass ", number++, "\n");
-      text += describe_pass(*pass, names);
+    for (const Step& step : phase.steps()) {
+      if (has_many_steps) text += concat("pass ", number++, "\n");
+      text += describe_step(step, outputs);
     }
-    const std::int64_t shares = phase.passes()[0]->plan.shares;
+    const Pass* const first = phase.steps()[0].pass;
+    const std::int64_t shares = first != nullptr ? first->plan.shares : 0;
     text += concat("threads: ", phase.threads,
                    shares > phase.threads ? concat(", taking ", shares, " shares\n") : "\n");
   }

@@ -8,6 +8,6 @@ namespace tblob::core {
 
 /// A prepared call in words. For each pass: the merged axes, the tile, how each operand is reached,
 /// the stages, the kind of stores and the threads.
-std::string describe(const PreparedCall& call, int outputs, int inputs);
+std::string describe(const PreparedCall& call, int outputs);
 
 }  // namespace tblob::core

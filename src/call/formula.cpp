@@ -11,9 +11,11 @@ Formula::Formula() {
   id_ = next.fetch_add(1, std::memory_order_relaxed);
 }
 
-Application::Application(const Formula& formula, Tensors inputs) : builder_(evaluate_constants) {
+Application::Application(const Formula& formula, Tensors inputs)
+    : inputs_(inputs), reduces_(formula.reduces()), builder_(evaluate_constants) {
   if (inputs.size() > kMaxInputs)
     fail(TB_ERROR_ARGUMENT, inputs.size(), " inputs are more than the limit of ", kMaxInputs);
+  if (reduces_) builder_.track_shapes(layouts_of(inputs));
   Terms terms;
   for (const Tensor* input : inputs) {
     const int source = static_cast<int>(terms.size());
@@ -27,6 +29,10 @@ DTypes Application::result_dtypes() const {
   DTypes dtypes;
   for (const Term result : results_) dtypes.push_back(builder_.dtype(result));
   return dtypes;
+}
+
+Layout Application::result_layout(std::size_t result) {
+  return reduces_ ? builder_.layout(results_[result]) : tblob::result_layout(layouts_of(inputs_));
 }
 
 Program Application::finish(Tensors outputs, bool saturate) {

@@ -24,7 +24,7 @@ struct CallerKernel {
 class Formula {
  public:
   /// A public operation's id is its number.
-  enum : std::int64_t { kCopyId = kOpCount, kCallerKernelId, kFirstFreeId };
+  enum : std::int64_t { kCopyId = kOpCount, kCallerKernelId, kReductionId, kFirstFreeId };
 
   /// Applies the operations. With a caller's kernel, the results are that kernel's inputs.
   virtual Terms build(Builder& builder, std::span<const Term> inputs) const = 0;
@@ -32,6 +32,10 @@ class Formula {
   /// Formulas with the same id build the same program, which lets their calls be cached.
   std::int64_t id() const { return id_; }
   const CallerKernel* kernel() const { return kernel_; }
+  /// Whether it has reductions or scans. Its builder then tracks shapes.
+  bool reduces() const { return reduces_; }
+  /// What else decides the program of a formula that reduces, beside its id and its inputs.
+  virtual std::span<const std::uint64_t> parameters() const { return {}; }
 
  protected:
   constexpr explicit Formula(std::int64_t id, const CallerKernel* kernel = nullptr)
@@ -40,9 +44,12 @@ class Formula {
   Formula();
   ~Formula() = default;
 
+  void set_reduces() { reduces_ = true; }
+
  private:
   std::int64_t id_;
   const CallerKernel* kernel_ = nullptr;
+  bool reduces_ = false;
 };
 
 /// Its one input as it is.
@@ -56,6 +63,12 @@ inline Number number_in(const Tensor& scalar) {
   return Number::of_element(scalar.dtype(), scalar.data());
 }
 
+inline SmallVector<const Layout*, 8> layouts_of(Tensors tensors) {
+  SmallVector<const Layout*, 8> layouts;
+  for (const Tensor* tensor : tensors) layouts.push_back(&tensor->layout());
+  return layouts;
+}
+
 using DTypes = SmallVector<DType, 8>;
 
 /// A formula applied to the dtypes of some inputs.
@@ -64,6 +77,8 @@ class Application {
   Application(const Formula& formula, Tensors inputs);
 
   DTypes result_dtypes() const;
+  /// Row-major. Throws if the inputs do not broadcast.
+  Layout result_layout(std::size_t result);
   /// The program whose results are cast to the outputs' dtypes.
   Program finish(Tensors outputs, bool saturate);
   /// The program whose results are as they come.
@@ -71,6 +86,8 @@ class Application {
   const Assumptions& assumptions() const { return builder_.assumptions(); }
 
  private:
+  Tensors inputs_;
+  bool reduces_;
   Builder builder_;
   Terms results_;
 };

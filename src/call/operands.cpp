@@ -1,5 +1,6 @@
 #include "call/operands.hpp"
 
+#include "call/formula.hpp"
 #include "tensor/byte_range.hpp"
 #include "tensor/overlap.hpp"
 
@@ -8,14 +9,6 @@ namespace {
 
 /// No address space is larger, and below it the planner's products of strides cannot overflow.
 constexpr std::int64_t kLargestSpan = std::int64_t{1} << 55;
-
-void check_memory(const Tensor& tensor) {
-  require_host(tensor);
-  if (tensor.count() == 0) return;
-  if (const auto [first, end] = byte_range(tensor.blob()); end - first > kLargestSpan) {
-    fail(TB_ERROR_OVERFLOW, "an operand spans more bytes than any memory has");
-  }
-}
 
 void check_output(const Tensor& output) {
   check_memory(output);
@@ -36,6 +29,14 @@ void check_broadcast(const Shape& input, const Shape& output) {
 }
 
 }  // namespace
+
+void check_memory(const Tensor& tensor) {
+  require_host(tensor);
+  if (tensor.count() == 0) return;
+  if (const auto [first, end] = byte_range(tensor.blob()); end - first > kLargestSpan) {
+    fail(TB_ERROR_OVERFLOW, "an operand spans more bytes than any memory has");
+  }
+}
 
 Domain checked_domain(Tensors outputs, Tensors inputs) {
   for (const Tensor* input : inputs) check_memory(*input);
@@ -60,11 +61,17 @@ void require_apart(Tensors earlier, const Tensor& output) {
   }
 }
 
-Layout result_layout(Tensors inputs) {
-  SmallVector<const Layout*, 8> layouts;
-  for (const Tensor* input : inputs) layouts.push_back(&input->layout());
-  return tblob::result_layout(layouts);
+Layout checked_result(const Tensor& output, const Layout& result, std::size_t number) {
+  check_output(output);
+  const bool has_names = result.is_named() && output.layout().is_named();
+  Layout layout = has_names ? permute_named(output.layout(), result.names) : output.layout();
+  if (layout.shape != result.shape)
+    fail(TB_ERROR_SHAPE, "output ", number, " has shape ", layout.shape,
+         ", but its result has shape ", result.shape);
+  return layout;
 }
+
+Layout result_layout(Tensors inputs) { return tblob::result_layout(layouts_of(inputs)); }
 
 void Operands::align_names() {
   if (!any_named(inputs)) return;

@@ -12,6 +12,11 @@ namespace tblob::core {
 /// the inputs broadcast to it. Nothing here depends on an address.
 Domain checked_domain(Tensors outputs, Tensors inputs);
 
+/// The same checks one by one, for a call with reductions.
+void check_memory(const Tensor& tensor);
+/// Returns the output's layout with its axes in the result's order. The shapes must then be equal.
+Layout checked_result(const Tensor& output, const Layout& result, std::size_t number);
+
 /// Throws if an output may share memory with those before it.
 void require_apart(Tensors earlier, const Tensor& output);
 

@@ -17,7 +17,7 @@ class PassMaker {
   /// Whether more than one thread would have enough to do.
   bool is_large() const { return useful_threads(space_, work_) > 1; }
 
-  /// The pass's regions are added to `scratch`. Pass::operands is left to the caller.
+  /// The pass's regions are added to `scratch`.
   Pass& make(const Target& target, ScratchLayout& scratch);
 
  private:

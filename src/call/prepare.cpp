@@ -1,12 +1,6 @@
 #include "call/prepare.hpp"
 
-#include "call/pass.hpp"
-#include "passes/fold.hpp"
-#include "passes/powers.hpp"
-#include "passes/share.hpp"
-#include "passes/simplify.hpp"
-#include "plan/slabs.hpp"
-#include "threads/threads.hpp"
+#include "call/assembler.hpp"
 
 namespace tblob::core {
 namespace {
@@ -17,15 +11,6 @@ using Indices = SmallVector<int, 8>;
 /// Of one slab, where the output overwrites its inputs. Two such sets, and the elements that they
 /// came from, stay in the second-level cache until those are written.
 constexpr std::int64_t kMostSavedBytes = 256 * kKiB;
-
-void optimize(Program& program, const Machine& machine) {
-  program = expand_powers(program);
-  if (!machine.optimize) return;
-  fold(program, evaluate_constants);
-  program = share(program);
-  program = simplify(program);
-  program = share(program);
-}
 
 bool is_lone_row(const Pass& pass) {
   const Plan& plan = pass.plan;
@@ -42,7 +27,9 @@ class Preparer {
         domain_(request.domain),
         machine_(machine),
         call_(call),
-        arena_(call.arena) {}
+        arena_(call.arena),
+        assembler_(call, machine, request.threads),
+        tensors_(domain_.operands()) {}
 
   void run() {
     Program& program = request_.program;
@@ -54,21 +41,14 @@ class Preparer {
     if (slab != domain_.extents) {
       add_slab_phase(slab);
     } else {
-      for (const Pass* const& pass : make_passes(slab, 1))
-        add_phase({arena_.copy<Passes>(std::array{Passes(&pass, 1)})}, pass->plan.threads);
+      for (const Step& step : make_steps(slab, nullptr)) assembler_.add_phase(step);
     }
-    call_.phases = arena_.copy<Phase>(phases_);
-    if (hoisted_.empty() && is_lone_row(*phases_[0].passes()[0]))
-      call_.lone_row = phases_[0].passes()[0];
+    assembler_.finish();
+    const Step& first = call_.phases[0].steps()[0];
+    if (hoisted_.empty() && is_lone_row(*first.pass)) call_.lone_row = &first;
   }
 
  private:
-  int team() {
-    if (call_.team == 0) call_.team = available_threads(request_.threads);
-    return call_.team;
-  }
-  int tensors() const { return domain_.operands() - static_cast<int>(call_.temporaries.size()); }
-
   bool overwrites() const { return request_.overwriting.order != SlabOrder::kAny; }
 
   /// Each is saved as if it were a hoisted value.
@@ -86,14 +66,13 @@ class Preparer {
 
   Shape choose_slab() {
     if (hoisted_.empty()) return domain_.extents;
-    if (!overwrites()) return core::choose_slab(domain_, hoisted_, team());
+    if (!overwrites()) return core::choose_slab(domain_, hoisted_, assembler_.team());
     return choose_overwriting_slab(domain_, hoisted_, request_.overwriting,
                                    std::min(machine_.caches.per_core / 4, kMostSavedBytes));
   }
 
   /// Each becomes an input of the domain, dense in the output's order.
   void add_temporaries(const Shape& slab) {
-    SmallVector<Region, kMaxHoisted> regions;
     for (const Hoisted& value : hoisted_) {
       const Axes order = domain_.memory_order();
       Strides strides(slab.size(), 0);
@@ -103,31 +82,30 @@ class Preparer {
           strides[order[i]] = std::exchange(bytes, bytes * slab[order[i]]);
       }
       domain_.add(strides, value.dtype());
-      regions.push_back(shared_.add(bytes));
+      temporaries_.push_back(slab == domain_.extents ? assembler_.add_shared(bytes)
+                                                     : assembler_.add_local(bytes));
     }
-    call_.temporaries = arena_.copy<Region>(regions);
-    if (request_.overwriting.order == SlabOrder::kMirrored) shared_.bytes *= 2;
   }
 
-  /// The hoisted values' passes over a box, then the main one.
-  Passes make_passes(const Shape& box, std::int64_t slabs) {
-    SmallVector<const Pass*, kMaxHoisted + 1> passes;
+  /// The hoisted values' steps over a box, then the main one. `slabs` is null if there are none.
+  std::span<const Step> make_steps(const Shape& box, const Slabs* slabs) {
+    const std::int64_t count = slabs != nullptr ? slabs->count : 1;
+    SmallVector<Step, kMaxHoisted + 1> steps;
     for (const Hoisted& value : hoisted_) {
       Shape extents = box;
       for (int axis = 0; axis < domain_.rank(); ++axis)
         extents[axis] = detail::has_axis(value.axes, axis) ? box[axis] : 1;
-      const int temporary = tensors() + static_cast<int>(passes.size());
-      passes.push_back(make_pass(value.program, extents, {temporary},
-                                 {machine_.caches, 1, 0, overwrites() ? slabs : 1, false},
-                                 slabs == 1));
+      const int temporary = tensors_ + static_cast<int>(steps.size());
+      steps.push_back(make_step(value.program, extents, {temporary},
+                                {machine_.caches, 1, 0, overwrites() ? count : 1, false}, slabs));
     }
     Indices outputs;
     for (int i = 0; i < domain_.outputs; ++i) outputs.push_back(i);
     // Elements that have just been saved are in the cache.
-    const Target target{machine_.caches, 1, request_.output_address, overwrites() ? 1 : slabs,
+    const Target target{machine_.caches, 1, request_.output_address, overwrites() ? 1 : count,
                         !overwrites()};
-    passes.push_back(make_pass(request_.program, box, outputs, target, slabs == 1));
-    return arena_.copy<const Pass*>(passes);
+    steps.push_back(make_step(request_.program, box, outputs, target, slabs));
+    return arena_.copy<Step>(steps);
   }
 
   /// Appends the inputs that the program reads to `operands`, and numbers them anew in it.
@@ -146,70 +124,50 @@ class Preparer {
     }
   }
 
-  const Pass* make_pass(Program program, const Shape& extents, Indices operands, Target target,
-                        bool may_share) {
-    Domain domain{extents, static_cast<int>(operands.size())};
-    keep_used_inputs(program, operands);
-    for (const int operand : operands)
-      domain.add(domain_.strides_of(operand), domain_.dtypes[operand]);
-    PassMaker maker(program, request_.after_callback, domain, machine_, arena_);
-    if (may_share && maker.is_large()) target.threads = team();
-    // Passes take turns, so the regions of each start just after those that the call shares.
-    ScratchLayout scratch = shared_;
-    Pass& pass = maker.make(target, scratch);
-    pass.operands = arena_.copy<int>(operands);
-    call_.scratch_bytes = std::max(call_.scratch_bytes, scratch.bytes);
-    return &pass;
+  Binding bind(int operand, const Slabs* slabs) {
+    if (operand >= tensors_) return temporaries_[operand - tensors_];
+    if (slabs == nullptr) return {Binding::Home::kTensor, operand};
+    Strides steps;
+    for (const int axis : slabs->axes)
+      steps.push_back(domain_.stride(axis, operand) * slabs->boxes[0][axis]);
+    return {Binding::Home::kTensor, operand, {}, arena_.copy<std::int64_t>(steps)};
   }
 
-  SlabAxis slab_axis(int axis, std::int64_t length) {
-    const std::span<std::int64_t> steps = arena_.take<std::int64_t>(tensors());
-    for (int i = 0; i < tensors(); ++i) steps[i] = domain_.stride(axis, i) * length;
-    const SlabOrder against = steps[0] > 0 ? SlabOrder::kFalling : SlabOrder::kRising;
-    return {ceil_div(domain_.extents[axis], length), steps, request_.overwriting.order == against};
+  Step make_step(Program program, const Shape& extents, Indices operands, const Target& target,
+                 const Slabs* slabs) {
+    Domain domain{extents, static_cast<int>(operands.size())};
+    keep_used_inputs(program, operands);
+    SmallVector<Binding, 8> bindings;
+    for (const int operand : operands) {
+      domain.add(domain_.strides_of(operand), domain_.dtypes[operand]);
+      bindings.push_back(bind(operand, slabs));
+    }
+    return {
+        &assembler_.make_pass(program, domain, target, slabs == nullptr, request_.after_callback),
+        nullptr, arena_.copy<Binding>(bindings)};
   }
 
   void add_slab_phase(const Shape& slab) {
     const Overwriting& overwriting = request_.overwriting;
-    Phase phase{.order = overwriting.order, .mirror_offset = shared_.bytes / 2};
-    SmallVector<SlabAxis, 4> axes;
-    std::vector<Shape> boxes{slab};
-    const Axes order = domain_.memory_order();
-    for (int i = domain_.rank() - 1; i >= 0; --i) {
-      const int axis = order[i];
-      if (slab[axis] == domain_.extents[axis]) continue;
+    Phase phase{.order = overwriting.order};
+    if (overwriting.order == SlabOrder::kMirrored) phase.mirror_offset = assembler_.double_locals();
+    Slabs slabs(domain_.extents, slab, domain_.memory_order());
+    for (std::size_t i = 0; i < slabs.axes.size(); ++i) {
+      const int axis = slabs.axes[i];
       // Swapped axes that are not cut keep equal places, so that each slab is its own mirror.
       for (const int k : {0, 1}) {
-        if (axis == overwriting.swapped[k]) phase.swapped[k] = axes.size();
+        if (axis == overwriting.swapped[k]) phase.swapped[k] = i;
       }
-      axes.push_back(slab_axis(axis, slab[axis]));
-      const std::int64_t rest = domain_.extents[axis] % slab[axis];
-      if (rest == 0) continue;
-      axes.back().ragged_bit = boxes.size();
-      for (std::size_t k = 0; k < axes.back().ragged_bit; ++k)
-        boxes.emplace_back(boxes[k])[axis] = rest;
+      slabs.cuts[i].is_reversed =
+          overwriting.order ==
+          (domain_.stride(axis, 0) > 0 ? SlabOrder::kFalling : SlabOrder::kRising);
     }
-    phase.axes = arena_.copy<SlabAxis>(axes);
-    SmallVector<Passes, 8> shapes;
-    for (const Shape& box : boxes) shapes.push_back(make_passes(box, phase.slab_count()));
-    phase.shapes = arena_.copy<Passes>(shapes);
-    add_phase(phase, static_cast<int>(std::min<std::int64_t>(phase.slab_count(), team())));
-  }
-
-  /// After all passes have been made.
-  void add_phase(Phase phase, int threads) {
-    const auto streams = [](Passes passes) { return passes.back()->plan.streams(); };
-    if (std::any_of(phase.shapes.begin(), phase.shapes.end(), streams)) {
-      if (pending_.bytes == 0) {
-        ScratchLayout layout{call_.scratch_bytes};
-        pending_ = layout.add(sizeof(PendingLines));
-        call_.scratch_bytes = layout.bytes;
-      }
-      phase.pending = pending_;
-    }
-    phase.threads = threads;
-    call_.threads = std::max(call_.threads, threads);
-    phases_.push_back(phase);
+    phase.axes = arena_.copy<SlabAxis>(slabs.cuts);
+    SmallVector<SlabShape, 8> shapes;
+    for (const Shape& box : slabs.boxes) shapes.push_back({make_steps(box, &slabs)});
+    phase.shapes = arena_.copy<SlabShape>(shapes);
+    phase.threads = static_cast<int>(std::min<std::int64_t>(slabs.count, assembler_.team()));
+    assembler_.add_phase(phase);
   }
 
   Request& request_;
@@ -217,10 +175,10 @@ class Preparer {
   const Machine& machine_;
   PreparedCall& call_;
   Arena& arena_;
+  Assembler assembler_;
+  int tensors_;  ///< The outputs and inputs.
   std::vector<Hoisted> hoisted_;
-  SmallVector<Phase, 2> phases_;
-  ScratchLayout shared_;
-  Region pending_;
+  SmallVector<Binding, 4> temporaries_;
 };
 
 }  // namespace

@@ -31,7 +31,25 @@ void execute(const CallSlot& slot, const Call& call) {
 
 void run_aligned(const Call& call, CallSlot* own);
 
+/// Computes into new tensors, and copies those to the outputs. The results of reductions are mostly
+/// far smaller than the inputs, which would have to be copied otherwise.
+[[gnu::noinline]] void run_through_copies(const Call& call, CallSlot* own) {
+  Operands operands{call.outputs, call.inputs};
+  std::vector<std::function<void()>> copies;
+  for (const Tensor*& output : operands.outputs) {
+    const auto unnamed = [](const Tensor& tensor) {
+      return tensor.view(with_names(tensor.layout(), {}));
+    };
+    const Tensor destination = unnamed(*output);
+    operands.replace(output, Tensor::allocate(output->layout().dense_like(), output->dtype()));
+    copies.push_back(prepare_copy(destination, unnamed(*output), call.options));
+  }
+  run_aligned({call.formula, operands.outputs, call.inputs, call.options}, own);
+  for (const auto& finish : copies) finish();
+}
+
 [[gnu::noinline]] void run_overlapping(const Call& call, std::uint64_t overlapping, CallSlot* own) {
+  if (call.formula.reduces()) return run_through_copies(call, own);
   if (const auto slot = prepare_overwriting(call, overlapping)) return execute(*slot, call);
   Operands operands{call.outputs, call.inputs};
   copy_overlapping(operands, overlapping, call.options.threads);
@@ -54,10 +72,15 @@ void run_aligned(const Call& call, CallSlot* own) {
   run_aligned({call.formula, operands.outputs, operands.inputs, call.options}, own);
 }
 
-TensorList allocate_all(const Layout& layout, std::span<const DType> dtypes,
-                        const Allocate& allocate) {
+/// Whether names must first be put in one order. A formula that reduces follows them by itself.
+bool needs_aligning(const Call& call) { return any_named(call.inputs) && !call.formula.reduces(); }
+
+/// `source` is an Application or a CallSlot.
+template <class Source>
+TensorList allocate_all(Source& source, const Allocate& allocate) {
   TensorList outputs;
-  for (const DType dtype : dtypes) outputs.push_back(&allocate(layout, dtype));
+  for (const DType dtype : source.result_dtypes())
+    outputs.push_back(&allocate(source.result_layout(outputs.size()), dtype));
   return outputs;
 }
 
@@ -65,10 +88,9 @@ TensorList allocate_all(const Layout& layout, std::span<const DType> dtypes,
                                         const Allocate& allocate) {
   for (const Tensor* input : call.inputs) require_host(*input);
   Application application(call.formula, call.inputs);
-  const TensorList outputs =
-      allocate_all(result_layout(call.inputs), application.result_dtypes(), allocate);
+  const TensorList outputs = allocate_all(application, allocate);
   const Call whole{call.formula, outputs, call.inputs, call.options};
-  if (any_named(call.inputs)) return run_named(whole, nullptr);
+  if (needs_aligning(call)) return run_named(whole, nullptr);
   CallSlot& slot = CallCache::of_this_thread().make_room(key);
   slot.prepare(key, call, application, outputs);
   execute(slot, whole);
@@ -79,7 +101,7 @@ TensorList allocate_all(const Layout& layout, std::span<const DType> dtypes,
 void run(const Formula& formula, Tensors outputs, Tensors inputs, const Options& options,
          CallSlot* slot) {
   const Call call{formula, outputs, inputs, options};
-  any_named(inputs) ? run_named(call, slot) : run_aligned(call, slot);
+  needs_aligning(call) ? run_named(call, slot) : run_aligned(call, slot);
 }
 
 void run_new(const Formula& formula, Tensors inputs, const Options& options,
@@ -87,10 +109,9 @@ void run_new(const Formula& formula, Tensors inputs, const Options& options,
   const Call call{formula, {}, inputs, options};
   const CallKey key(call);
   const CallSlot* const slot =
-      any_named(inputs) ? nullptr : CallCache::of_this_thread().find(key, call);
+      needs_aligning(call) ? nullptr : CallCache::of_this_thread().find(key, call);
   if (slot == nullptr) return run_new_uncached(key, call, allocate);
-  execute(*slot, {formula, allocate_all(slot->result_layout(), slot->result_dtypes(), allocate),
-                  inputs, options});
+  execute(*slot, {formula, allocate_all(*slot, allocate), inputs, options});
 }
 
 void copy(const Tensor& output, const Tensor& input, const Options& options) {
@@ -114,11 +135,17 @@ std::function<void()> prepare_copy(const Tensor& output, const Tensor& input,
 std::string explain(const Formula& formula, Tensors outputs, Tensors inputs,
                     const Options& options) {
   Operands operands{outputs, inputs};
-  operands.align_names();
+  if (!formula.reduces()) operands.align_names();
   const Call call{formula, operands.outputs, operands.inputs, options};
   const CallSlot& slot = find_or_prepare(call, nullptr);
   const std::uint64_t overlapping = slot.find_overlap(call);
   if (slot.is_idle(call)) return "nothing to do";
+  if (formula.reduces()) {
+    return concat(overlapping != 0
+                      ? "an input overlaps an output, so the results are copied there last\n"
+                      : "",
+                  describe(slot.prepared(), static_cast<int>(outputs.size())));
+  }
   const auto overwriting = overlapping != 0 ? prepare_overwriting(call, overlapping) : nullptr;
   std::string text;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
@@ -129,7 +156,7 @@ std::string explain(const Formula& formula, Tensors outputs, Tensors inputs,
     operands.replace(operands.inputs[i], input.view(layout_of_copy(input)));
   }
   return text + describe((overwriting ? *overwriting : find_or_prepare(call, nullptr)).prepared(),
-                         static_cast<int>(outputs.size()), static_cast<int>(inputs.size()));
+                         static_cast<int>(outputs.size()));
 }
 
 }  // namespace tblob::core

@@ -23,6 +23,15 @@ using Allocate = std::function<const Tensor&(const Layout& layout, DType dtype)>
 void run_new(const Formula& formula, Tensors inputs, const Options& options,
              const Allocate& allocate);
 
+/// For a formula with one result.
+inline Tensor run_new(const Formula& formula, Tensors inputs, const Options& options) {
+  std::optional<Tensor> result;
+  run_new(formula, inputs, options, [&](const Layout& layout, DType dtype) -> const Tensor& {
+    return result.emplace(Tensor::allocate(layout, dtype));
+  });
+  return *std::move(result);
+}
+
 /// Broadcasts and casts.
 void copy(const Tensor& output, const Tensor& input, const Options& options = {});
 

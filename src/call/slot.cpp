@@ -2,6 +2,7 @@
 
 #include "call/operands.hpp"
 #include "call/prepare.hpp"
+#include "call/prepare_reductions.hpp"
 #include "lower/lower.hpp"
 #include "tensor/overlap.hpp"
 #include "threads/threads.hpp"
@@ -10,6 +11,7 @@ namespace tblob::core {
 namespace {
 
 ByteRange range_around_first(const Tensor& tensor) {
+  if (tensor.count() == 0) return {};
   const auto [first, end] = byte_range(tensor.blob());
   return {first - tensor.blob().byte_offset(), end - tensor.blob().byte_offset()};
 }
@@ -34,9 +36,24 @@ void CallKey::add_details(const Call& call) {
       }
     }
   }
+  if (call.formula.reduces()) {
+    for (const std::uint64_t word : call.formula.parameters()) add(word);
+    for (const Tensors group : {call.outputs, call.inputs}) {
+      for (const Tensor* tensor : group) add_names(tensor->layout().names);
+    }
+  }
   if (const CallerKernel* kernel = call.formula.kernel()) {
     add(static_cast<std::uint64_t>(kernel->result));
     for (const DType dtype : kernel->inputs) add(static_cast<std::uint64_t>(dtype));
+  }
+}
+
+void CallKey::add_names(const Names& names) {
+  add(names.size());
+  for (int axis = 0; axis < names.size(); ++axis) {
+    std::array<std::uint64_t, (Names::kMaxLength + 1) / sizeof(std::uint64_t)> words{};
+    std::memcpy(words.data(), names[axis].data(), names[axis].size());
+    for (const std::uint64_t word : words) add(word);
   }
 }
 
@@ -52,13 +69,36 @@ bool CallSlot::meets_conditions(const Call& call) const {
 void CallSlot::prepare(const CallKey& key, const Call& call, Application& application,
                        Tensors outputs, const Overwriting& overwriting) {
   key_ = {};
+  machine_ = machine();
+  Program program = call.formula.kernel() != nullptr
+                        ? application.finish()
+                        : application.finish(outputs, call.options.saturate);
+  call.formula.reduces() ? prepare_reducing(call, program, application, outputs)
+                         : prepare_elementwise(call, std::move(program), outputs, overwriting);
+  if (call.outputs.empty()) {
+    result_layout_ = outputs[0]->layout();
+    later_layouts_.clear();
+    for (std::size_t i = 1; i < outputs.size() && call.formula.reduces(); ++i)
+      later_layouts_.push_back(outputs[i]->layout());
+    result_dtypes_.resize(0);
+    for (const Tensor* output : outputs) result_dtypes_.push_back(output->dtype());
+  }
+  assumptions_ = application.assumptions();
+  line_offset_.reset();
+  if (!call.outputs.empty() && !prepared_->phases.empty()) {
+    const Pass* const last = prepared_->phases.back().steps().back().pass;
+    if (last != nullptr && last->plan.traffic != Traffic::kCached)
+      line_offset_ = outputs[0]->address() % kCacheLine;
+  }
+  has_conditions_ = !assumptions_.empty() || line_offset_ || prepared_->team != 0;
+  key_ = key;
+}
+
+void CallSlot::prepare_elementwise(const Call& call, Program given, Tensors outputs,
+                                   const Overwriting& overwriting) {
   const CallerKernel* const kernel = call.formula.kernel();
-  Request request{
-      kernel != nullptr ? application.finish() : application.finish(outputs, call.options.saturate),
-      {},
-      call.options.threads,
-      outputs[0]->address()};
-  request.overwriting = overwriting;
+  Request request{std::move(given),      {},      call.options.threads,
+                  outputs[0]->address(), nullptr, overwriting};
   const Program& program = request.program;
   std::optional<Program> after;
   if (kernel != nullptr)
@@ -69,32 +109,34 @@ void CallSlot::prepare(const CallKey& key, const Call& call, Application& applic
     if (copied_input_ < 0) require_computable(program.dtype(result));
   }
   request.domain = checked_domain(outputs, call.inputs);
-
-  ranges_ = {outputs.size() + call.inputs.size(), ByteRange{}};
-  if (request.domain.count() > 0) {
-    for (std::size_t i = 0; i < outputs.size(); ++i) ranges_[i] = range_around_first(*outputs[i]);
-    for (const Instruction& instruction : program.code) {
-      if (instruction.opcode == kInput)
-        ranges_[outputs.size() + instruction.source] =
-            range_around_first(*call.inputs[instruction.source]);
-    }
-  }
-  if (call.outputs.empty()) {
-    result_layout_ = outputs[0]->layout();
-    result_dtypes_.resize(0);
-    for (const Tensor* output : outputs) result_dtypes_.push_back(output->dtype());
-  }
-
-  machine_ = machine();
-  assumptions_ = application.assumptions();
+  find_ranges(program, outputs, call.inputs);
   core::prepare(std::move(request), machine_, prepared_.emplace());
-  line_offset_.reset();
-  const std::span<const Phase> phases = prepared_->phases;
-  if (!call.outputs.empty() && !phases.empty() &&
-      phases.back().passes().back()->plan.traffic != Traffic::kCached)
-    line_offset_ = outputs[0]->address() % kCacheLine;
-  has_conditions_ = !assumptions_.empty() || line_offset_ || prepared_->team != 0;
-  key_ = key;
+}
+
+void CallSlot::prepare_reducing(const Call& call, const Program& program, Application& application,
+                                Tensors outputs) {
+  copied_input_ = -1;
+  for (const Value result : program.results) require_computable(program.dtype(result));
+  for (const Tensor* input : call.inputs) check_memory(*input);
+  std::vector<Layout> layouts;
+  SmallVector<std::uintptr_t, 8> addresses;
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    layouts.push_back(checked_result(*outputs[i], application.result_layout(i), i));
+    addresses.push_back(outputs[i]->address());
+  }
+  find_ranges(program, outputs, call.inputs);
+  prepare_reductions(program, layouts, layouts_of(call.inputs), addresses, call.options.threads,
+                     machine_, prepared_.emplace());
+}
+
+void CallSlot::find_ranges(const Program& program, Tensors outputs, Tensors inputs) {
+  ranges_ = {outputs.size() + inputs.size(), ByteRange{}};
+  for (std::size_t i = 0; i < outputs.size(); ++i) ranges_[i] = range_around_first(*outputs[i]);
+  for (const Instruction& instruction : program.code) {
+    if (instruction.opcode == kInput)
+      ranges_[outputs.size() + instruction.source] =
+          range_around_first(*inputs[instruction.source]);
+  }
 }
 
 std::uint64_t CallSlot::find_overlap(const Call& call) const {
@@ -106,7 +148,8 @@ std::uint64_t CallSlot::find_overlap(const Call& call) const {
     for (std::size_t i = 0; i < call.inputs.size(); ++i) {
       const Tensor& input = *call.inputs[i];
       if (ranges_meet(ranges_[o], output, ranges_[outputs + i], input) &&
-          !same_elements(output.blob(), input.blob()) &&
+          ((prepared_->overwritable >> i & 1) == 0 ||
+           !same_elements(output.blob(), input.blob())) &&
           may_share_memory(output.blob(), input.blob())) {
         overlapping |= std::uint64_t{1} << i;
       }

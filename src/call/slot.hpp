@@ -11,7 +11,7 @@
 
 namespace tblob::core {
 
-/// A call as its caller made it. Named axes are in one order already.
+/// A call as its caller made it. Named axes are in one order already, unless it has reductions.
 struct Call {
   const Formula& formula;
   Tensors outputs;  ///< None if the results are to be new tensors.
@@ -27,7 +27,7 @@ class CallKey {
   [[gnu::always_inline]] explicit CallKey(const Call& call) {
     add(call.formula.id() << 16 | std::ssize(call.inputs) << 8 | std::ssize(call.outputs) << 1 |
         (call.options.saturate ? 1 : 0));
-    bool is_complete = call.formula.kernel() == nullptr;
+    bool is_complete = call.formula.kernel() == nullptr && !call.formula.reduces();
     const auto add_summaries = [&](Tensors tensors) {
       for (const Tensor* tensor : tensors) {
         add(tensor->summary());
@@ -49,6 +49,7 @@ class CallKey {
     sum_ = std::rotl(sum_, 7) + word;
   }
   void add_details(const Call& call);
+  void add_names(const Names& names);
 
   SmallVector<std::uint64_t, 40> words_;
   std::uint64_t sum_ = 0;
@@ -69,7 +70,9 @@ class CallSlot {
   const PreparedCall& prepared() const { return *prepared_; }
   std::int64_t heap_bytes() const { return prepared_ ? prepared_->arena.heap_bytes() : 0; }
   /// For new results.
-  const Layout& result_layout() const { return result_layout_; }
+  const Layout& result_layout(std::size_t result) const {
+    return result == 0 || later_layouts_.empty() ? result_layout_ : later_layouts_[result - 1];
+  }
   std::span<const DType> result_dtypes() const { return result_dtypes_; }
 
   /// A quick test that passes in most calls. If it does, find_overlap() would find nothing and
@@ -93,6 +96,11 @@ class CallSlot {
     return distance < written.end - read.first && distance > written.first - read.end &&
            read.end != 0;
   }
+  void prepare_elementwise(const Call& call, Program given, Tensors outputs,
+                           const Overwriting& overwriting);
+  void prepare_reducing(const Call& call, const Program& program, Application& application,
+                        Tensors outputs);
+  void find_ranges(const Program& program, Tensors outputs, Tensors inputs);
   /// Those on scalars' values, on the output's address and on the threads.
   bool meets_conditions(const Call& call) const;
 
@@ -107,6 +115,7 @@ class CallSlot {
   int copied_input_ = -1;  ///< If the program is a copy.
   DTypes result_dtypes_;
   Layout result_layout_;
+  std::vector<Layout> later_layouts_;  ///< Where reductions may make them differ from the first.
   std::optional<PreparedCall> prepared_;
 };
 

@@ -22,6 +22,14 @@ Expr::Id Expr::apply(tb_op op, std::span<const Id> inputs) {
   return add(node);
 }
 
+Expr::Id Expr::reduce(const Reduction& reduction, Id value) {
+  set_reduces();
+  const int before = size();
+  const Id id = add({Kind::kReduction, intern(reductions_, reduction), 1, {value}});
+  reduction_count_ += size() - before;
+  return id;
+}
+
 void Expr::check_output_count(std::int64_t count) const {
   if (count != output_count())
     fail(TB_ERROR_ARGUMENT, "the expression's output count is ", outputs_.size(), ", not ", count);
@@ -39,6 +47,9 @@ Terms Expr::build(Builder& builder, std::span<const Term> inputs) const {
       case Kind::kNumber: values.push_back(builder.number(numbers_[node.which])); break;
       case Kind::kCast:
         values.push_back(builder.cast(arguments[0], static_cast<DType>(node.which)));
+        break;
+      case Kind::kReduction:
+        values.push_back(builder.reduce(reductions_[node.which], arguments[0]));
         break;
       case Kind::kOp: values.push_back(builder.apply(node.which, arguments)); break;
     }

@@ -1,4 +1,4 @@
-// An elementwise expression, with no dtypes or shapes yet.
+// An expression, with no dtypes or shapes yet.
 #pragma once
 
 #include <array>
@@ -29,9 +29,11 @@ class Expr final : public Formula {
     return add({Kind::kCast, static_cast<std::int32_t>(dtype), 1, {value}});
   }
   Id apply(tb_op op, std::span<const Id> inputs);
+  Id reduce(const Reduction& reduction, Id value);
   void add_output(Id value) { outputs_.push_back(value); }
 
   int size() const { return static_cast<int>(nodes_.size()); }
+  int reduction_count() const { return reduction_count_; }
   int output_count() const { return static_cast<int>(outputs_.size()); }
 
   Terms build(Builder& builder, std::span<const Term> inputs) const override;
@@ -42,11 +44,11 @@ class Expr final : public Formula {
   void check_output_count(std::int64_t count) const;
 
  private:
-  enum class Kind : std::uint8_t { kInput, kNumber, kCast, kOp };
+  enum class Kind : std::uint8_t { kInput, kNumber, kCast, kOp, kReduction };
 
   struct Subexpression {
     Kind kind;
-    std::int32_t which;  ///< The input, the place in numbers_, the dtype or the operation.
+    std::int32_t which;  ///< The input, the dtype, the operation, or a place in a list below.
     std::int32_t count = 0;
     std::array<Id, kMaxOpInputs> inputs{};
 
@@ -61,6 +63,8 @@ class Expr final : public Formula {
   int inputs_;
   std::vector<Subexpression> nodes_;
   std::vector<Number> numbers_;
+  std::vector<Reduction> reductions_;
+  int reduction_count_ = 0;  ///< Of nodes.
   std::vector<Id> outputs_;
   std::map<Subexpression, Id> known_nodes_;
   std::map<std::pair<DType, decltype(Constant::bytes)>, std::int32_t> known_numbers_;

@@ -103,9 +103,11 @@ bool is_identifier(std::string_view text) {
 }
 
 void Lexer::advance() {
-  position_ = std::min(text_.find_first_not_of(" \t\r\n", position_), text_.size());
+  const std::size_t start = std::exchange(
+      position_, std::min(text_.find_first_not_of(" \t\r\n", position_), text_.size()));
   const std::string_view rest = text_.substr(position_);
   token_ = {Token::Kind::kEnd, {}, position_ + 1};
+  token_.starts_line = text_.substr(start, position_ - start).find('\n') != std::string_view::npos;
   if (rest.empty()) return;
   if (is_digit(rest[0]) || (rest[0] == '.' && rest.size() > 1 && is_digit(rest[1]))) {
     token_.kind = Token::Kind::kNumber;
@@ -115,6 +117,10 @@ void Lexer::advance() {
     token_.kind = Token::Kind::kName;
     token_.text =
         rest.substr(0, std::find_if_not(rest.begin(), rest.end(), is_word) - rest.begin());
+  } else if ((rest[0] == '"' || rest[0] == '\'') &&
+             rest.find(rest[0], 1) != std::string_view::npos) {
+    token_.kind = Token::Kind::kString;
+    token_.text = rest.substr(0, rest.find(rest[0], 1) + 1);
   } else {
     constexpr std::array<std::string_view, 8> kPairs{"**", "//", "<<", ">>",
                                                      "<=", ">=", "==", "!="};
@@ -123,6 +129,13 @@ void Lexer::advance() {
         0, std::find(kPairs.begin(), kPairs.end(), rest.substr(0, 2)) != kPairs.end() ? 2 : 1);
   }
   position_ += token_.text.size();
+}
+
+bool Lexer::is_at_assignment() const {
+  if (token_.kind != Token::Kind::kName) return false;
+  Lexer ahead = *this;
+  ahead.advance();
+  return ahead.token_.text == "=";
 }
 
 void Lexer::fail_at(const Token& token, const std::string& complaint) {

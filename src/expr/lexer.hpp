@@ -9,12 +9,13 @@
 namespace tblob::core {
 
 struct Token {
-  enum class Kind : std::uint8_t { kEnd, kName, kNumber, kSymbol };
+  enum class Kind : std::uint8_t { kEnd, kName, kNumber, kString, kSymbol };
 
   Kind kind = Kind::kEnd;
   std::string_view text;
   std::size_t column = 1;
   Number number{};
+  bool starts_line = false;
 };
 
 bool is_identifier(std::string_view text);
@@ -35,6 +36,9 @@ class Lexer {
     advance();
     return true;
   }
+
+  /// Whether the next tokens are a name and "=".
+  bool is_at_assignment() const;
 
   [[noreturn]] static void fail_at(const Token& token, const std::string& complaint);
   /// Fails at the next token, saying what should be there instead.

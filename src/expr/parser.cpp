@@ -5,7 +5,7 @@
 #include <numbers>
 #include <optional>
 
-#include "expr/lexer.hpp"
+#include "expr/keywords.hpp"
 
 namespace tblob::core {
 namespace {
@@ -85,6 +85,7 @@ class Parser {
       : lexer_(text), names_(names), expr_(static_cast<int>(names.size())) {}
 
   Expr parse() && {
+    while (lexer_.is_at_assignment()) assignment();
     do {
       if (expr_.output_count() == kMaxOutputs)
         lexer_.expected(concat("at most ", kMaxOutputs, " outputs"));
@@ -96,6 +97,27 @@ class Parser {
 
  private:
   using Id = Expr::Id;
+
+  void assignment() {
+    const Token name = lexer_.take();
+    if (is_keyword(name.text))
+      Lexer::fail_at(name, concat("\"", name.text, "\" cannot name a value"));
+    const Token sign = lexer_.take();
+    is_assigning_ = true;
+    const Id value = expression(kConditional);
+    locals_[name.text] = value;
+    if (lexer_.peek().kind == Token::Kind::kEnd)
+      Lexer::fail_at(sign, "expected \"==\", or an assignment and then the outputs, found \"=\"");
+    if (!is_at_next_statement() && !lexer_.accept(";"))
+      lexer_.expected("an operator, or \";\" and then the outputs");
+    is_assigning_ = false;
+  }
+
+  /// As in Python, a line's end also ends an assignment, except within parentheses. In the outputs
+  /// it is only a space.
+  bool is_at_next_statement() const {
+    return is_assigning_ && parentheses_ == 0 && lexer_.peek().starts_line;
+  }
 
   /// Takes the next token if it is one of these operators and binds at least as tightly as `level`.
   const Operator* accept(std::span<const Operator> operators, int level) {
@@ -125,7 +147,7 @@ class Parser {
     const Operator* prefix = accept(kPrefix, level);
     Id left = prefix != nullptr ? apply(prefix->op, {expression(prefix->level)}) : operand();
     std::optional<Id> compared;  // in `a < b < c`, b
-    while (const Operator* infix = accept(kInfix, level)) {
+    while (const Operator* infix = is_at_next_statement() ? nullptr : accept(kInfix, level)) {
       const Id right = expression(infix->level == kPower ? kUnary : infix->level + 1);
       const bool chains = infix->level == kComparison && compared;
       left = chains ? apply(TB_OP_LOGICAL_AND, {left, apply(infix->op, {*compared, right})})
@@ -141,9 +163,16 @@ class Parser {
     return counted(left);
   }
 
+  Id enclosed() {
+    ++parentheses_;
+    const Id inner = expression(kConditional);
+    --parentheses_;
+    return inner;
+  }
+
   Id operand() {
     if (lexer_.accept("(")) {
-      const Id inner = expression(kConditional);
+      const Id inner = enclosed();
       if (!lexer_.accept(")")) lexer_.expected("an operator or \")\"");
       return inner;
     }
@@ -153,18 +182,27 @@ class Parser {
       lexer_.expected("a name, a number or \"(\"");
     }
     const Token name = lexer_.take();
-    if (!lexer_.accept("(")) return variable(name);
+    if (is_at_next_statement() || !lexer_.accept("(")) return variable(name);
+    if (const std::optional<tb_reduction> kind = find_reduction(name.text))
+      return reduction(*kind, enclosed());
     std::array<Id, kMaxOpInputs> arguments{};
     std::size_t count = 0;
     for (; !lexer_.accept(")"); ++count) {
-      arguments[std::min(count, arguments.size() - 1)] = expression(kConditional);
+      arguments[std::min(count, arguments.size() - 1)] = enclosed();
       if (!lexer_.accept(",") && lexer_.peek().text != ")")
         lexer_.expected("an operator, a comma or \")\"");
     }
     return call(name, arguments, count);
   }
 
+  [[gnu::noinline]] Id reduction(tb_reduction kind, Id argument) {
+    const Id id = expr_.reduce(parse_keywords(lexer_, kind), argument);
+    if (expr_.reduction_count() > kMaxReductions) too_many(kMaxReductions, " reductions");
+    return id;
+  }
+
   [[gnu::noinline]] Id variable(const Token& name) {
+    if (const auto local = locals_.find(name.text); local != locals_.end()) return local->second;
     const auto input = std::find(names_.begin(), names_.end(), name.text);
     if (input != names_.end()) return expr_.input(static_cast<int>(input - names_.begin()));
     if (const std::optional<Number> constant = find_constant(name.text))
@@ -190,7 +228,10 @@ class Parser {
   Lexer lexer_;
   std::span<const std::string_view> names_;
   Expr expr_;
+  std::map<std::string_view, Id> locals_;
   int depth_ = 0;
+  int parentheses_ = 0;
+  bool is_assigning_ = false;
 };
 
 }  // namespace

@@ -11,7 +11,8 @@ inline constexpr std::size_t kMaxExpressionLength = 65536;
 /// Parsing recurses, and the caller's stack may be small.
 inline constexpr int kMaxNesting = 100;
 
-/// Parses Python's expression syntax, in which `names`, at most kMaxInputs, are the inputs.
+/// Parses Python's assignments and then an expression, in which `names`, at most kMaxInputs, are
+/// the inputs.
 Expr parse(std::string_view text, std::span<const std::string_view> names);
 
 }  // namespace tblob::core

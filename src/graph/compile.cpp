@@ -8,6 +8,29 @@
 namespace tblob::core {
 namespace {
 
+/// A node's reduction as its pass does it: on axes without names, which it keeps.
+Reduction by_position(const FlatNode& node) {
+  Reduction reduction = *node.reduction;
+  reduction.has_axes = true;
+  reduction.axes = {};
+  reduction.names = {};
+  for (int axis = 0; axis < std::ssize(node.flattened); ++axis) {
+    if (detail::has_axis(node.reduced, axis)) reduction.axes.push_back(axis);
+  }
+  reduction.keepdims = !reduction.info().is_scan;
+  return reduction;
+}
+
+/// From the axes of a reduction's result to those of its pass.
+AxisMap result_axes(const FlatNode& node) {
+  const bool drops = node.type.layout.ndim() < std::ssize(node.flattened);
+  AxisMap map;
+  for (int axis = 0; axis < std::ssize(node.flattened); ++axis) {
+    if (!drops || !detail::has_axis(node.reduced, axis)) map.push_back(axis);
+  }
+  return map;
+}
+
 /// Writes out the values in memory, and the stages that make them.
 class Emitter {
  public:
@@ -53,7 +76,7 @@ class Emitter {
   }
 
   void emit_pass(const Fusion& pass) {
-    GraphStep stage{nodes_[pass.nodes.back().node].type.layout.shape};
+    GraphStep stage{nodes_[pass.nodes.back().node].pass_shape()};
     Expr& expr = stage.expr.emplace(pass.reads);
     std::map<std::pair<int, AxisMap>, Expr::Id> known;
     const auto read = [&](int n, const AxisMap& map) {
@@ -77,6 +100,7 @@ class Emitter {
         all_weak &= nodes_[operand.node].is_weak;
       }
       if (node.kind == FlatNode::Kind::kOp) id = expr.apply(node.op, arguments);
+      if (node.reduction != nullptr) id = expr.reduce(by_position(node), id);
       // In an expression, numbers alone give a number; in a graph they give a tensor.
       if (node.kind == FlatNode::Kind::kCast || all_weak) id = expr.cast(id, node.type.dtype);
       known[{fused.node, fused.map}] = id;
@@ -84,7 +108,8 @@ class Emitter {
       if (!fused.stored) continue;
       store(fused.node);
       expr.add_output(id);
-      stage.writes.push_back(use_of(fused.node, fused.map));
+      stage.writes.push_back(
+          use_of(fused.node, node.reduction != nullptr ? result_axes(node) : fused.map));
     }
     result_.stages.push_back(std::move(stage));
   }

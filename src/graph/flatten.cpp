@@ -7,12 +7,6 @@
 namespace tblob::core {
 namespace {
 
-AxisMap identity(const Shape& shape) {
-  AxisMap map(shape.size());
-  for (int axis = 0; axis < std::ssize(shape); ++axis) map[axis] = shape[axis] == 1 ? -1 : axis;
-  return map;
-}
-
 /// How an elementwise operand broadcasts.
 AxisMap aligned(const Layout& from, const Layout& to) {
   AxisMap map = identity(from.shape);
@@ -92,6 +86,13 @@ class Flattener {
       node.constant = &*source.constant;
     } else if (source.kind == Operator::Kind::kAxes) {
       rearrange(node, source, graph_.nodes[listed.inputs[0]]);
+    } else if (source.reduction) {
+      const FlatNode& operand = graph_.nodes[listed.inputs[0]];
+      node.kind = FlatNode::Kind::kReduction;
+      node.operands = {operand.self};
+      node.flattened = operand.type.layout.shape;
+      node.reduction = source.reduction.get();
+      node.reduced = source.reduction->axes_in(operand.type.layout);
     } else {
       node.kind = source.kind == Operator::Kind::kOp ? FlatNode::Kind::kOp : FlatNode::Kind::kCast;
       node.op = source.op;
@@ -103,10 +104,10 @@ class Flattener {
     }
   }
 
-  /// An elementwise result is stored straight into the output. Anything else is copied there.
+  /// The result of a pass is stored straight into the output. Anything else is copied there.
   void add_output(int n) {
     FlatNode* node = &graph_.nodes[n];
-    if (!node->is_elementwise() || node->output >= 0) {
+    if (!node->is_in_a_pass() || node->output >= 0) {
       FlatNode& copy = add(FlatNode::Kind::kCast, node->type);
       copy.operands = {node->self};
       node = &copy;
@@ -120,6 +121,12 @@ class Flattener {
 };
 
 }  // namespace
+
+AxisMap identity(const Shape& shape) {
+  AxisMap map(shape.size());
+  for (int axis = 0; axis < std::ssize(shape); ++axis) map[axis] = shape[axis] == 1 ? -1 : axis;
+  return map;
+}
 
 AxisMap compose(AxisMap first, const AxisMap& second) {
   for (int& axis : first) axis = axis < 0 ? -1 : second[axis];

@@ -26,7 +26,7 @@ class Fuser {
       // Going backward, each reshape is the earliest so far.
       if (nodes_[n].kind == FlatNode::Kind::kReshape)
         demands_[nodes_[n].operands[0].node].first_reshape = n;
-      if (nodes_[n].is_elementwise()) place(n);
+      if (nodes_[n].is_in_a_pass()) place(n);
     }
     for (auto& [last, pass] : passes_) std::reverse(pass.nodes.begin(), pass.nodes.end());
     return std::move(passes_);
@@ -37,8 +37,11 @@ class Fuser {
 
   bool can_join_first_reader(int n) const {
     const auto& [uses, first_reshape] = demands_[n];
-    if (uses.empty()) return false;
+    if (uses.empty() || nodes_[n].reduction != nullptr) return false;
     const int first = uses.begin()->first;
+    // A reduction learns its operand's rank from a tensor, and numbers alone would give it none.
+    if (nodes_[first].reduction != nullptr && element_count(nodes_[first].flattened) == 1)
+      return false;
     const Fusion& pass = passes_.at(first);
     if (std::ssize(pass.nodes) == kMaxFused || pass.reads + kMaxOpInputs - 1 > kMaxInputs)
       return false;
@@ -48,12 +51,13 @@ class Fuser {
     const bool seen_twice = uses.size() > 1 && std::next(uses.begin())->first == first;
     const std::int64_t count = nodes_[n].type.layout.count();
     return !seen_twice && first_reshape > first && pass.writes < kMaxOutputs && count > 0 &&
-           count == nodes_[first].type.layout.count();
+           count == element_count(nodes_[first].pass_shape());
   }
 
   void place(int n) {
     const bool joins = can_join_first_reader(n);
-    const auto [last, map] = joins ? *demands_[n].uses.begin() : std::pair(n, nodes_[n].self.map);
+    const auto [last, map] =
+        joins ? *demands_[n].uses.begin() : std::pair(n, identity(nodes_[n].pass_shape()));
     Fusion& pass = passes_[last];
     pass.nodes.push_back({n, map, !joins || is_stored(n)});
     pass.reads -= joins ? 1 : 0;

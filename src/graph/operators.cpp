@@ -47,6 +47,12 @@ Operator elementwise(tb_op op) {
   return {.kind = Operator::Kind::kOp, .name = op_info(op).name.data(), .op = op};
 }
 
+Operator reduce(const Reduction& reduction) {
+  return {.kind = Operator::Kind::kReduction,
+          .name = reduction.info().name.data(),
+          .reduction = std::make_shared<Reduction>(reduction)};
+}
+
 Operator cast(DType target) {
   return {.kind = Operator::Kind::kCast, .name = "cast", .target = target};
 }

@@ -7,6 +7,7 @@ namespace tblob::core::operators {
 
 Operator constant(const Tensor& tensor);
 Operator elementwise(tb_op op);
+Operator reduce(const Reduction& reduction);
 Operator cast(DType target);
 Operator permute_named(const Names& names);
 Operator rearrange(const Names& names);

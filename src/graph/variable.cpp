@@ -28,6 +28,11 @@ Type infer_unexplained(const Operator& op, std::span<const Typed> inputs) {
     return {with_names(Layout::contiguous(plan.shape), plan.names), inputs[0].type->dtype};
   }
   Builder builder(evaluate_constants);
+  if (op.reduction) {
+    builder.track_shapes(std::array{&inputs[0].type->layout});
+    const Term result = builder.reduce(*op.reduction, builder.input(0, inputs[0].type->dtype));
+    return {builder.layout(result), builder.dtype(result)};
+  }
   Terms values;
   SmallVector<const Layout*, kMaxOpInputs> layouts;
   for (const Typed& input : inputs) {

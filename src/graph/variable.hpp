@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "program/op_table.hpp"
+#include "program/reduction.hpp"
 #include "tensor/tensor.hpp"
 
 namespace tblob::core {
@@ -22,7 +23,7 @@ struct Type {
 using Rearrangement = detail::Combination;
 
 struct Operator {
-  enum class Kind : std::uint8_t { kNone, kConstant, kOp, kCast, kAxes };
+  enum class Kind : std::uint8_t { kNone, kConstant, kOp, kCast, kAxes, kReduction };
 
   Kind kind = Kind::kNone;
   const char* name = nullptr;
@@ -30,6 +31,7 @@ struct Operator {
   DType target{};
   std::function<Rearrangement(const Layout&)> rearrange{};
   std::optional<Tensor> constant{};
+  std::shared_ptr<const Reduction> reduction{};
 
   bool is_weak() const { return constant && constant->is_weak(); }
 };

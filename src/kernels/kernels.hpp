@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/fold.hpp"
 #include "kernels/move.hpp"
 #include "kernels/pending_lines.hpp"
 #include "kernels/prefetcher.hpp"
@@ -100,6 +101,11 @@ struct Kernels {
   /// Both at once, for one row in the cache.
   void (*run_row)(const Routine& routine, Frame& frame, const Strip* operands,
                   std::int64_t columns) = nullptr;
+
+  /// By the operation that combines two elements.
+  std::array<ByDType<FoldKernels>, TB_OP_MAXIMUM + 1> reductions{};
+  std::array<ByDType<FoldKernels>, TB_OP_MULTIPLY + 1> scans{};
+  ByDType<FoldKernels> searches{};
 
   std::array<MoveKernel, kMoverCount> movers{};
   ShuffleTraits shuffle;

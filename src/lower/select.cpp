@@ -20,6 +20,25 @@ Value extreme(Program& out, Instruction next, bool optimize) {
   return out.add(next);
 }
 
+/// Whether a float32 is sure to be a value of a narrow float, so that rounding to that is idle.
+bool is_held_by(const Program& out, Value value, DType narrow, int depth = 3) {
+  const Instruction& made = out[value];
+  switch (made.opcode) {
+    case kCast:
+    case kRoundTrip: return made.argument_dtype == narrow;
+    case TB_OP_ABS:
+    case TB_OP_NEGATIVE:
+    case TB_OP_RELU:
+    case TB_OP_MINIMUM:
+    case TB_OP_MAXIMUM:
+      return depth > 0 &&
+             std::all_of(made.arguments().begin(), made.arguments().end(), [&](Value argument) {
+               return is_held_by(out, argument, narrow, depth - 1);
+             });
+    default: return false;
+  }
+}
+
 Value select(Program& out, Instruction next, bool optimize) {
   const auto [x, y, z] = next.slots;
   const auto binary = [&](tb_op op, Value a, Value b) {
@@ -36,6 +55,7 @@ Value select(Program& out, Instruction next, bool optimize) {
     }
     case kCast:
       if (optimize && is_narrow_float(next.argument_dtype) && out[x].opcode == kCast) {
+        if (is_held_by(out, out[x].slots[0], next.argument_dtype)) return out[x].slots[0];
         next.opcode = kRoundTrip;
         next.slots[0] = out[x].slots[0];
       }

@@ -7,9 +7,6 @@
 namespace tblob::core {
 namespace {
 
-/// Room for nearly any thread's scratch. Pages that are never touched cost nothing.
-constexpr std::int64_t kPooledBytes = kMiB;
-
 /// Without a lock, which a fork could leave held, and without a destructor.
 std::array<std::atomic<void*>, 64> pool;
 

@@ -39,6 +39,9 @@ struct ScratchLayout {
 /// process-wide pool, so that their pages are mapped already and often cached.
 class Scratch {
  public:
+  /// Room for nearly any thread's scratch. Pages that are never touched cost nothing.
+  static constexpr std::int64_t kPooledBytes = kMiB;
+
   Scratch(int threads, std::int64_t bytes_each) {
     if (threads * bytes_each > std::ssize(local_)) {
       blocks_.take(threads, bytes_each);

@@ -35,12 +35,7 @@ DType result_dtype(tb_op op, Tensors inputs) {
 }
 
 Tensor apply_new(tb_op op, Tensors inputs, const Options& options) {
-  std::optional<Tensor> result;
-  run_new(OneOperation(op), inputs, options,
-          [&](const Layout& layout, DType dtype) -> const Tensor& {
-            return result.emplace(Tensor::allocate(layout, dtype));
-          });
-  return *std::move(result);
+  return run_new(OneOperation(op), inputs, options);
 }
 
 void map(const CallerKernel& kernel, const Tensor& output, Tensors inputs, const Options& options) {

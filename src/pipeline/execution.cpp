@@ -17,18 +17,19 @@ std::byte* first_element(const Tensor& tensor) {
 
 /// A PreparedCall::lone_row, or a thread's part of it.
 struct Row {
-  const Pass& pass;
+  const Step& step;
   const Kernels& kernels;
   Tensors outputs;
   Tensors inputs;
 
   void run(int part) const {
+    const Pass& pass = *step.pass;
     const Plan& plan = pass.plan;
     const std::int64_t first = part * plan.tile[0];
     std::array<Strip, kMaxOperands> strips;
-    for (std::size_t i = 0; i < pass.operands.size(); ++i) {
+    for (std::size_t i = 0; i < step.operands.size(); ++i) {
       const Tensor& tensor =
-          i < outputs.size() ? *outputs[i] : *inputs[pass.operands[i] - outputs.size()];
+          i < outputs.size() ? *outputs[i] : *inputs[step.operands[i].number - outputs.size()];
       strips[i] = {first_element(tensor) + plan.space.origins[i] + first * plan.space.strides[i],
                    0};
     }
@@ -39,8 +40,24 @@ struct Row {
   }
 };
 
+/// Runs the kernel for each index of the outer axes, of which the last is the slowest.
+void run_fold(const Fold& fold, std::span<const FoldAxis> outer, const FoldData& data,
+              Prefetcher ahead) {
+  if (outer.empty()) return fold.kernel(fold, data, ahead);
+  const FoldAxis& axis = outer.back();
+  const std::int64_t lines = ahead.done() ? 0 : ceil_div(ahead.lines(), axis.extent);
+  for (std::int64_t i = 0; i < axis.extent; ++i)
+    run_fold(fold, outer.first(outer.size() - 1), advanced(data, axis.steps, i), ahead.take(lines));
+}
+
 [[gnu::noinline]] void execute_in_tiles(const PreparedCall& call, Tensors outputs, Tensors inputs,
                                         Callback callback) {
+  if (const Step* const step = call.lone_fold) {
+    const DefaultFloatMode mode;
+    return run_fold(
+        *step->fold, step->fold->outer,
+        {first_element(*outputs[0]), first_element(*inputs[step->operands[1].number - 1])}, {});
+  }
   Execution(call, outputs, inputs, callback).run();
 }
 
@@ -57,16 +74,12 @@ void execute(const PreparedCall& call, Tensors outputs, Tensors inputs, Callback
 
 Execution::Execution(const PreparedCall& call, Tensors outputs, Tensors inputs, Callback callback)
     : call_(call), callback_(callback), scratch_(call.threads, call.scratch_bytes) {
-  std::byte** next = data_.data();
+  std::byte** next = tensors_.data();
   for (const Tensor* output : outputs) *next++ = first_element(*output);
   for (const Tensor* input : inputs) *next++ = first_element(*input);
-  tensors_ = outputs.size() + inputs.size();
-  find_temporaries(data_, scratch_.of_thread(0));
-}
-
-void Execution::find_temporaries(Pointers& data, std::byte* scratch) const {
-  for (std::size_t i = 0; i < call_.temporaries.size(); ++i)
-    data[tensors_ + i] = call_.temporaries[i].open(scratch);
+  if (call.is_shared_apart) large_shared_ = allocate_storage(call.shared.bytes, kCacheLine);
+  shared_ = large_shared_ ? static_cast<std::byte*>(large_shared_.get())
+                          : call.shared.open(scratch_.of_thread(0));
 }
 
 void Execution::run() noexcept {
@@ -95,7 +108,8 @@ void Execution::work(int thread) {
   }
   switch (phase_->order) {
     case SlabOrder::kAny:
-      phase_->axes.empty() ? run_tiles(place, thread) : run_slabs(place, thread);
+      phase_->axes.empty() && phase_->threads > 1 ? run_tiles(place, thread)
+                                                  : run_slabs(place, thread);
       break;
     case SlabOrder::kMirrored: run_mirrored_slabs(place); break;
     default: run_round(place, thread);
@@ -105,10 +119,14 @@ void Execution::work(int thread) {
 
 // A thread's first share is always the same, so that repeated calls find it in that core's cache.
 void Execution::run_tiles(const Workplace& place, int thread) {
-  const Pass& pass = *phase_->passes()[0];
+  const Step& step = phase_->steps()[0];
+  const Pass& pass = *step.pass;
   const std::int64_t shares = pass.plan.shares;
-  Worker worker(pass, place, data_.data());
-  if (shares == 1) return worker.run(0, pass.tiles);
+  Slab whole;
+  whole.local = place.scratch;
+  Pointers data;
+  find_operands(step.operands, whole, data);
+  Worker worker(pass, place, data.data());
   for (std::int64_t share = thread; share < shares;) {
     worker.run(start_of_part(pass.tiles, shares, share),
                start_of_part(pass.tiles, shares, share + 1));
@@ -117,10 +135,27 @@ void Execution::run_tiles(const Workplace& place, int thread) {
 }
 
 void Execution::run_slabs(const Workplace& place, int thread) {
-  const std::int64_t slabs = phase_->slab_count();
-  const std::int64_t end = start_of_part(slabs, phase_->threads, thread + 1);
-  for (std::int64_t slab = start_of_part(slabs, phase_->threads, thread); slab < end; ++slab)
-    run_slab(place, slab, Steps::kAll);
+  const std::int64_t count = phase_->slab_count();
+  const std::int64_t first = count == 1 ? 0 : start_of_part(count, phase_->threads, thread);
+  const std::int64_t end = count == 1 ? 1 : start_of_part(count, phase_->threads, thread + 1);
+  std::array<Slab, 2> slabs;
+  slabs[0].local = slabs[1].local = place.scratch;
+  find_slab(first, slabs[first % 2]);
+  Pointers starts;
+  for (std::int64_t number = first; number < end; ++number) {
+    Prefetcher ahead;
+    if (Slab& next = slabs[(number + 1) % 2]; number + 1 < end) {
+      find_slab(number + 1, next);
+      find_operands(phase_->prefetched, next, starts);
+      const std::span<const Line> lines = next.shape->lines;
+      ahead = {lines.data(), lines.data() + lines.size(), starts.data()};
+    }
+    const Slab& slab = slabs[number % 2];
+    for (const Step& step : slab.shape->steps) {
+      if (number == first || !step.is_same_on_every_slab)
+        run_step(place, step, slab, ahead.take(step.lines));
+    }
+  }
 }
 
 // A slab overwrites only its own inputs and those of earlier slabs. So each thread writes the slab
@@ -151,22 +186,50 @@ void Execution::run_mirrored_slabs(const Workplace& place) {
 }
 
 /// The temporaries lie `offset` bytes after their regions.
-void Execution::run_slab(const Workplace& place, std::int64_t slab, Steps steps,
+void Execution::run_slab(const Workplace& place, std::int64_t number, Steps steps,
                          std::int64_t offset) {
-  Pointers data;
-  std::copy_n(data_.begin(), tensors_, data.begin());
-  find_temporaries(data, place.scratch + offset);
-  std::size_t shape = 0;
-  for (const SlabAxis& axis : phase_->axes) {
-    const std::int64_t turn = std::exchange(slab, slab / axis.slabs) % axis.slabs;
-    const std::int64_t index = axis.is_reversed ? axis.slabs - 1 - turn : turn;
-    for (std::size_t i = 0; i < tensors_; ++i) data[i] += index * axis.steps[i];
-    if (index == axis.slabs - 1) shape += axis.ragged_bit;
-  }
-  Passes passes = phase_->shapes[shape];
+  Slab slab;
+  slab.local = place.scratch + offset;
+  find_slab(number, slab);
+  std::span<const Step> chosen = slab.shape->steps;
   if (steps != Steps::kAll)
-    passes = steps == Steps::kMain ? passes.last(1) : passes.first(passes.size() - 1);
-  for (const Pass* pass : passes) Worker(*pass, place, data.data()).run(0, pass->tiles);
+    chosen = steps == Steps::kMain ? chosen.last(1) : chosen.first(chosen.size() - 1);
+  for (const Step& step : chosen) run_step(place, step, slab);
+}
+
+void Execution::run_step(const Workplace& place, const Step& step, const Slab& slab,
+                         const Prefetcher& ahead) const {
+  Pointers data;
+  std::fill_n(data.begin(), 4, nullptr);  // the operands that a fold lacks
+  find_operands(step.operands, slab, data);
+  if (step.fold != nullptr)
+    return run_fold(*step.fold, step.fold->outer, {data[0], data[1], data[2], data[3]}, ahead);
+  Worker(*step.pass, place, data.data()).run(0, step.pass->tiles, ahead);
+}
+
+void Execution::find_slab(std::int64_t number, Slab& slab) const {
+  slab.shape = phase_->shapes.data();
+  std::int64_t* index = slab.index.data();
+  for (const SlabAxis& axis : phase_->axes) {
+    const std::int64_t turn = std::exchange(number, number / axis.slabs) % axis.slabs;
+    *index = axis.is_reversed ? axis.slabs - 1 - turn : turn;
+    if (*index++ == axis.slabs - 1) slab.shape += axis.ragged_bit;
+  }
+}
+
+void Execution::find_operands(std::span<const Binding> operands, const Slab& slab,
+                              Pointers& data) const {
+  std::byte** next = data.data();
+  for (const Binding& operand : operands) {
+    std::int64_t offset = operand.region.offset;
+    for (std::size_t axis = 0; axis < operand.steps.size(); ++axis)
+      offset += slab.index[axis] * operand.steps[axis];
+    switch (operand.home) {
+      case Binding::Home::kTensor: *next++ = tensors_[operand.number] + offset; break;
+      case Binding::Home::kShared: *next++ = shared_ + offset; break;
+      case Binding::Home::kLocal: *next++ = operand.region.open(slab.local);
+    }
+  }
 }
 
 }  // namespace tblob::core

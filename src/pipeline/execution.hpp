@@ -21,8 +21,14 @@ class Execution {
  private:
   using Pointers = std::array<std::byte*, kMaxOperands>;
 
-  /// Which of a slab's passes to run.
+  /// Which of a slab's steps to run.
   enum class Steps : std::uint8_t { kTemporaries, kMain, kAll };
+
+  struct Slab {
+    const SlabShape* shape;
+    std::array<std::int64_t, TB_MAX_NDIM> index;  ///< Along each of the phase's axes.
+    std::byte* local;                             ///< Where the regions of its temporaries start.
+  };
 
   void run_on_all_threads();
   void work(int thread);
@@ -30,17 +36,21 @@ class Execution {
   void run_slabs(const Workplace& place, int thread);
   void run_round(const Workplace& place, int thread);
   void run_mirrored_slabs(const Workplace& place);
-  void run_slab(const Workplace& place, std::int64_t slab, Steps steps, std::int64_t offset = 0);
-  void find_temporaries(Pointers& data, std::byte* scratch) const;
+  void run_slab(const Workplace& place, std::int64_t number, Steps steps, std::int64_t offset = 0);
+  void run_step(const Workplace& place, const Step& step, const Slab& slab,
+                const Prefetcher& ahead = {}) const;
+  void find_slab(std::int64_t number, Slab& slab) const;
+  void find_operands(std::span<const Binding> operands, const Slab& slab, Pointers& data) const;
 
   const PreparedCall& call_;
   Callback callback_;
   const Phase* phase_ = nullptr;
   std::atomic<std::int64_t> next_share_{0};
   std::int64_t round_ = 0;
-  std::size_t tensors_ = 0;
-  Pointers data_;
+  Pointers tensors_;
   Scratch scratch_;
+  Storage large_shared_;
+  std::byte* shared_;
 };
 
 /// Runs a call as an Execution does.

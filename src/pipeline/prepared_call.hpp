@@ -1,8 +1,9 @@
 // All that a call needs but its pointers. It never changes, so it may run any number of times.
 //
-// A *pass* runs one program over one space. A *phase* is what a team of threads does between two
-// barriers: one pass, whose tiles they share, or several, which each thread runs on its own *slabs*
-// of the domain. Most calls are one phase of one pass.
+// A *pass* runs one program over one space, and a *step* is a pass or a fold with its operands. A
+// *phase* is what a team of threads does between two barriers: one pass, whose tiles they share, or
+// some steps, which each thread runs on its own *slabs* of the domain. Most calls are one phase of
+// one pass.
 #pragma once
 
 #include <span>
@@ -28,28 +29,53 @@ struct Pass {
   /// For Route::kCallback, its only input is the kernel's result.
   Routine routine;
   CallbackSteps callback;
-  /// For each operand, its place among the call's outputs, inputs and temporaries.
-  std::span<const int> operands;
   std::span<const DType> dtypes;
   Region frame;
   std::span<const Region> buffers;  ///< For each operand: a staged tile, a chunk, or nothing.
 };
 
+/// Where an operand of a step lies.
+struct Binding {
+  enum class Home : std::uint8_t {
+    kTensor,
+    kShared,  ///< A temporary that all threads see.
+    kLocal,   ///< A temporary for one slab, in the thread's scratch.
+  };
+
+  Home home;
+  int number;       ///< Among the call's outputs and inputs, or among its temporaries.
+  Region region{};  ///< Of a tensor, only the offset counts.
+  /// The bytes from one slab to the next, for each of Phase::axes. None for a local temporary.
+  std::span<const std::int64_t> steps{};
+};
+
+struct Step {
+  const Pass* pass = nullptr;
+  const Fold* fold = nullptr;  ///< If there is no pass.
+  std::span<const Binding> operands{};
+  bool is_same_on_every_slab = false;  ///< So a thread runs it only on its first.
+  /// How many of the next slab's cache lines it prefetches.
+  std::int64_t lines = 0;
+};
+
+/// What is done on the slabs of one shape.
+struct SlabShape {
+  std::span<const Step> steps{};
+  std::span<const Line> lines{};  ///< What to prefetch of Phase::prefetched.
+};
+
 /// An axis along which a phase goes from slab to slab.
 struct SlabAxis {
   std::int64_t slabs;
-  std::span<const std::int64_t> steps;  ///< In bytes, for each of the call's outputs and inputs.
-  bool is_reversed = false;             ///< The slabs are taken from the last to the first.
+  bool is_reversed = false;  ///< The slabs are taken from the last to the first.
   /// What the last slab adds to an index into Phase::shapes, if it is shorter; else 0.
   std::size_t ragged_bit = 0;
 };
 
-/// Those that fill the temporaries, then the main one.
-using Passes = std::span<const Pass* const>;
-
 struct Phase {
-  /// For each shape of slab, of which the first is whole. There is only one without slabs.
-  std::span<const Passes> shapes{};
+  /// The first is whole. There is only one without slabs.
+  std::span<const SlabShape> shapes{};
+  std::span<const Binding> prefetched{};
   /// Empty unless it has slabs. The first changes most often.
   std::span<const SlabAxis> axes{};
   SlabOrder order = SlabOrder::kAny;
@@ -58,7 +84,7 @@ struct Phase {
   int threads = 1;
   Region pending{};  ///< For the writer's PendingLines, if any pass streams.
 
-  Passes passes() const { return shapes[0]; }
+  std::span<const Step> steps() const { return shapes[0].steps; }
   std::int64_t slab_count() const {
     std::int64_t count = 1;
     for (const SlabAxis& axis : axes) count *= axis.slabs;
@@ -74,17 +100,21 @@ struct PreparedCall {
 
   const Kernels* kernels = nullptr;
   std::span<const Phase> phases;  ///< None if there are no elements.
-  /// Hoisted values. A phase with slabs has them in each thread's scratch, and others in the
-  /// first's.
-  std::span<const Region> temporaries;
   /// The only pass, if its stages run over one row in place, with a tile for each thread. That
   /// needs no scratch and no walk, whose set-up would be most of a small call's time.
-  const Pass* lone_row = nullptr;
+  const Step* lone_row = nullptr;
+  /// Likewise, the only step if it is a fold from an input to the only output, without slabs.
+  const Step* lone_fold = nullptr;
   int threads = 1;  ///< The most of any phase.
   /// The threads that were available; 0 if the call is too small for that to matter.
   int team = 0;
   std::int64_t scratch_bytes = 0;  ///< For each thread.
-  Arena arena;                     ///< Holds all of the above.
+  /// The shared temporaries. Where they are small, they lie in the first thread's scratch.
+  Region shared{};
+  bool is_shared_apart = false;
+  /// A bit for each input whose elements may be exactly those of an output.
+  std::uint64_t overwritable = ~std::uint64_t{0};
+  Arena arena;  ///< Holds all of the above.
 };
 
 }  // namespace tblob::core

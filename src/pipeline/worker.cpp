@@ -9,7 +9,7 @@ namespace tblob::core {
 Worker::Worker(const Pass& pass, const Workplace& place, std::byte* const* data)
     : pass_(pass), plan_(pass.plan), place_(place) {
   for (int i = 0; i < operands(); ++i) {
-    origins_[i] = data[pass.operands[i]] + plan_.space.origins[i];
+    origins_[i] = data[i] + plan_.space.origins[i];
     sheet_[i] = {origins_[i], 0};
     staged_[i].shape = nullptr;
   }
@@ -30,7 +30,8 @@ void Worker::start_routines() {
   place_.kernels.start(before, frame_in(pass_.callback.frame), strips.data());
 }
 
-void Worker::run(std::int64_t first_tile, std::int64_t end_tile) {
+void Worker::run(std::int64_t first_tile, std::int64_t end_tile, Prefetcher later) {
+  ahead_ = later;
   if (pass_.tiles == 1) return run_tile(pass_.tables.shapes[0], origins_.data());
   Cursor cursor(plan_, pass_.tables, std::span(origins_).first(operands()));
   cursor.seek(first_tile);
@@ -38,11 +39,12 @@ void Worker::run(std::int64_t first_tile, std::int64_t end_tile) {
   for (std::int64_t tile = first_tile; tile < end_tile; ++tile) {
     const TileShape& shape = cursor.shape();
     for (int i = 0; i < operands(); ++i) starts[i] = cursor.starts()[i];
-    ahead_ = {};
+    ahead_ = later.take(later.done() ? 0 : later.lines() / (end_tile - tile));
     if (tile + 1 < end_tile) {
       cursor.advance();
       const std::span<const Line> lines = cursor.shape().lines;
-      ahead_ = {lines.data(), lines.data() + lines.size(), cursor.starts().data()};
+      if (!lines.empty())
+        ahead_ = {lines.data(), lines.data() + lines.size(), cursor.starts().data()};
     }
     run_tile(shape, starts.data());
   }

@@ -24,10 +24,11 @@ struct Workplace {
 /// mover out. It neither allocates nor throws.
 class Worker {
  public:
-  /// `data` has the first element of each of the call's outputs, inputs and temporaries.
+  /// `data` has the first element of each operand.
   Worker(const Pass& pass, const Workplace& place, std::byte* const* data);
 
-  void run(std::int64_t first_tile, std::int64_t end_tile);
+  /// It also fetches the lines of `later`, unless it has a next tile of its own to prefetch.
+  void run(std::int64_t first_tile, std::int64_t end_tile, Prefetcher later = {});
 
  private:
   /// What an input's scratch holds, so that a broadcast one is staged once for many tiles.

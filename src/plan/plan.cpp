@@ -31,7 +31,8 @@ constexpr RunLengths kRuns{256, 256};
 constexpr std::int64_t kWholeRow = 3 * kKiB;
 constexpr std::int64_t kInputRunOfWholeRows = 128;
 /// A copy's rows of fewer bytes, or a routine's of fewer blocks, spend more on their ends than
-/// staging them would cost. Adding a bias to rows of 48 floats is such a case.
+/// staging them would cost, unless they are whole blocks. Adding a bias to rows of 48 floats is
+/// such a case.
 constexpr std::int64_t kShortCopyRow = 256;
 constexpr std::int64_t kShortRowBlocks = 4;
 /// Stages stream a ragged row themselves if its two ends, which cost a block each, are a small
@@ -56,8 +57,6 @@ constexpr std::int64_t kOwnSharedCache = 24 * kMiB;
 /// delays the others little. A share has enough tiles that its first, never prefetched, is cheap.
 constexpr std::int64_t kSharesPerThread = 16;
 constexpr std::int64_t kLeastTilesPerShare = 32;
-/// The bytes that an addition reads and writes in the microsecond that a thread takes to wake.
-constexpr std::int64_t kWorkPerThread = 128 * kKiB;
 /// A mover costs about as much as this many additions.
 constexpr std::int64_t kMoverCost = 4;
 
@@ -76,14 +75,6 @@ bool is_sequential(const Space& space) {
       return false;
   }
   return true;
-}
-
-int choose_threads(const Space& space, const Work& work, int available) {
-  const std::int64_t useful = useful_threads(space, work);
-  // The whole team wakes however few of it have work, and a large team wakes slowly.
-  return useful < std::max(2, available / 8)
-             ? 1
-             : static_cast<int>(std::min<std::int64_t>(useful, available));
 }
 
 Traffic choose_traffic(const Space& space, const Target& target, int threads) {
@@ -191,8 +182,9 @@ bool should_lengthen_rows(const Plan& plan, const Work& work) {
   const std::int64_t row_bytes = columns * plan.space.itemsizes[0];
   if (plan.is_copy() ? row_bytes < kCacheLine : columns < work.block) return true;
   if (plan.tile[axes] == 1) return false;
-  const bool is_short =
-      plan.is_copy() ? row_bytes < kShortCopyRow : columns < kShortRowBlocks * work.block;
+  const bool is_short = plan.is_copy()
+                            ? row_bytes < kShortCopyRow
+                            : columns < kShortRowBlocks * work.block && columns % work.block != 0;
   for (int operand = 0; operand < plan.space.operands; ++operand) {
     const Access now = access_with(plan, operand, axes);
     const bool loses = now != access_with(plan, operand, axes + 1);
@@ -317,11 +309,18 @@ std::int64_t useful_threads(const Space& space, const Work& work) {
   return space.count() / ceil_div(kWorkPerThread, per_element);
 }
 
+int threads_to_wake(std::int64_t useful, int available) {
+  // The whole team wakes however few of it have work, and a large team wakes slowly.
+  return useful < std::max(2, available / 8)
+             ? 1
+             : static_cast<int>(std::min<std::int64_t>(useful, available));
+}
+
 Plan make_plan(Space space, const Work& work, const Target& target) {
   Plan plan;
   plan.space = std::move(space);
   plan.route = work.route;
-  const int threads = choose_threads(plan.space, work, target.threads);
+  const int threads = threads_to_wake(useful_threads(plan.space, work), target.threads);
   plan.traffic = choose_traffic(plan.space, target, threads);
   choose_tiling(plan, work, target, threads);
   plan.threads = static_cast<int>(std::min<std::int64_t>(threads, plan.tile_count()));

@@ -102,8 +102,13 @@ struct Target {
   bool may_stream = true;
 };
 
+/// The bytes that an addition reads and writes in the microsecond that a thread takes to wake.
+inline constexpr std::int64_t kWorkPerThread = 128 * kKiB;
+
 /// How many threads the work could keep busy for longer than they take to wake.
 std::int64_t useful_threads(const Space& space, const Work& work);
+
+int threads_to_wake(std::int64_t useful, int available);
 
 Plan make_plan(Space space, const Work& work, const Target& target);
 

@@ -3,13 +3,11 @@
 #include <algorithm>
 
 #include "kernels/stage.hpp"
+#include "plan/lines.hpp"
 #include "plan/tile.hpp"
 
 namespace tblob::core {
 namespace {
-
-/// Several sequences of addresses at once keep more of the memory's banks busy than one.
-constexpr std::int64_t kPrefetchStreams = 4;
 
 class ShapeCompiler {
  public:
@@ -95,52 +93,11 @@ class ShapeCompiler {
     placed.sheets = enumerate(outer, {}, arena_);
   }
 
-  /// An operand's part of the tile, as runs within which no cache line is skipped.
-  struct Runs {
-    int operand;
-    std::span<const Offsets> starts;
-    std::int64_t bytes;
-    /// One more than they fill, since a run may start anywhere in a line.
-    std::int64_t lines_each() const { return ceil_div(bytes - 1, kCacheLine) + 1; }
-  };
-
-  Runs runs_of(int operand) const {
-    std::int64_t bytes = space_.itemsizes[operand];
-    Offsets origin;
-    MoveAxes apart;
-    for (const int axis : space_.fastest_axes(operand)) {
-      const std::int64_t stride = space_.stride(axis, operand);
-      origin.from += std::min<std::int64_t>(stride, 0) * (tile_[axis] - 1);
-      if (apart.empty() && std::abs(stride) < bytes + kCacheLine) {
-        bytes += std::abs(stride) * (tile_[axis] - 1);
-      } else {
-        apart.push_back({tile_[axis], {std::abs(stride), 0}});
-      }
-    }
-    return {operand, enumerate(apart, origin, arena_), bytes};
-  }
-
   std::span<const Line> lines_to_prefetch() const {
-    detail::SmallVector<Runs, 8> runs;
-    std::int64_t count = 0;
-    for (const int operand : plan_.prefetched) {
-      runs.push_back(runs_of(operand));
-      count += std::ssize(runs.back().starts) * runs.back().lines_each();
-    }
-    // Dealt into the list so that it takes in turn from each of a few equal parts.
-    const std::span<Line> lines = arena_.take<Line>(count);
-    std::int64_t stream = 0;
-    std::int64_t at = 0;
-    for (const Runs& own : runs) {
-      for (const Offsets start : own.starts) {
-        for (std::int64_t line = 0; line < own.lines_each(); ++line) {
-          lines[at] = {own.operand, start.from + std::min(line * kCacheLine, own.bytes - 1)};
-          at += kPrefetchStreams;
-          if (at >= count) at = ++stream;
-        }
-      }
-    }
-    return lines;
+    LineLister lister(tile_, arena_);
+    for (const int operand : plan_.prefetched)
+      lister.add(operand, space_.itemsizes[operand], strides_of(operand));
+    return lister.lines();
   }
 
   const Plan& plan_;

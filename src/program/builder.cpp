@@ -105,8 +105,11 @@ std::optional<Term> Builder::raise_to_number(Term base, Term exponent, DType pro
 
 Term Builder::emit(const OpInfo& info, const Terms& inputs, DType promoted) {
   const Signature signature = signature_of(info, promoted);
-  if (info.op == TB_OP_IMAG && !is_kind(promoted, kComplexKind))
-    return {program_.constant({promoted})};
+  if (info.op == TB_OP_IMAG && !is_kind(promoted, kComplexKind)) {
+    const Term zero{program_.constant({promoted})};
+    // Where shapes count, the result must still get its shape from the input.
+    return shapes_ ? apply(TB_OP_WHERE, {number(Number::of_bool(false)), inputs[0], zero}) : zero;
+  }
 
   detail::SmallVector<Value, kMaxOpInputs> arguments;
   for (int i = 0; i < info.inputs; ++i) {

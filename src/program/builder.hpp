@@ -7,6 +7,8 @@
 #include <span>
 
 #include "program/program.hpp"
+#include "program/reduction.hpp"
+#include "program/shapes.hpp"
 #include "program/type_rules.hpp"
 
 namespace tblob::core {
@@ -31,7 +33,7 @@ struct Assumption {
 using Assumptions = detail::SmallVector<Assumption, 2>;
 
 /// Promotes dtypes, makes the casts explicit, and throws on what a dtype lacks. The handling of
-/// weak numbers is in weak_numbers.cpp.
+/// weak numbers is in weak_numbers.cpp, and that of reductions in statistics.cpp.
 class Builder {
  public:
   explicit Builder(Evaluate evaluate) : evaluate_(evaluate) {}
@@ -51,6 +53,11 @@ class Builder {
   Term apply(tb_op op, std::initializer_list<Term> inputs) {
     return apply(op, {inputs.begin(), inputs.size()});
   }
+
+  /// Allows the next two calls. The inputs' layouts, by source, must outlive the builder.
+  void track_shapes(Layouts inputs) { shapes_.emplace(inputs); }
+  const Layout& layout(Term term) { return shapes_->of(program_, term.value); }
+  Term reduce(const Reduction& reduction, Term term);
 
   Program finish(std::span<const Term> results) const;
   const Assumptions& assumptions() const { return assumptions_; }
@@ -81,7 +88,15 @@ class Builder {
   Term cast_number(Term term, DType target, bool saturate);
   Term fold_numbers(const OpInfo& info, std::span<const Term> inputs);
 
+  // In statistics.cpp.
+  Term reduce_keeping_axes(const Reduction& reduction, Term x, AxisSet axes);
+  Term combine(Opcode opcode, tb_op op, Term x, AxisSet axes, bool includes_initial = false);
+  Term accumulate(const Reduction& reduction, Term x, AxisSet axes);
+  Term mean(Term x, AxisSet axes, double correction);
+  Term variance(Term x, AxisSet axes, double correction);
+
   Evaluate evaluate_;
+  std::optional<Shapes> shapes_;
   Program program_;
   detail::SmallVector<Weak, 4> weaks_;
   Assumptions assumptions_;

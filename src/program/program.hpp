@@ -1,11 +1,14 @@
-// The typed program: what to compute for each element. It knows nothing of shapes, memory or the
+// The typed program: what to compute for each element. It knows nothing of extents, memory or the
 // processor.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <initializer_list>
 #include <span>
+#include <vector>
 
 #include "program/number.hpp"
 #include "program/op_table.hpp"
@@ -26,7 +29,13 @@ enum : Opcode {
   kSaturatingCast,
   kConstantPower,  ///< Its argument to the power of the float64 in `bytes`: see passes/powers.hpp.
   kMultiplyHigh,   ///< The upper half of the product of two unsigned integers.
-  kTypedOpcodes,   ///< A back end numbers its own opcodes from here.
+  // These three combine elements with the operation `source`, along Instruction::axes(). Their
+  // results keep those axes. From passes/jobs.hpp on, `source` is a row of a table instead.
+  kReduce,
+  kLocate,  ///< The index of the extreme that kReduce gives.
+  kScan,
+  kSqueeze,       ///< Its argument without Instruction::axes(), which have extent 1.
+  kTypedOpcodes,  ///< A back end numbers its own opcodes from here.
 };
 
 /// An instruction's result, as that instruction's place in the program.
@@ -36,6 +45,8 @@ using Values = detail::SmallVector<Value, 8>;
 /// Nothing is promoted here: an operation's arguments already have the dtype in which it computes,
 /// except for the condition of `where`, which is bool.
 struct Instruction {
+  using Words = std::array<std::uint64_t, 2>;
+
   Opcode opcode;
   DType dtype;              ///< Of the result.
   DType argument_dtype{};   ///< Of the last argument.
@@ -47,7 +58,16 @@ struct Instruction {
   std::span<const Value> arguments() const { return std::span(slots).first(argument_count); }
   std::span<Value> arguments() { return std::span(slots).first(argument_count); }
   bool is_leaf() const { return argument_count == 0; }
+  /// Whether an element of the result depends on several of the argument.
+  bool combines() const { return opcode == kReduce || opcode == kLocate || opcode == kScan; }
   Constant constant() const { return {dtype, bytes}; }
+  /// A bit for each of some axes of the argument.
+  std::uint64_t axes() const { return std::bit_cast<Words>(bytes)[0]; }
+  /// For a kScan: its result starts with the identity, and is one longer.
+  bool includes_initial() const { return std::bit_cast<Words>(bytes)[1] != 0; }
+  void set_axes(std::uint64_t set, bool initial = false) {
+    bytes = std::bit_cast<Constant::Bytes>(Words{set, initial ? 1U : 0U});
+  }
   /// The time per vector, in units of an addition's.
   int cost() const;
 
@@ -90,6 +110,40 @@ struct Program {
 /// The instructions that `results` need, as a program of their own.
 Program extract(const Program& program, std::span<const Value> results);
 
+/// For each value, whether `root` needs it. The arguments of values for which `is_given(value)`
+/// holds are not followed.
+template <class IsGiven>
+std::vector<bool> needed_by(const Program& program, Value root, IsGiven is_given) {
+  std::vector<bool> needed(program.size());
+  needed[root] = true;
+  for (Value value = root; value >= 0; --value) {
+    if (!needed[value] || is_given(value)) continue;
+    for (const Value argument : program[value].arguments()) needed[argument] = true;
+  }
+  return needed;
+}
+
+/// A program with the one result `root`. Each value for which `is_given(value)` holds, as it must
+/// for inputs, becomes an input of that program, and is appended to `given`.
+template <class IsGiven>
+Program cut_out(const Program& program, Value root, IsGiven is_given, Values& given) {
+  const std::vector<bool> needed = needed_by(program, root, is_given);
+  std::vector<Value> moved(program.size());
+  Program part;
+  for (Value value = 0; value <= root; ++value) {
+    if (!needed[value]) continue;
+    Instruction instruction = program[value];
+    if (is_given(value)) {
+      instruction = Instruction::of_input(static_cast<int>(given.size()), instruction.dtype);
+      given.push_back(value);
+    }
+    for (Value& argument : instruction.arguments()) argument = moved[argument];
+    moved[value] = part.add(instruction);
+  }
+  part.results = {moved[root]};
+  return part;
+}
+
 /// A new program, in which each instruction has become the value that `translate(out, instruction)`
 /// returns. That instruction's arguments are already values of `out`.
 template <class Translate>
@@ -102,6 +156,15 @@ Program rewrite(const Program& program, Translate translate) {
   }
   for (const Value result : program.results) out.results.push_back(translated[result]);
   return out;
+}
+
+/// The place of a row in a table to which instructions refer. Equal rows are entered once, so that
+/// equal instructions stay equal.
+template <class Row>
+int intern(std::vector<Row>& table, const Row& row) {
+  const auto place = std::find(table.begin(), table.end(), row) - table.begin();
+  if (place == std::ssize(table)) table.push_back(row);
+  return static_cast<int>(place);
 }
 
 /// Runs a program that has no inputs. A back end supplies this, so that a folded constant has the

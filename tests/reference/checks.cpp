@@ -187,11 +187,11 @@ void check_overlap(Random& random, const Shape& shape) {
 
 void check_something(Random& random, std::int64_t most_elements) {
   const std::vector<DType> dtypes = all_dtypes();
-  const int kind = random.below(8);
+  const int kind = random.below(10);
   const DType dtype = random.pick(dtypes);
   // The reference is slow on values, so those checks get smaller tensors.
   const Shape shape = random_shape(
-      random, kind < 2 ? std::max<std::int64_t>(most_elements / 32, 1) : most_elements);
+      random, kind < 2 || kind > 7 ? std::max<std::int64_t>(most_elements / 32, 1) : most_elements);
   switch (kind) {
     case 0: {
       const DType to = random.pick(dtypes);
@@ -202,6 +202,9 @@ void check_something(Random& random, std::int64_t most_elements) {
     case 2: return check_expression(random, shape);
     case 3: return check_overlap(random, shape);
     case 4: return check_arithmetic(random, shape);
+    case 8:
+    case 9:
+      return check_reduction(random, shape, random.below(TB_REDUCE_CUMULATIVE_PROD + 1), dtype);
     default: return check_copy(random, shape, dtype);
   }
 }

@@ -24,6 +24,9 @@ void check_arithmetic(Random& random, const Shape& shape);
 /// A copy or an addition between random views of one buffer.
 void check_overlap(Random& random, const Shape& shape);
 
+/// A reduction or scan over random axes of a random view, into another.
+void check_reduction(Random& random, Shape shape, tb_reduction kind, DType dtype);
+
 /// One of the random checks above.
 void check_something(Random& random, std::int64_t most_elements);
 

@@ -126,6 +126,15 @@ void try_functions_with_a_status() {
   TRY(tb_expr_run_new, NULLABLE(3), f.expr.get(), f.inputs.data(), 2, &f.options,
       f.tensors_out.data(), 2);
   TRY(tb_expr_result_dtypes, NULLABLE(), f.expr.get(), f.inputs.data(), 2, f.ints.data(), 2);
+  TRY(tb_expr_result_shape, NULLABLE(), f.expr.get(), f.inputs.data(), 2, 1, f.numbers.data(), 9,
+      f.ints.data());
+  TRY(tb_reduce, NULLABLE(3, 4), TB_REDUCE_CUMULATIVE_SUM, f.dst.get(), f.overlapping.get(), &f.how,
+      &f.options);
+  TRY(tb_reduce_new, NULLABLE(2, 3), TB_REDUCE_STD, f.x.get(), &f.how, &f.options,
+      f.tensors_out.data());
+  TRY(tb_var_reduce, NULLABLE(2), TB_REDUCE_ARGMAX, f.input.get(), &f.how, f.vars_out.data());
+  TRY(tb_expr_parse, NULLABLE(), "m = max(a, axis=('H', -1)); a - m", f.names.data(), 2,
+      &f.expr_out);
   TRY(tb_expr_explain, NULLABLE(5, 8), f.expr.get(), f.dsts.data(), 2, f.inputs.data(), 2,
       &f.options, f.text.data(), 4096, f.numbers.data());
   TRY(tb_from_dltensor, NULLABLE(), &f.dltensor, 0, f.tensors_out.data());

@@ -1,4 +1,5 @@
-// Tensors of more than 2^32 elements, and so offsets past 4 GiB, on each kind of mover.
+// Tensors of more than 2^32 elements, and so offsets past 4 GiB, on each kind of mover and in
+// reductions.
 #include <iostream>
 
 #include "tblob/tblob.hpp"
@@ -26,6 +27,26 @@ void verify(const Tensor& tensor, const char* what, Expected expected) {
   }
 }
 
+void check_reductions(const Tensor& x) {
+  std::vector<std::uint64_t> row_sums(251);
+  for (std::int64_t row = 0; row < 251; ++row) {
+    for (std::int64_t column = 0; column < kColumns; ++column)
+      row_sums[row] += value_at(row, column);
+  }
+  std::uint64_t sum = 0;
+  for (std::int64_t row = 0; row < kRows; ++row) sum += row_sums[row % 251];
+  if (reduce_new(TB_REDUCE_SUM, x).item<std::uint64_t>() != sum)
+    throw std::runtime_error("the sum is wrong");
+  if (Expr("sum(sum(x, axis=0))", {"x"}).run_new({x})[0].item<std::uint64_t>() != sum)
+    throw std::runtime_error("the sums of columns are wrong");
+
+  // Only the last row has a true element, whose index is past 2^32.
+  const Tensor rows = Tensor::arange<std::int32_t>(0, kRows).expand_dims(1);
+  const Tensor found = Expr("argmax((x == 255) & (r == max(r)))", {"x", "r"}).run_new({x, rows})[0];
+  if (found.item<std::int64_t>() != (kRows - 1) * kColumns + 255 - value_at(kRows - 1, 0))
+    throw std::runtime_error("argmax is wrong");
+}
+
 }  // namespace
 
 int main() try {
@@ -36,6 +57,8 @@ int main() try {
       apply_new(TB_OP_ADD,
                 {rows.expand_dims(1), Tensor::arange<std::int64_t>(0, kColumns, 1, DType::kUInt8)});
   verify(x, "a broadcast sum", value_at);
+
+  check_reductions(x);
 
   const Tensor y = x.transpose().clone(Order::kC);
   verify(y, "a transpose",
@@ -55,7 +78,7 @@ int main() try {
   verify(corners, "a step of over 4 GiB", [](std::int64_t row, std::int64_t column) {
     return 255 - value_at(row * (kRows - 1), column * (kColumns - 1));
   });
-  std::cout << "large: 5 passed, 0 failed\n";
+  std::cout << "large: 8 passed, 0 failed\n";
 } catch (const std::exception& error) {
   std::cout << error.what() << '\n';
   return 1;

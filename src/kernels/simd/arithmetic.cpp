@@ -1,5 +1,5 @@
 // Operations on real numbers whose results are exact or correctly rounded.
-#include "kernels/simd/lanes.hpp"
+#include "kernels/simd/combiners.hpp"
 #include "kernels/simd/narrow_float.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -68,28 +68,6 @@ struct CopySignOp {
   }
 };
 
-/// These pass NaN on and put -0 below +0, which Highway's Min and Max do only on some targets.
-struct MinimumOp : Commutative {
-  template <class D, class V>
-  HWY_INLINE V operator()(D /*d*/, V a, V b) const {
-    if constexpr (kIsFloat<V>) {
-      // The two differ only for zeros and for a NaN, whose bits stay a NaN's when more are set.
-      return Or(at_most(a, b), at_most(b, a));
-    } else {
-      return Min(a, b);
-    }
-  }
-};
-struct MaximumOp : Commutative {
-  template <class D, class V>
-  HWY_INLINE V operator()(D d, V a, V b) const {
-    if constexpr (kIsFloat<V>) {
-      return Or(And(at_least(a, b), at_least(b, a)), VecFromMask(d, IsEitherNaN(a, b)));
-    } else {
-      return Max(a, b);
-    }
-  }
-};
 struct AtMostOp {
   template <class D, class V>
   HWY_INLINE V operator()(D /*d*/, V x, V limit) const {

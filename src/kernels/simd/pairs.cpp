@@ -1,26 +1,14 @@
 // Sums, differences and products: alone, and for floats also two at a time. Each still rounds.
-#include "kernels/simd/operations.hpp"
+#include "kernels/simd/combiners.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tblob::core::TBLOB_ISA {
 namespace {
 
-struct AddOp : Commutative {
-  template <class D, class V>
-  HWY_INLINE V operator()(D /*d*/, V a, V b) const {
-    return a + b;
-  }
-};
 struct SubtractOp {
   template <class D, class V>
   HWY_INLINE V operator()(D /*d*/, V a, V b) const {
     return a - b;
-  }
-};
-struct MultiplyOp : Commutative {
-  template <class D, class V>
-  HWY_INLINE V operator()(D /*d*/, V a, V b) const {
-    return a * b;
   }
 };
 

@@ -75,6 +75,9 @@ void add_division(Kernels& kernels);
 void add_logic(Kernels& kernels);
 void add_functions(Kernels& kernels);
 void add_short_paths(Kernels& kernels);
+void add_reductions(Kernels& kernels);
+void add_searches(Kernels& kernels);
+void add_scans(Kernels& kernels);
 
 }  // namespace tblob::core::TBLOB_ISA
 HWY_AFTER_NAMESPACE();

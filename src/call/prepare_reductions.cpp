@@ -1,0 +1,229 @@
+#include "call/prepare_reductions.hpp"
+
+#include <cmath>
+
+#include "call/assembler.hpp"
+#include "plan/folds.hpp"
+#include "plan/lines.hpp"
+#include "plan/tasks.hpp"
+
+namespace tblob::core {
+namespace {
+
+/// Prepares the phases of one job.
+class JobPreparer {
+ public:
+  /// `holders` has a binding for each Location::holder.
+  JobPreparer(Job& job, std::span<const Binding> holders, std::span<const std::uintptr_t> addresses,
+              const Machine& machine, Assembler& assembler, Arena& arena)
+      : job_(job),
+        extents_(job.domain.extents),
+        addresses_(addresses),
+        machine_(machine),
+        assembler_(assembler),
+        arena_(arena) {
+    optimize(job.program, machine);
+    levels_ = make_levels(job, machine.kernels->vector_bytes);
+    goals_ = find_goals(job, levels_);
+    for (const Location& location : job.locations) {
+      Binding binding = holders[location.holder];
+      binding.region.offset += location.offset;
+      homes_.emplace_back(binding);
+    }
+  }
+
+  /// Returns a bit for each of the call's inputs that its only output may overwrite.
+  std::uint64_t run() {
+    const std::vector<PhasePlan> phases =
+        plan_phases(goals_, extents_, machine_.caches, [&] { return assembler_.team(); });
+    last_reader_.resize(goals_.buffers.size());
+    for (const PhasePlan& phase : phases) {
+      for (const Goal* goal : phase.goals) {
+        for (const int buffer : goal->reads) last_reader_[buffer] = &phase;
+      }
+    }
+    for (const PhasePlan& phase : phases) add_phase(phase);
+
+    // The last pass reads each element of such an input before it writes that one.
+    std::uint64_t overwritable = 0;
+    const Domain& domain = job_.domain;
+    for (int i = 1; i < domain.operands() && addresses_.size() == 1 &&
+                    phases.back().goals.back()->level == nullptr;
+         ++i) {
+      if (homes_[i].home == Binding::Home::kTensor && homes_[i].number > 0 &&
+          Strides(domain.strides_of(i)) == Strides(domain.strides_of(0)))
+        overwritable |= std::uint64_t{1} << (homes_[i].number - 1);
+    }
+    return overwritable;
+  }
+
+ private:
+  const Buffer& buffer(int number) const { return goals_.buffers[number]; }
+  bool is_local(int number) const { return homes_[number].home == Binding::Home::kLocal; }
+
+  Strides strides_of(int number, const Shape& box) const {
+    const Buffer& own = buffer(number);
+    if (own.operand >= 0) return job_.domain.strides_of(own.operand);
+    return own.grid.dense_strides(is_local(number) ? box : extents_, itemsize(own.dtype));
+  }
+
+  Binding bind(int number, const Slabs& slabs) const {
+    Binding binding = homes_[number];
+    if (is_local(number)) return binding;
+    const Strides strides = strides_of(number, extents_);
+    Strides steps;
+    for (const int axis : slabs.axes)
+      steps.push_back(strides[axis] * buffer(number).grid.extent(axis, slabs.boxes[0]));
+    binding.steps = arena_.copy<std::int64_t>(steps);
+    return binding;
+  }
+
+  /// A task's result is local to its slab unless a later phase reads it.
+  void make_room(const std::vector<Task>& tasks, const PhasePlan& phase) {
+    homes_.resize(goals_.buffers.size());
+    for (const Task& task : tasks) {
+      const int number = task.operands[0];
+      const Buffer& own = buffer(number);
+      if (own.operand >= 0) continue;
+      const bool is_shared =
+          phase.is_elementwise || (own.staged < 0 && last_reader_[number] != &phase);
+      const std::int64_t bytes =
+          Domain{own.grid.extents(is_shared ? extents_ : phase.slab)}.count() * itemsize(own.dtype);
+      homes_[number] = is_shared ? assembler_.add_shared(bytes) : assembler_.add_local(bytes);
+    }
+  }
+
+  const Grid& grid_of(const Task& task) const {
+    return task.goal != nullptr ? task.goal->level->source : buffer(task.operands[0]).grid;
+  }
+
+  Step make_step(const Task& task, const Shape& box, const Slabs& slabs, bool may_share) {
+    Domain domain{grid_of(task).extents(box), 1};
+    detail::SmallVector<Binding, 8> bindings;
+    for (const int number : task.operands) {
+      domain.add(strides_of(number, box), buffer(number).dtype);
+      bindings.push_back(bind(number, slabs));
+    }
+    Step step{.operands = arena_.copy<Binding>(bindings)};
+    step.is_same_on_every_slab = std::all_of(slabs.axes.begin(), slabs.axes.end(), [&](int axis) {
+      return grid_of(task).grain[axis] == 0;
+    });
+    if (task.goal != nullptr) {
+      step.fold = &compile_fold(job_.program[task.goal->value].opcode, *task.goal->level, domain,
+                                *machine_.kernels, arena_);
+      return step;
+    }
+    Target target{.caches = machine_.caches, .may_stream = false};
+    if (const Binding& result = bindings[0]; result.home == Binding::Home::kTensor)
+      target = {machine_.caches, 1, addresses_[result.number] + result.region.offset, slabs.count};
+    step.pass = &assembler_.make_pass(task.program, domain, target, may_share);
+    return step;
+  }
+
+  /// The inputs that come from main memory. While a thread works on one slab in its cache, the
+  /// hardware's prefetcher has nothing to follow.
+  BufferList choose_prefetched(const std::vector<Task>& tasks, const Slabs& slabs) const {
+    BufferList chosen;
+    double bytes = 0;
+    for (const Task& task : tasks) {
+      for (const int number : std::span(task.operands).subspan(1)) {
+        const Buffer& own = buffer(number);
+        if (own.operand < 0 ||
+            own.bytes(extents_) < static_cast<double>(machine_.caches.per_core) ||
+            std::find(chosen.begin(), chosen.end(), number) != chosen.end())
+          continue;
+        chosen.push_back(number);
+        bytes += own.bytes(slabs.boxes[0]);
+      }
+    }
+    const bool fits = bytes <= static_cast<double>(machine_.caches.per_core) / 2;
+    return fits && slabs.count > 1 ? chosen : BufferList();
+  }
+
+  /// Gives each step a share of the lines to prefetch that matches its time.
+  void share_lines(const std::vector<Task>& tasks, const Shape& box, std::span<Step> steps,
+                   std::int64_t lines) const {
+    std::vector<double> times;
+    double total = 0;
+    for (std::size_t i = 0; i < tasks.size(); ++i) {
+      int cost = tasks[i].goal != nullptr ? 1 : 2;
+      for (const Instruction& instruction : tasks[i].program.code) cost += instruction.cost();
+      const std::int64_t count =
+          steps[i].is_same_on_every_slab ? 0 : Domain{grid_of(tasks[i]).extents(box)}.count();
+      total += times.emplace_back(static_cast<double>(count) * cost);
+    }
+    for (std::size_t i = 0; i < tasks.size() && lines > 0; ++i)
+      steps[i].lines = std::llround(static_cast<double>(lines) * times[i] / total);
+  }
+
+  SlabShape make_shape(const std::vector<Task>& tasks, const Shape& box, const Slabs& slabs,
+                       const BufferList& prefetched) {
+    LineLister lister(box, arena_);
+    for (int i = 0; i < std::ssize(prefetched); ++i)
+      lister.add(i, itemsize(buffer(prefetched[i]).dtype), strides_of(prefetched[i], box));
+    const std::span<const Line> lines = lister.lines();
+    std::vector<Step> steps;
+    steps.reserve(tasks.size());
+    for (const Task& task : tasks) steps.push_back(make_step(task, box, slabs, false));
+    share_lines(tasks, box, steps, std::ssize(lines));
+    return {arena_.copy<Step>(steps), lines};
+  }
+
+  void add_phase(const PhasePlan& plan) {
+    const std::vector<Task> tasks = list_tasks(
+        job_.program, plan, goals_, machine_.optimize ? scratch_budget(machine_.caches) : 0);
+    make_room(tasks, plan);
+    const Slabs slabs(extents_, plan.slab, plan.order);
+    if (plan.is_elementwise) {
+      for (const Task& task : tasks) assembler_.add_phase(make_step(task, extents_, slabs, true));
+      return;
+    }
+    const BufferList prefetched = choose_prefetched(tasks, slabs);
+    detail::SmallVector<Binding, 8> bindings;
+    for (const int number : prefetched) bindings.push_back(bind(number, slabs));
+    detail::SmallVector<SlabShape, 8> shapes;
+    for (const Shape& box : slabs.boxes)
+      shapes.push_back(make_shape(tasks, box, slabs, prefetched));
+    assembler_.add_phase({.shapes = arena_.copy<SlabShape>(shapes),
+                          .prefetched = arena_.copy<Binding>(bindings),
+                          .axes = arena_.copy<SlabAxis>(slabs.cuts),
+                          .threads = plan.threads});
+  }
+
+  Job& job_;
+  const Shape& extents_;
+  std::span<const std::uintptr_t> addresses_;  ///< Of the call's outputs.
+  const Machine& machine_;
+  Assembler& assembler_;
+  Arena& arena_;
+  std::vector<Level> levels_;
+  Goals goals_;
+  std::vector<Binding> homes_;  ///< For each buffer.
+  std::vector<const PhasePlan*> last_reader_;
+};
+
+}  // namespace
+
+void prepare_reductions(const Program& program, std::span<const Layout> outputs, Layouts inputs,
+                        std::span<const std::uintptr_t> output_addresses, int threads,
+                        const Machine& machine, PreparedCall& call) {
+  Assembler assembler(call, machine, threads);
+  Jobs jobs = make_jobs(program, outputs, inputs);
+  std::vector<Binding> holders;
+  while (holders.size() < outputs.size() + inputs.size())
+    holders.push_back({Binding::Home::kTensor, static_cast<int>(holders.size())});
+  for (const std::int64_t bytes : jobs.intermediates)
+    holders.push_back(assembler.add_shared(bytes));
+  for (Job& job : jobs.list) {
+    const std::uint64_t overwritable =
+        JobPreparer(job, holders, output_addresses, machine, assembler, call.arena).run();
+    call.overwritable = jobs.list.size() == 1 ? overwritable : 0;
+  }
+  assembler.finish();
+  if (outputs.size() == 1 && call.phases.size() == 1 && call.phases[0].axes.empty()) {
+    const std::span<const Step> steps = call.phases[0].steps();
+    if (steps.size() == 1 && steps[0].fold != nullptr) call.lone_fold = steps.data();
+  }
+}
+
+}  // namespace tblob::core

@@ -1,0 +1,12 @@
+// The arguments of a reduction after its first, as in `sum(x, axis=(0, 2), keepdims=True)`.
+#pragma once
+
+#include "expr/lexer.hpp"
+#include "program/reduction.hpp"
+
+namespace tblob::core {
+
+/// Reads up to and including the closing parenthesis.
+Reduction parse_keywords(Lexer& lexer, tb_reduction kind);
+
+}  // namespace tblob::core

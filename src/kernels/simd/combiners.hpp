@@ -1,0 +1,83 @@
+// The operations with which reductions and scans combine elements. Stages use them too.
+#pragma once
+
+#include <limits>
+
+#include "kernels/simd/lanes.hpp"
+#include "kernels/simd/operations.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tblob::core::TBLOB_ISA {
+
+struct AddOp : Commutative {
+  template <class T>
+  static constexpr T kIdentity = -T{0};
+
+  template <class D, class V>
+  HWY_INLINE V operator()(D /*d*/, V a, V b) const {
+    return a + b;
+  }
+};
+
+struct MultiplyOp : Commutative {
+  template <class T>
+  static constexpr T kIdentity = 1;
+
+  template <class D, class V>
+  HWY_INLINE V operator()(D /*d*/, V a, V b) const {
+    return a * b;
+  }
+};
+
+/// These pass NaN on and put -0 below +0, which Highway's Min and Max do only on some targets.
+struct MinimumOp : Commutative {
+  template <class T>
+  static constexpr T kIdentity = std::is_floating_point_v<T> ? std::numeric_limits<T>::infinity()
+                                                             : std::numeric_limits<T>::max();
+
+  template <class D, class V>
+  HWY_INLINE V operator()(D /*d*/, V a, V b) const {
+    if constexpr (kIsFloat<V>) {
+      // The two differ only for zeros and for a NaN, whose bits stay a NaN's when more are set.
+      return Or(at_most(a, b), at_most(b, a));
+    } else {
+      return Min(a, b);
+    }
+  }
+};
+struct MaximumOp : Commutative {
+  template <class T>
+  static constexpr T kIdentity = std::is_floating_point_v<T> ? -std::numeric_limits<T>::infinity()
+                                                             : std::numeric_limits<T>::min();
+
+  template <class D, class V>
+  HWY_INLINE V operator()(D d, V a, V b) const {
+    if constexpr (kIsFloat<V>) {
+      return Or(And(at_least(a, b), at_least(b, a)), VecFromMask(d, IsEitherNaN(a, b)));
+    } else {
+      return Max(a, b);
+    }
+  }
+};
+
+/// On pairs of lanes, each a real and an imaginary part.
+struct ComplexMultiplyOp {
+  template <class D, class V>
+  HWY_INLINE V operator()(D d, V a, V b) const {
+    const V crossed = DupOdd(a) * Reverse2(d, b);
+    return DupEven(a) * b + OddEven(crossed, Neg(crossed));
+  }
+};
+
+/// What leaves the other argument as it is.
+template <class Op, class D>
+HWY_INLINE Vec<D> identity(D d) {
+  if constexpr (std::is_same_v<Op, ComplexMultiplyOp>) {
+    return OddEven(Zero(d), splat(d, 1));
+  } else {
+    return Set(d, Op::template kIdentity<TFromD<D>>);
+  }
+}
+
+}  // namespace tblob::core::TBLOB_ISA
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,40 @@
+#include "ops/reduce.hpp"
+
+namespace tblob::core {
+namespace {
+
+class OneReduction final : public Formula {
+ public:
+  OneReduction(const Reduction& reduction, const Tensor& input)
+      : Formula(kReductionId),
+        reduction_(reduction),
+        parameters_{
+            reduction.axes_in(input.layout()), std::bit_cast<std::uint64_t>(reduction.correction),
+            reduction.dtype ? static_cast<std::uint64_t>(*reduction.dtype) : ~std::uint64_t{0},
+            static_cast<std::uint64_t>(reduction.kind << 2 | (reduction.keepdims ? 2 : 0) |
+                                       (reduction.include_initial ? 1 : 0))} {
+    set_reduces();
+  }
+
+  Terms build(Builder& builder, std::span<const Term> inputs) const override {
+    return {builder.reduce(reduction_, inputs[0])};
+  }
+  std::span<const std::uint64_t> parameters() const override { return parameters_; }
+
+ private:
+  const Reduction& reduction_;
+  std::array<std::uint64_t, 4> parameters_;
+};
+
+}  // namespace
+
+void reduce(const Reduction& reduction, const Tensor& output, const Tensor& input,
+            const Options& options) {
+  run(OneReduction(reduction, input), std::array{&output}, std::array{&input}, options);
+}
+
+Tensor reduce_new(const Reduction& reduction, const Tensor& input, const Options& options) {
+  return run_new(OneReduction(reduction, input), std::array{&input}, options);
+}
+
+}  // namespace tblob::core

@@ -1,0 +1,80 @@
+#include "passes/labels.hpp"
+
+namespace tblob::core {
+namespace {
+
+/// Labels, of which some have been found to be the same.
+class LabelSets {
+ public:
+  int add(std::int64_t extent) {
+    extents_.push_back(extent);
+    parents_.push_back(static_cast<int>(parents_.size()));
+    return parents_.back();
+  }
+
+  /// Either may be -1, for none.
+  int join(int a, int b) { return a < 0 || b < 0 ? std::max(a, b) : parents_[root(a)] = root(b); }
+
+  /// Numbers the sets from 0, as they first appear.
+  bool renumber(Labels& labels) {
+    std::vector<int> numbers(parents_.size(), -1);
+    for (Axes& axes : labels.of_value) {
+      std::uint64_t seen = 0;
+      for (int& label : axes) {
+        if (label < 0) continue;
+        int& number = numbers[root(label)];
+        if (number < 0) {
+          number = static_cast<int>(labels.extents.size());
+          labels.extents.push_back(extents_[label]);
+        }
+        if (number >= TB_MAX_NDIM || detail::has_axis(seen, number)) return false;
+        seen |= std::uint64_t{1} << number;
+        label = number;
+      }
+    }
+    return true;
+  }
+
+ private:
+  int root(int label) {
+    while (parents_[label] != label) label = parents_[label] = parents_[parents_[label]];
+    return label;
+  }
+
+  std::vector<int> parents_;
+  std::vector<std::int64_t> extents_;
+};
+
+/// The axis of an instruction's result that an axis of its argument becomes.
+int result_axis(const Instruction& instruction, const Layout& from, const Layout& to, int axis) {
+  if (instruction.opcode == kSqueeze)
+    return axis - std::popcount(instruction.axes() & ((std::uint64_t{1} << axis) - 1));
+  return from.is_named() ? to.axis(from.names[axis]) : axis + to.ndim() - from.ndim();
+}
+
+}  // namespace
+
+std::optional<Labels> label_axes(const Program& program, Shapes& shapes) {
+  Labels labels;
+  LabelSets sets;
+  for (Value value = 0; value < program.size(); ++value) {
+    const Instruction& instruction = program[value];
+    const Layout& layout = shapes.of(program, value);
+    Axes own(layout.ndim(), -1);
+    for (int axis = 0; axis < layout.ndim() && instruction.is_leaf(); ++axis) {
+      if (layout.shape[axis] > 1) own[axis] = sets.add(layout.shape[axis]);
+    }
+    for (const Value argument : instruction.arguments()) {
+      const Axes& theirs = labels.of_value[argument];
+      for (int axis = 0; axis < std::ssize(theirs); ++axis) {
+        if (theirs[axis] < 0) continue;
+        const int to = result_axis(instruction, shapes.of(program, argument), layout, axis);
+        if (layout.shape[to] > 1) own[to] = sets.join(own[to], theirs[axis]);
+      }
+    }
+    labels.of_value.push_back(own);
+  }
+  return sets.renumber(labels) ? std::optional(std::move(labels)) : std::nullopt;
+}
+
+}  // namespace tblob::core

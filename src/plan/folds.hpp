@@ -1,0 +1,14 @@
+// Works one level out into the loops of its kernel, for one shape of slab.
+#pragma once
+
+#include "kernels/kernels.hpp"
+#include "memory/arena.hpp"
+#include "plan/levels.hpp"
+
+namespace tblob::core {
+
+/// `operands` has the result and then the instruction's arguments, over the source's extents.
+const Fold& compile_fold(Opcode opcode, const Level& level, const Domain& operands,
+                         const Kernels& kernels, Arena& arena);
+
+}  // namespace tblob::core

@@ -1,0 +1,135 @@
+#include "plan/goals.hpp"
+
+namespace tblob::core {
+namespace {
+
+Grid grid_of_operand(const Domain& domain, int operand) {
+  Grid grid{Shape(domain.rank(), 0), {}};
+  const auto step = [&](int axis) { return std::abs(domain.stride(axis, operand)); };
+  for (int axis = 0; axis < domain.rank(); ++axis) {
+    if (!detail::has_axis(domain.axes_of(operand), axis)) continue;
+    grid.grain[axis] = 1;
+    std::size_t at = grid.order.size();
+    while (at > 0 && step(grid.order[at - 1]) < step(axis)) --at;
+    grid.order.insert(at, axis);
+  }
+  return grid;
+}
+
+class GoalFinder {
+ public:
+  GoalFinder(const Job& job, std::span<const Level> levels)
+      : program_(job.program), domain_(job.domain), levels_(levels), uses_(program_.size()) {
+    for (const Instruction& instruction : program_.code) {
+      for (const Value argument : instruction.arguments()) ++uses_[argument];
+    }
+    for (const Value result : program_.results) ++uses_[result];
+  }
+
+  Goals find() && {
+    for (int operand = 0; operand < domain_.operands(); ++operand)
+      add_buffer({grid_of_operand(domain_, operand), domain_.dtypes[operand], operand});
+    for (Value value = 0; value < program_.size(); ++value) add_value(value);
+    for (int output = 0; output < domain_.outputs; ++output) {
+      const Value result = program_.results[output];
+      if (goals_.buffer_of[result] == output) continue;
+      add_reads(goals_.list.emplace_back(Goal{result, nullptr, {output}, {}, 0}), result, output);
+    }
+    const auto rank = [&](const Goal& goal) {
+      return std::pair(depths_[goal.value] + (goal.level == nullptr ? 1 : 0), goal.operands[0]);
+    };
+    std::sort(goals_.list.begin(), goals_.list.end(),
+              [&](const Goal& a, const Goal& b) { return rank(a) < rank(b); });
+    return std::move(goals_);
+  }
+
+ private:
+  int add_buffer(Buffer buffer) {
+    goals_.buffers.push_back(std::move(buffer));
+    return static_cast<int>(goals_.buffers.size()) - 1;
+  }
+
+  void add_value(Value value) {
+    const Instruction& instruction = program_[value];
+    int depth = 0;
+    Shape grain(domain_.rank(), 0);
+    for (const Value argument : instruction.arguments()) {
+      depth = std::max(depth, depths_[argument]);
+      for (int axis = 0; axis < domain_.rank(); ++axis)
+        grain[axis] = std::max(grain[axis], goals_.grains[argument][axis]);
+    }
+    int buffer = instruction.opcode == kInput ? domain_.outputs + instruction.source : -1;
+    if (instruction.combines()) buffer = add_level(value);
+    depths_.push_back(depth + (instruction.combines() ? 1 : 0));
+    goals_.buffer_of.push_back(buffer);
+    goals_.grains.push_back(buffer < 0 ? grain : goals_.buffers[buffer].grid.grain);
+  }
+
+  /// A kernel writes straight into an output that lies as a temporary would.
+  int result_buffer(Value value, const Grid& grid) {
+    const DType dtype = program_.dtype(value);
+    for (int output = 0; output < domain_.outputs && uses_[value] == 1; ++output) {
+      if (program_.results[output] == value &&
+          grid.dense_strides(domain_.extents, itemsize(dtype)) ==
+              Strides(domain_.strides_of(output)))
+        return output;
+    }
+    return add_buffer({grid, dtype});
+  }
+
+  int source_buffer(Value source, const Level& level) {
+    if (!level.is_staged) return goals_.buffer_of[source];
+    for (int i = 0; i < std::ssize(goals_.buffers); ++i) {
+      if (goals_.buffers[i].staged == source && goals_.buffers[i].grid == level.source) return i;
+    }
+    return add_buffer({level.source, program_.dtype(source), -1, source});
+  }
+
+  int add_level(Value value) {
+    const Instruction& instruction = program_[value];
+    const Level& level = levels_[instruction.source];
+    Goal goal{value, &level, {}, {}, 0};
+    goal.operands = {
+        result_buffer(value, instruction.opcode == kScan ? level.source : level.blocks),
+        source_buffer(instruction.slots[0], level)};
+    add_reads(goal, instruction.slots[0], goal.operands[1]);
+    for (const Value other : instruction.arguments().subspan(1)) {
+      goal.operands.push_back(goals_.buffer_of[other]);
+      goal.reads.push_back(goals_.buffer_of[other]);
+    }
+    return goals_.list.emplace_back(goal).operands[0];
+  }
+
+  /// For a value that the goal needs in a buffer.
+  void add_reads(Goal& goal, Value root, int buffer) const {
+    const auto is_stored = [&](Value value) { return goals_.buffer_of[value] >= 0; };
+    const std::vector<bool> needed = needed_by(program_, root, is_stored);
+    int cost = 1;
+    for (Value value = 0; value <= root; ++value) {
+      if (needed[value] && is_stored(value)) goal.reads.push_back(goals_.buffer_of[value]);
+      if (needed[value] && !is_stored(value)) cost += program_[value].cost();
+    }
+    goal.work = goals_.buffers[buffer].bytes(domain_.extents) * cost;
+  }
+
+  const Program& program_;
+  const Domain& domain_;
+  std::span<const Level> levels_;
+  std::vector<int> uses_;
+  std::vector<int> depths_;  ///< The most levels on a way to each value.
+  Goals goals_;
+};
+
+}  // namespace
+
+double Buffer::bytes(const Shape& box) const {
+  auto product = static_cast<double>(itemsize(dtype));
+  for (const int axis : grid.order) product *= static_cast<double>(grid.extent(axis, box));
+  return product;
+}
+
+Goals find_goals(const Job& job, std::span<const Level> levels) {
+  return GoalFinder(job, levels).find();
+}
+
+}  // namespace tblob::core

@@ -1,0 +1,43 @@
+// What a job must put in memory, and from what. phases.hpp decides when.
+#pragma once
+
+#include <vector>
+
+#include "plan/levels.hpp"
+
+namespace tblob::core {
+
+/// Elements in memory: an operand of the job's domain, or a temporary.
+struct Buffer {
+  Grid grid;
+  DType dtype;
+  int operand = -1;
+  /// The elementwise value that it holds, if each phase that needs that computes it anew.
+  Value staged = -1;
+
+  /// Of the part in a box. Not an integer, because a sum of these may not fit one.
+  double bytes(const Shape& box) const;
+};
+
+using BufferList = detail::SmallVector<int, 8>;
+
+/// A level's result, or an output.
+struct Goal {
+  Value value;
+  const Level* level;   ///< Null for an output.
+  BufferList operands;  ///< Where it goes, and then a level's arguments.
+  BufferList reads;     ///< The inputs and the results of other goals that it needs.
+  double work;          ///< In the bytes that additions would get through in its time.
+};
+
+struct Goals {
+  std::vector<Buffer> buffers;  ///< The domain's operands come first.
+  std::vector<Goal> list;       ///< By how many levels come before them.
+  std::vector<int> buffer_of;   ///< For each value that is an input or a level; else -1.
+  std::vector<Shape> grains;    ///< For each value: see Grid::grain.
+};
+
+/// The result refers to the levels.
+Goals find_goals(const Job& job, std::span<const Level> levels);
+
+}  // namespace tblob::core

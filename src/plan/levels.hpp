@@ -1,0 +1,60 @@
+// Breaks each reduction and scan into *levels*, each of which is one kernel on small blocks. With
+// AVX2, a sum along rows of 4,000 floats becomes:
+//
+//                                     p = reduce x in blocks of 512     over (rows, 8)
+//   y = reduce x along axis 1   ->    y = reduce p in blocks of 8       over (rows)
+//
+// The levels follow from the extents, the dtype and Combination::order alone. Threads and slabs
+// only ever divide a level between its blocks, so they change no bit of a result.
+#pragma once
+
+#include <vector>
+
+#include "passes/jobs.hpp"
+#include "platform/platform.hpp"
+
+namespace tblob::core {
+
+/// Which elements a value has, and how they lie.
+struct Grid {
+  /// For each axis of the domain, how many indices share one element; 0 if all do.
+  Shape grain;
+  Axes order;  ///< The axes whose grain is not 0, from the slowest to the fastest.
+
+  std::int64_t extent(int axis, const Shape& box) const {
+    return grain[axis] == 0 ? 1 : ceil_div(box[axis], grain[axis]);
+  }
+  Shape extents(const Shape& box) const;
+  AxisSet axes() const;
+  /// In bytes, if the elements of a box lie without gaps.
+  Strides dense_strides(const Shape& box, std::int64_t itemsize) const;
+
+  bool operator==(const Grid&) const = default;
+};
+
+/// See kernels/fold.hpp for the terms. A kReduce has the source as its argument. A kLocate also has
+/// the blocks' extremes, and after the first level the indices of the source's elements. A kScan
+/// may have what precedes each block.
+struct Level {
+  tb_op op;
+  Grid source;
+  Grid blocks;  ///< Has an element for each block.
+  /// A block's rows run along these axes of the source, of which only the first may be cut.
+  Axes axes{};
+  std::int64_t rows = 1;  ///< In a block.
+  std::int64_t interleave = 1;
+  bool is_along = false;
+  /// The kernel cannot read the source where it lies, so a pass must first write it densely.
+  bool is_staged = false;
+  std::int64_t weight = 0;
+  bool is_exclusive = false;
+  Shape granule;  ///< A slab's extents must be whole, or multiples of these.
+
+  bool operator==(const Level&) const = default;
+};
+
+/// Replaces each combination in the job's program with levels, which then are what the `source` of
+/// such an instruction refers to.
+std::vector<Level> make_levels(Job& job, std::int64_t vector_bytes);
+
+}  // namespace tblob::core

@@ -1,0 +1,49 @@
+#include "plan/lines.hpp"
+
+namespace tblob::core {
+namespace {
+
+/// Several sequences of addresses at once keep more of the memory's banks busy than one.
+constexpr std::int64_t kPrefetchStreams = 4;
+
+}  // namespace
+
+void LineLister::add(int operand, std::int64_t itemsize, const Strides& strides) {
+  std::int64_t bytes = itemsize;
+  Offsets origin;
+  MoveAxes apart;
+  const Axes order = Layout{box_, strides}.memory_order();
+  for (std::size_t i = order.size(); i-- > 0;) {
+    const std::int64_t extent = box_[order[i]];
+    const std::int64_t stride = strides[order[i]];
+    if (stride == 0 || extent == 1) continue;
+    origin.from += std::min<std::int64_t>(stride, 0) * (extent - 1);
+    if (apart.empty() && std::abs(stride) < bytes + kCacheLine) {
+      bytes += std::abs(stride) * (extent - 1);
+    } else {
+      apart.push_back({extent, {std::abs(stride), 0}});
+    }
+  }
+  runs_.push_back({operand, enumerate(apart, origin, arena_), bytes});
+}
+
+std::span<const Line> LineLister::lines() const {
+  std::int64_t count = 0;
+  for (const Runs& own : runs_) count += std::ssize(own.starts) * own.lines_each();
+  // Dealt into the list so that it takes in turn from each of a few equal parts.
+  const std::span<Line> lines = arena_.take<Line>(count);
+  std::int64_t stream = 0;
+  std::int64_t at = 0;
+  for (const Runs& own : runs_) {
+    for (const Offsets start : own.starts) {
+      for (std::int64_t line = 0; line < own.lines_each(); ++line) {
+        lines[at] = {own.operand, start.from + std::min(line * kCacheLine, own.bytes - 1)};
+        at += kPrefetchStreams;
+        if (at >= count) at = ++stream;
+      }
+    }
+  }
+  return lines;
+}
+
+}  // namespace tblob::core

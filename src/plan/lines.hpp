@@ -1,0 +1,32 @@
+// Lists the cache lines that a tile or a slab touches, in the order in which to prefetch them.
+#pragma once
+
+#include "plan/moves.hpp"
+
+namespace tblob::core {
+
+class LineLister {
+ public:
+  LineLister(Shape box, Arena& arena) : box_(std::move(box)), arena_(arena) {}
+
+  /// The strides are in bytes.
+  void add(int operand, std::int64_t itemsize, const Strides& strides);
+  std::span<const Line> lines() const;
+
+ private:
+  /// An operand's part of the box, as runs within which no cache line is skipped.
+  struct Runs {
+    int operand;
+    std::span<const Offsets> starts;
+    std::int64_t bytes;
+
+    /// One more than they fill, since a run may start anywhere in a line.
+    std::int64_t lines_each() const { return ceil_div(bytes - 1, kCacheLine) + 1; }
+  };
+
+  Shape box_;
+  Arena& arena_;
+  detail::SmallVector<Runs, 8> runs_;
+};
+
+}  // namespace tblob::core

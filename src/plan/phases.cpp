@@ -1,0 +1,266 @@
+#include "plan/phases.hpp"
+
+#include <numeric>
+
+#include "plan/plan.hpp"
+
+namespace tblob::core {
+namespace {
+
+/// A slab and the next, which is being prefetched, share the second-level cache. Slabs that fit the
+/// first level are 10 to 30% slower, since each of their steps takes time to start.
+constexpr std::int64_t kWantedSlabBytes = 256 * kKiB;
+/// Up to this size, a slab may as well take in a goal that gains nothing from it but a barrier
+/// less.
+constexpr double kSmallSlabBytes = 64 * kKiB;
+/// Rows that take more than this are not worth keeping for a second level, on any machine.
+constexpr std::int64_t kLargestSlabBytes = 2 * kMiB;
+/// With a pass's own tiles, this stays within the scratch that the manual promises.
+constexpr std::int64_t kLargestSlabScratch = 640 * kKiB;
+/// The contiguous bytes that a slab gets in its largest buffer, and in one that lies in another
+/// order. Shorter runs waste what memory fetches beside them.
+constexpr std::int64_t kLeadingRun = 512;
+constexpr std::int64_t kCrossingRun = 128;
+/// A buffer counts for the traffic of a phase if it has this share of the largest one's bytes.
+constexpr double kMajorShare = 1.0 / 16;
+/// Each axis whose last slab is shorter doubles the passes that must be planned.
+constexpr int kMostRaggedAxes = 3;
+/// Enough that an uneven split wastes little.
+constexpr double kLeastSlabsPerThread = 8;
+
+/// Goals that may become one phase.
+struct GoalGroup {
+  std::vector<const Goal*> goals;
+  std::vector<int> buffers;  ///< All that they touch, from the largest down.
+  Shape granule;
+  AxisSet shared_axes = ~AxisSet{0};  ///< Only these may be cut: on others, a goal would repeat.
+  double work = 0;
+  double most_slabs = 0;  ///< That any of the goals could have alone.
+  Shape box;              ///< The smallest slab.
+};
+
+class PhasePlanner {
+ public:
+  PhasePlanner(const Goals& goals, const Shape& extents, const CacheSizes& caches,
+               const std::function<int()>& team)
+      : goals_(goals),
+        extents_(extents),
+        caches_(caches),
+        team_(team),
+        is_made_(goals.buffers.size(), true) {
+    for (const Goal& goal : goals.list) is_made_[goal.operands[0]] = false;
+  }
+
+  std::vector<PhasePlan> plan() {
+    std::vector<PhasePlan> phases;
+    for (const Goal& first : goals_.list) {
+      if (!is_made_[first.operands[0]]) phases.push_back(finish(gather(first)));
+    }
+    return phases;
+  }
+
+ private:
+  const Buffer& buffer(int number) const { return goals_.buffers[number]; }
+  double whole_bytes(int number) const { return buffer(number).bytes(extents_); }
+
+  bool is_major(const GoalGroup& group, int number) const {
+    return whole_bytes(number) >= kMajorShare * whole_bytes(group.buffers[0]);
+  }
+
+  double bytes(const GoalGroup& group, const Shape& box, bool only_temporaries = false) const {
+    double sum = 0;
+    for (const int number : group.buffers) {
+      if (!only_temporaries || buffer(number).operand < 0) sum += buffer(number).bytes(box);
+    }
+    return sum;
+  }
+
+  double slabs(const Shape& box) const {
+    double count = 1;
+    for (std::size_t axis = 0; axis < box.size(); ++axis)
+      count *= static_cast<double>(ceil_div(extents_[axis], box[axis]));
+    return count;
+  }
+
+  int threads_for(double work) const {
+    const double useful = work / kWorkPerThread;
+    return useful < 2 ? 1
+                      : threads_to_wake(static_cast<std::int64_t>(std::min(useful, 1e6)), team_());
+  }
+
+  bool fits(const GoalGroup& group, const Shape& box) const {
+    int ragged = 0;
+    for (std::size_t axis = 0; axis < box.size(); ++axis)
+      ragged += extents_[axis] % box[axis] != 0 ? 1 : 0;
+    return ragged <= kMostRaggedAxes &&
+           bytes(group, box, true) <= static_cast<double>(scratch_budget(caches_)) &&
+           bytes(group, box) <=
+               static_cast<double>(std::min(4 * caches_.per_core, kLargestSlabBytes));
+  }
+
+  /// The box, grown until a buffer has runs of about this many bytes in it.
+  Shape with_runs(const GoalGroup& group, Shape box, const Buffer& own, std::int64_t run) const {
+    std::int64_t elements = ceil_div(run, itemsize(own.dtype));
+    for (std::size_t i = own.grid.order.size(); i-- > 0 && elements > 1;) {
+      const int axis = own.grid.order[i];
+      const std::int64_t whole = own.grid.extent(axis, extents_);
+      const std::int64_t wanted = std::min(elements, whole) * own.grid.grain[axis];
+      box[axis] =
+          std::min(round_up(std::max(box[axis], wanted), group.granule[axis]), extents_[axis]);
+      elements = ceil_div(elements, whole);
+    }
+    return box;
+  }
+
+  /// Returns false if runs had to stay short for the box to fit.
+  bool find_box(GoalGroup& group) const {
+    group.box = group.granule;
+    for (int axis = 0; axis < std::ssize(extents_); ++axis) {
+      if (!detail::has_axis(group.shared_axes, axis)) group.box[axis] = extents_[axis];
+    }
+    bool is_first = true;
+    bool has_runs = true;
+    for (const int number : group.buffers) {
+      const Buffer& own = buffer(number);
+      if (own.operand < 0 || !is_major(group, number)) continue;
+      const Shape wider = with_runs(group, group.box, own,
+                                    std::exchange(is_first, false) ? kLeadingRun : kCrossingRun);
+      has_runs &= fits(group, wider);
+      if (has_runs) group.box = wider;
+    }
+    return has_runs;
+  }
+
+  GoalGroup with(GoalGroup group, const Goal& goal) const {
+    group.goals.push_back(&goal);
+    group.work += goal.work;
+    for (const BufferList* list : {&goal.operands, &goal.reads}) {
+      for (const int number : *list) {
+        if (std::find(group.buffers.begin(), group.buffers.end(), number) != group.buffers.end())
+          continue;
+        const auto is_smaller = [&](int other) { return whole_bytes(other) < whole_bytes(number); };
+        group.buffers.insert(std::find_if(group.buffers.begin(), group.buffers.end(), is_smaller),
+                             number);
+      }
+    }
+    const Grid& grid = goal.level != nullptr ? goal.level->source : buffer(goal.operands[0]).grid;
+    group.shared_axes &= grid.axes();
+    Shape alone = extents_;
+    for (const int axis : grid.order) {
+      alone[axis] = goal.level != nullptr ? goal.level->granule[axis] : 1;
+      std::int64_t& granule = group.granule[axis];
+      const std::int64_t factor = alone[axis] / std::gcd(alone[axis], granule);
+      granule = factor > extents_[axis] / granule ? extents_[axis] : granule * factor;
+    }
+    group.most_slabs = std::max(group.most_slabs, slabs(alone));
+    return group;
+  }
+
+  /// Whether the goal would find a large buffer in the cache.
+  bool saves_traffic(const GoalGroup& group, const Goal& goal) const {
+    return std::any_of(goal.reads.begin(), goal.reads.end(), [&](int number) {
+      return is_major(group, number) &&
+             std::find(group.buffers.begin(), group.buffers.end(), number) != group.buffers.end();
+    });
+  }
+
+  /// Takes every goal that can join the first. Of those, it keeps all up to the last that saves
+  /// traffic or leaves the slab small.
+  GoalGroup gather(const Goal& first) {
+    GoalGroup group =
+        with({.goals = {}, .buffers = {}, .granule = Shape(extents_.size(), 1), .box = {}}, first);
+    find_box(group);
+    GoalGroup best = group;
+    std::vector<bool> is_ready = is_made_;
+    is_ready[first.operands[0]] = true;
+    for (const Goal& goal : goals_.list) {
+      if (is_ready[goal.operands[0]] || !std::all_of(goal.reads.begin(), goal.reads.end(),
+                                                     [&](int number) { return is_ready[number]; }))
+        continue;
+      GoalGroup larger = with(group, goal);
+      const bool has_runs = find_box(larger);
+      if (!fits(larger, larger.box) || (!has_runs && larger.box != group.box)) continue;
+      if (slabs(larger.box) < std::min<double>(threads_for(larger.work), larger.most_slabs))
+        continue;
+      const bool is_free =
+          best.goals.size() == group.goals.size() &&
+          bytes(larger, larger.box) <= std::max(kSmallSlabBytes, 1.25 * bytes(group, group.box));
+      if (is_free || saves_traffic(group, goal)) best = larger;
+      group = std::move(larger);
+      is_ready[goal.operands[0]] = true;
+    }
+    for (const Goal* goal : best.goals) is_made_[goal->operands[0]] = true;
+    return best;
+  }
+
+  /// That of the largest tensor, or else of the largest buffer.
+  Axes order_of(const GoalGroup& group) const {
+    const auto tensor = std::find_if(group.buffers.begin(), group.buffers.end(), [&](int number) {
+      return buffer(number).operand >= 0 && is_major(group, number);
+    });
+    const Grid& leader = buffer(tensor != group.buffers.end() ? *tensor : group.buffers[0]).grid;
+    Axes order;
+    for (int axis = 0; axis < std::ssize(extents_); ++axis) {
+      if (leader.grain[axis] == 0) order.push_back(axis);
+    }
+    order.append(leader.order);
+    return order;
+  }
+
+  double wanted_bytes(const GoalGroup& group, int threads) const {
+    const auto most = static_cast<double>(std::min(kWantedSlabBytes, caches_.per_core / 4));
+    return threads == 1 ? most
+                        : std::min(most, bytes(group, extents_) / (threads * kLeastSlabsPerThread));
+  }
+
+  /// Grows the box from its fastest axis on.
+  Shape grow(const GoalGroup& group, const Axes& order, double wanted) const {
+    Shape box = group.box;
+    for (std::size_t i = order.size(); i-- > 0;) {
+      const int axis = order[i];
+      const std::int64_t least = std::exchange(box[axis], extents_[axis]);
+      const double whole = bytes(group, box);
+      if (whole <= wanted || least == extents_[axis]) continue;
+      box[axis] = least;
+      const double now = bytes(group, box);
+      if (now >= wanted) break;
+      const auto more = static_cast<std::int64_t>((wanted - now) / (whole - now) *
+                                                  static_cast<double>(extents_[axis] - least));
+      // Long slabs all start at the same place in a cache line, and are whole blocks of stages.
+      std::int64_t step = group.granule[axis];
+      if (least + more >= 2 * std::lcm(step, kCacheLine)) step = std::lcm(step, kCacheLine);
+      box[axis] = std::max(least, (least + more) / step * step);
+      break;
+    }
+    return box;
+  }
+
+  PhasePlan finish(const GoalGroup& group) const {
+    PhasePlan phase{group.goals, extents_, order_of(group)};
+    phase.is_elementwise = group.goals.size() == 1 && group.goals[0]->level == nullptr;
+    if (phase.is_elementwise) return phase;
+    const int threads = threads_for(group.work);
+    phase.slab = grow(group, phase.order, wanted_bytes(group, threads));
+    phase.threads = static_cast<int>(std::min<double>(threads, slabs(phase.slab)));
+    return phase;
+  }
+
+  const Goals& goals_;
+  const Shape& extents_;
+  CacheSizes caches_;
+  const std::function<int()>& team_;
+  std::vector<bool> is_made_;  ///< For each buffer.
+};
+
+}  // namespace
+
+std::int64_t scratch_budget(const CacheSizes& caches) {
+  return std::min(2 * caches.per_core, kLargestSlabScratch);
+}
+
+std::vector<PhasePlan> plan_phases(const Goals& goals, const Shape& extents,
+                                   const CacheSizes& caches, const std::function<int()>& team) {
+  return PhasePlanner(goals, extents, caches, team).plan();
+}
+
+}  // namespace tblob::core

@@ -1,0 +1,31 @@
+// Groups a job's goals into phases, and cuts each phase into slabs.
+//
+// A slab must hold whole blocks of every level in its phase. So the maximum, the sum and the
+// quotient of a softmax share a phase while a row fits the cache, and its input comes from main
+// memory once. For longer rows they fall into three phases, each with slabs of a few blocks.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "plan/goals.hpp"
+
+namespace tblob::core {
+
+struct PhasePlan {
+  std::vector<const Goal*> goals;  ///< In the order in which they run on each slab.
+  Shape slab;                      ///< Whole along the axes that are not cut.
+  Axes order;                      ///< Of all axes, from the slowest to the fastest.
+  int threads = 1;
+  /// A single output, which the planner of passes cuts into tiles. It has no slabs.
+  bool is_elementwise = false;
+};
+
+/// The most bytes of temporaries that a slab should have.
+std::int64_t scratch_budget(const CacheSizes& caches);
+
+/// `team()` gives the threads that are available. It is called only if there is work for two.
+std::vector<PhasePlan> plan_phases(const Goals& goals, const Shape& extents,
+                                   const CacheSizes& caches, const std::function<int()>& team);
+
+}  // namespace tblob::core

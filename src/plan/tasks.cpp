@@ -1,0 +1,153 @@
+#include "plan/tasks.hpp"
+
+#include <set>
+
+#include "passes/hoist.hpp"
+
+namespace tblob::core {
+namespace {
+
+/// A cheaper value is computed again in less time than it takes to store and load it.
+constexpr int kLeastKeptCost = 4;
+/// In a smaller slab, a pass takes longer to start than keeping a value saves.
+constexpr double kLeastKeepingBytes = 4 * kKiB;
+
+class TaskLister {
+ public:
+  TaskLister(const Program& program, const PhasePlan& phase, Goals& goals,
+             std::int64_t scratch_bytes)
+      : program_(program),
+        phase_(phase),
+        goals_(goals),
+        facts_(program.size()),
+        room_(static_cast<double>(scratch_bytes)) {}
+
+  std::vector<Task> list() && {
+    add_costs();
+    find_roots();
+    if (slab_bytes_ >= kLeastKeepingBytes) choose_kept();
+    for (const Goal* goal : phase_.goals) {
+      if (goal->level == nullptr) {
+        compute(goal->value, goal->operands[0]);
+        continue;
+      }
+      if (const Value staged = goals_.buffers[goal->operands[1]].staged; staged >= 0)
+        compute(staged, goal->operands[1]);
+      tasks_.push_back({goal, goal->operands});
+    }
+    return std::move(tasks_);
+  }
+
+ private:
+  static constexpr int kNoReader = -1;
+  static constexpr int kManyReaders = -2;
+
+  struct Facts {
+    int cost = 0;              ///< Of it and of what it reads, where that has as many elements.
+    int reader = kNoReader;    ///< The buffer whose task computes it.
+    bool is_repeated = false;  ///< That buffer has more elements than it.
+    int kept = -1;             ///< The temporary from which other tasks read it.
+  };
+
+  bool is_stored(Value value) const { return goals_.buffer_of[value] >= 0; }
+
+  void add_costs() {
+    for (Value value = 0; value < program_.size(); ++value) {
+      if (is_stored(value)) continue;
+      int cost = program_[value].cost();
+      for (const Value argument : program_[value].arguments()) {
+        if (goals_.grains[argument] == goals_.grains[value]) cost += facts_[argument].cost;
+      }
+      facts_[value].cost = std::min(cost, kLeastKeptCost);
+    }
+  }
+
+  void add_reader(Value value, int reader, const Shape& grain) {
+    Facts& own = facts_[value];
+    own.reader = own.reader == kNoReader || own.reader == reader ? reader : kManyReaders;
+    own.is_repeated |= goals_.grains[value] != grain;
+  }
+
+  void find_roots() {
+    for (const Goal* goal : phase_.goals) {
+      const int number = goal->operands[goal->level != nullptr ? 1 : 0];
+      const Buffer& buffer = goals_.buffers[number];
+      const Value root = goal->level != nullptr ? buffer.staged : goal->value;
+      slab_bytes_ = std::max(slab_bytes_, buffer.bytes(phase_.slab));
+      if (root < 0) continue;
+      add_reader(root, number, buffer.grid.grain);
+      if (goal->level == nullptr) continue;
+      room_ -= buffer.bytes(phase_.slab);
+      if (facts_[root].cost >= kLeastKeptCost && buffer.grid.grain == goals_.grains[root])
+        facts_[root].kept = number;
+    }
+  }
+
+  /// Keeps what is costly and has several readers, and what has fewer elements than its reader.
+  void choose_kept() {
+    int added = 0;
+    for (Value value = program_.size() - 1; value >= 0; --value) {
+      Facts& own = facts_[value];
+      if (own.reader == kNoReader || own.cost == 0) continue;
+      const bool pays =
+          own.is_repeated || (own.reader == kManyReaders && own.cost >= kLeastKeptCost);
+      if (own.kept < 0 && pays && added < kMaxHoisted && keep(value)) ++added;
+      for (const Value argument : program_[value].arguments())
+        add_reader(argument, own.kept >= 0 ? own.kept : own.reader, goals_.grains[value]);
+    }
+  }
+
+  bool keep(Value value) {
+    Buffer buffer{{goals_.grains[value], {}}, program_.dtype(value), -1, value};
+    for (const int axis : phase_.order) {
+      if (buffer.grid.grain[axis] != 0) buffer.grid.order.push_back(axis);
+    }
+    // A routine computes a single value only once in any case.
+    if (buffer.grid.order.empty() || buffer.bytes(phase_.slab) > room_) return false;
+    room_ -= buffer.bytes(phase_.slab);
+    facts_[value].kept = static_cast<int>(goals_.buffers.size());
+    goals_.buffers.push_back(buffer);
+    return true;
+  }
+
+  /// First computes the kept values that it needs.
+  void compute(Value root, int buffer) {
+    const std::vector<bool> needed =
+        needed_by(program_, root, [&](Value value) { return is_stored(value); });
+    for (Value value = 0; value <= root; ++value) {
+      if (needed[value] && facts_[value].kept >= 0) add_task(value, facts_[value].kept);
+    }
+    add_task(root, buffer);
+  }
+
+  void add_task(Value root, int buffer) {
+    if (!filled_.insert(buffer).second) return;
+    const auto holder = [&](Value value) {
+      return is_stored(value) ? goals_.buffer_of[value] : facts_[value].kept;
+    };
+    Values given;
+    Task& task = tasks_.emplace_back(Task{nullptr, {buffer}});
+    task.program = cut_out(
+        program_, root, [&](Value value) { return holder(value) >= 0 && holder(value) != buffer; },
+        given);
+    for (const Value value : given) task.operands.push_back(holder(value));
+  }
+
+  const Program& program_;
+  const PhasePlan& phase_;
+  Goals& goals_;
+  std::vector<Facts> facts_;
+  double room_;  ///< For more temporaries.
+  double slab_bytes_ = 0;
+  std::set<int> filled_;
+  std::vector<Task> tasks_;
+};
+
+}  // namespace
+
+std::vector<Task> list_tasks(const Program& program, const PhasePlan& phase, Goals& goals,
+                             std::int64_t scratch_bytes) {
+  return TaskLister(program, phase, goals, scratch_bytes).list();
+}
+
+}  // namespace tblob::core

@@ -1,0 +1,125 @@
+// Writes each reduction and scan with the three instructions that combine elements, and casts and
+// arithmetic around them. So `mean(x)` and `var(x)` share their sum, as any equal values do.
+#include <limits>
+
+#include "program/builder.hpp"
+
+namespace tblob::core {
+namespace {
+
+/// No call on more elements would end, and below it sizes in bytes cannot overflow.
+constexpr std::int64_t kMostReduced = std::int64_t{1} << 52;
+
+/// The dtype in which elements are combined.
+DType combined_as(DType dtype, tb_op op) {
+  const bool is_extreme = op == TB_OP_MINIMUM || op == TB_OP_MAXIMUM;
+  if (is_kind(dtype, kWhole)) {
+    if (is_extreme) return dtype == DType::kBool ? DType::kUInt8 : dtype;
+    return integer_of(8, !is_kind(dtype, kUnsignedKind));
+  }
+  // A product's error grows with its length in any order, and a part of it overflows easily.
+  if (op == TB_OP_MULTIPLY)
+    return is_kind(dtype, kComplexKind) ? DType::kComplex128 : DType::kFloat64;
+  return is_narrow_float(dtype) ? DType::kFloat32 : dtype;
+}
+
+}  // namespace
+
+Term Builder::reduce(const Reduction& reduction, Term term) {
+  const Term x = cast(term, reduction.dtype.value_or(dtype(term)));
+  require_computable(dtype(x));
+  const AxisSet axes = reduction.axes_in(layout(x));
+  if (layout(x).count() > kMostReduced) {
+    detail::fail(TB_ERROR_OVERFLOW, "shape ", layout(x).shape, " has too many elements for ",
+                 reduction.info().name);
+  }
+  const Term kept = reduce_keeping_axes(reduction, x, axes);
+  if (reduction.keepdims || reduction.info().is_scan) return kept;
+  const Value squeezed = program_.add(kSqueeze, {kept.value});
+  program_.code[squeezed].set_axes(axes);
+  return {squeezed};
+}
+
+Term Builder::reduce_keeping_axes(const Reduction& reduction, Term x, AxisSet axes) {
+  const ReductionInfo& info = reduction.info();
+  const DType given = dtype(x);
+  const auto require = [&](bool holds) {
+    if (!holds) detail::fail(TB_ERROR_DTYPE, info.name, " is not defined for ", given);
+  };
+  const DType inexact = is_kind(given, kWhole) ? DType::kFloat64 : given;
+  switch (reduction.kind) {
+    case TB_REDUCE_MEAN:
+    case TB_REDUCE_VAR:
+    case TB_REDUCE_STD: {
+      require(!reduction.dtype || given == inexact);
+      if (reduction.kind == TB_REDUCE_MEAN) return cast(mean(x, axes, 0), inexact);
+      const Term var = variance(x, axes, reduction.correction);
+      return cast(reduction.kind == TB_REDUCE_STD ? apply(TB_OP_SQRT, {var}) : var,
+                  part_of(inexact));
+    }
+    case TB_REDUCE_MIN:
+    case TB_REDUCE_MAX:
+    case TB_REDUCE_ARGMIN:
+    case TB_REDUCE_ARGMAX:
+      require(!is_kind(given, kComplexKind));
+      if (Domain{layout(x).shape}.count(axes) == 0) {
+        detail::fail(TB_ERROR_SHAPE, info.name, " of no elements has no value: shape ",
+                     layout(x).shape, " is empty along a reduced axis");
+      }
+      if (reduction.kind >= TB_REDUCE_ARGMIN) return combine(kLocate, info.combiner, x, axes);
+      return cast(combine(kReduce, info.combiner, x, axes), given);
+    case TB_REDUCE_ANY:
+    case TB_REDUCE_ALL:
+    case TB_REDUCE_COUNT_NONZERO: {
+      const Term truths = is_kind(given, kComplexKind)
+                              ? apply(TB_OP_NOT_EQUAL, {x, number(Number::of_integer(0))})
+                              : cast(x, DType::kBool);
+      const Term result = combine(kReduce, info.combiner, truths, axes);
+      return info.combiner == TB_OP_ADD ? result : cast(result, DType::kBool);
+    }
+    default: return accumulate(reduction, x, axes);
+  }
+}
+
+Term Builder::combine(Opcode opcode, tb_op op, Term x, AxisSet axes, bool includes_initial) {
+  const DType combined = combined_as(dtype(x), op);
+  const Value result =
+      program_.add(opcode, opcode == kLocate ? DType::kInt64 : combined, {cast(x, combined).value});
+  program_.code[result].source = op;
+  program_.code[result].set_axes(axes, includes_initial);
+  return {result};
+}
+
+/// A sum or a product, whole or running.
+Term Builder::accumulate(const Reduction& reduction, Term x, AxisSet axes) {
+  const ReductionInfo& info = reduction.info();
+  const Term result =
+      combine(info.is_scan ? kScan : kReduce, info.combiner, x, axes, reduction.include_initial);
+  return is_kind(dtype(x), kWhole) && !reduction.dtype ? result : cast(result, dtype(x));
+}
+
+/// In float32 for narrower floats. NaN where the correction leaves no elements.
+Term Builder::mean(Term x, AxisSet axes, double correction) {
+  const std::int64_t count = Domain{layout(x).shape}.count(axes);
+  // Integers are added as they are while their sum is sure to fit, which is exact and quicker.
+  if (is_kind(dtype(x), kIntegers) &&
+      std::bit_width<std::uint64_t>(count) + 8 * itemsize(dtype(x)) >= 64)
+    x = cast(x, DType::kFloat64);
+  const double divisor = static_cast<double>(count) - correction;
+  const Term sum = combine(kReduce, TB_OP_ADD, x, axes);
+  const Term by =
+      number(Number::of_real(divisor > 0 ? divisor : std::numeric_limits<double>::quiet_NaN()));
+  return apply(TB_OP_DIVIDE, {sum, by});
+}
+
+/// In two passes, so that a large mean does not cancel the digits of a small spread.
+Term Builder::variance(Term x, AxisSet axes, double correction) {
+  const Term centre = mean(x, axes, 0);
+  const Term distance = apply(TB_OP_SUBTRACT, {cast(x, dtype(centre)), centre});
+  const auto square_of = [&](tb_op part) { return apply(TB_OP_SQUARE, {apply(part, {distance})}); };
+  Term square = square_of(TB_OP_REAL);
+  if (is_kind(dtype(x), kComplexKind)) square = apply(TB_OP_ADD, {square, square_of(TB_OP_IMAG)});
+  return mean(square, axes, correction);
+}
+
+}  // namespace tblob::core

@@ -1,0 +1,249 @@
+// Reductions inside expressions and graphs: they give the bits of their steps run one by one.
+#include <regex>
+
+#include "support.hpp"
+
+namespace tblob::test {
+namespace {
+
+/// Ordinary values of many sizes, so that any other order of additions shows.
+Tensor waves(const Shape& shape, DType dtype = DType::kFloat32) {
+  return evaluate("sin(x) * exp(cos(x * 7) * 3)", counting(shape, DType::kFloat64)).clone(dtype);
+}
+
+/// Statements of the form "name = formula", in which x and w are the inputs.
+using Statements = std::vector<std::pair<std::string, std::string>>;
+
+std::string joined(const Statements& statements) {
+  std::string text;
+  for (const auto& [name, formula] : statements) text += detail::concat(name, " = ", formula, "; ");
+  return text + statements.back().first;
+}
+
+Tensor one_by_one(const Statements& statements, std::vector<Tensor> values) {
+  std::vector<const char*> names{"x", "w"};
+  for (const auto& [name, formula] : statements) {
+    // An input that a formula does not use must not take part in broadcasting.
+    std::vector<Tensor> used = values;
+    for (std::size_t i = 0; i < used.size(); ++i) {
+      if (!std::regex_search(formula, std::regex(detail::concat("\\b", names[i], "\\b"))))
+        used[i] = Tensor::scalar(0);
+    }
+    values.push_back(Expr(formula, names).run_new(used)[0]);
+    names.push_back(name.c_str());
+  }
+  return values.back();
+}
+
+std::vector<Statements> formulas_along(const std::string& axis) {
+  const std::string kept = ", axis=" + axis + ", keepdims=True)";
+  const std::string dropped = ", axis=" + axis + ")";
+  return {
+      {{"m", "max(x" + kept}, {"p", "exp(x - m)"}, {"s", "sum(p" + kept}, {"y", "p / s"}},
+      {{"m", "mean(x" + kept}, {"v", "var(x" + kept}, {"y", "(x - m) / sqrt(v + 1e-5) * w"}},
+      {{"a", "abs(x)"}, {"m", "max(a" + kept}, {"y", "int8(round(x * (127 / m)))"}},
+      {{"d", "(x - w) ** 2"}, {"y", "sum(d" + dropped}},
+      {{"d", "float32(float64(x) * 3)"}, {"s", "sum(d" + dropped}, {"y", "std(s)"}},
+      {{"d", "x * w"}, {"i", "argmax(d" + dropped}, {"l", "min(x" + dropped}, {"y", "i + l"}},
+      {{"d", "x * x"}, {"c", "cumulative_sum(d, axis=-1)"}, {"s", "sum(d" + kept}, {"y", "c / s"}},
+      {{"c", "cumulative_sum(x, axis=0, include_initial=True)"}, {"y", "max(c" + dropped}},
+  };
+}
+
+TEST_CASE("fusion, threads, addresses and caches change no bit of a reduction", "[reductions]") {
+  const core::Kernels* kernels = EVERY_ISA();
+  const auto [shape, axis] = GENERATE(table<Shape, std::string>({{{5, 7}, "1"},
+                                                                 {{150, 1030}, "1"},
+                                                                 {{3, 70'001}, "1"},
+                                                                 {{40'000, 3}, "1"},
+                                                                 {{9000, 20}, "0"},
+                                                                 {{300, 500}, "0"},
+                                                                 {{5000, 32}, "-1"},
+                                                                 {{9, 30, 700}, "(0, 2)"},
+                                                                 {{400, 401}, "None"}}));
+  const Setting first(kernels, 1);
+  const std::vector inputs{waves(shape), waves({shape.back()})};
+  const Tensor shifted =
+      Tensor::empty({inputs[0].count() + 3}, DType::kFloat32).slice(0, 3, INT64_MAX).reshape(shape);
+  copy(shifted, inputs[0]);
+  for (const Statements& statements : formulas_along(axis)) {
+    CAPTURE(shape, joined(statements));
+    const Expr expr(joined(statements), {"x", "w"});
+    const Tensor expected = one_by_one(statements, inputs);
+    for (const int threads : {1, 2, 5, 64}) {
+      const Setting setting(kernels, threads, threads == 5 ? kTinyCaches : core::CacheSizes());
+      REQUIRE(
+          same_bits(expr.run_new({threads == 2 ? shifted : inputs[0], inputs[1]})[0], expected));
+    }
+    REQUIRE(same_bits(unoptimized([&] { return expr.run_new(inputs)[0]; }), expected));
+  }
+}
+
+TEST_CASE("a row's result does not depend on the other rows", "[reductions]") {
+  const Setting setting(EVERY_ISA());
+  for (const std::int64_t length : {2, 3, 4, 7, 8, 16, 33, 600, 5000}) {
+    const Tensor x = waves({131, length});
+    for (const tb_reduction kind : {TB_REDUCE_SUM, TB_REDUCE_VAR, TB_REDUCE_CUMULATIVE_SUM}) {
+      const Tensor all = reduce_new(kind, x, {.axes = Axes{1}});
+      for (const int row : {0, 77, 130}) {
+        CAPTURE(length, kind, row);
+        CHECK(same_bits(reduce_new(kind, x.select(0, row)), all.select(0, row)));
+      }
+      CHECK(same_bits(reduce_new(kind, x.slice(0, 5, 8), {.axes = Axes{1}}), all.slice(0, 5, 8)));
+    }
+  }
+}
+
+TEST_CASE("a result without its reduced axes broadcasts as in NumPy", "[reductions]") {
+  const Tensor square = counting({2, 2});
+  CHECK(values_of(evaluate("x - sum(x, axis=1)", square)) == Values{-1, -4, 1, -2});
+  CHECK(values_of(evaluate("sum(x, axis=0) * sum(x, axis=1)", square)) == Values{2, 20});
+  CHECK(values_of(evaluate("sum(x * sum(x, 1), 1) + sum(x, axis=1, keepdims=True)", square)) ==
+        Values{6, 18, 10, 22});
+  CHECK(values_of(evaluate("sum(imag(x) + 1, axis=0), x", square)) == Values{2, 2});
+  CHECK(values_of(evaluate("sum(x ** 0)", square)) == Values{4});
+  CHECK(Expr("sum(a) + max(b)", {"a", "b"})
+            .run_new({counting({3}), counting({5, 2})})[0]
+            .item<int>() == 12);
+  CHECK_REFUSED(evaluate("x - sum(x, axis=1)", counting({2, 3})), TB_ERROR_SHAPE,
+                "do not broadcast");
+}
+
+TEST_CASE("quantised values and their scales come from one call", "[reductions]") {
+  const Expr expr(
+      "scale = max(abs(x), axis=1, keepdims=True) / 127\n int8(round(x / scale)), scale, "
+      "count_nonzero(x)",
+      {"x"});
+  const Tensor x = tensor_of<float>({1, -254, 0, 12.7F, 6.4F, -0.1F}).reshape({2, 3});
+  CHECK(expr.result_dtypes({x}) == std::vector{DType::kInt8, DType::kFloat32, DType::kInt64});
+  CHECK(std::vector{expr.result_shape({x}, 0), expr.result_shape({x}, 1),
+                    expr.result_shape({x}, 2)} == std::vector<Shape>{{2, 3}, {2, 1}, {}});
+  CHECK_REFUSED(expr.result_shape({x}, 3), TB_ERROR_INDEX, "no output number 3");
+  for (int round = 0; round < 2; ++round) {
+    const std::vector<Tensor> results = expr.run_new({x});
+    CHECK(values_of(results[0]) == Values{0, -127, 0, 127, 64, -1});
+    CHECK(results[1].item<float>({0, 0}) == 2);
+    CHECK(results[2].item<int>() == 5);
+  }
+}
+
+TEST_CASE("named axes line up across reductions", "[reductions]") {
+  const Tensor x = counting({2, 3}).with_names("NC");
+  const Tensor centred = evaluate("x - mean(x, axis='C')", x);
+  CHECK(centred.names() == Names("NC"));
+  CHECK(values_of(centred) == Values{-1, 0, 1, -1, 0, 1});
+  const Tensor y = counting({3, 2}).with_names("CN");
+  CHECK(values_of(Expr("sum(a, axis=0) + sum(b, axis=(\"N\",))", {"a", "b"}).run_new({x, y})[0]) ==
+        Values{4, 10, 16});
+  CHECK(values_of(Expr("sum(b, axis=0) + min(a, axis=1)", {"a", "b"}).run_new({x, y})[0]) ==
+        Values{6, 12});
+}
+
+TEST_CASE("outputs may overlap the inputs of reductions", "[reductions]") {
+  const Setting setting(core::machine().kernels, GENERATE(1, 3), kTinyCaches);
+  const Shape shape = GENERATE(Shape{6, 6}, Shape{500, 500});
+  for (const char* text : {"x / sum(x, axis=1, keepdims=True)", "x - mean(x, axis=0)",
+                           "x - sum(x, axis=1)", "cumulative_sum(x, axis=0)"}) {
+    const Expr expr(text, {"x"});
+    for (const bool is_turned : {false, true}) {
+      const Tensor x = waves(shape);
+      const Tensor expected = expr.run_new({x})[0];
+      const Tensor output = is_turned ? x.transpose() : x;
+      expr.run({output}, {x});
+      CHECK(same_bits(output, expected));
+    }
+  }
+  const Tensor x = waves(shape);
+  const Tensor sums = reduce_new(TB_REDUCE_SUM, x, {.axes = Axes{1}});
+  reduce(TB_REDUCE_SUM, x.select(0, -1), x, {.axes = Axes{1}});
+  CHECK(same_bits(x.select(0, -1), sums));
+}
+
+TEST_CASE("rows that fit the cache go through all phases at once", "[reductions]") {
+  const Setting setting(core::machine().kernels, 2, {});
+  const auto phases = [](const char* text, const Shape& shape) {
+    const Expr expr(text, {"x"});
+    const Tensor x = Tensor::empty(shape, DType::kFloat32);
+    std::vector<Tensor> outputs;
+    for (const DType dtype : expr.result_dtypes({x}))
+      outputs.push_back(
+          Tensor::empty(expr.result_shape({x}, static_cast<int>(outputs.size())), dtype));
+    const std::string plan = expr.explain(outputs, {x});
+    const auto count = [&](const std::string& word) {
+      const std::regex pattern(word);
+      return std::distance(std::sregex_iterator(plan.begin(), plan.end(), pattern), {});
+    };
+    return std::array{count("for each of \\d+ slabs"), count("exp float32")};
+  };
+  const char* const softmax =
+      "p = exp(x - max(x, axis=1, keepdims=True)); p / sum(p, axis=1, keepdims=True)";
+  using Counts = std::array<std::ptrdiff_t, 2>;
+  CHECK(phases(softmax, {4096, 2048}) == Counts{1, 1});
+  CHECK(phases(softmax, {64, 50'257}) == Counts{1, 1});
+  CHECK(phases(softmax, {2, 4'000'000})[1] == 2);
+  CHECK(phases("min(x), max(x)", {4096, 2048})[0] == 1);
+  CHECK(phases("(x - mean(x, axis=1, keepdims=True)) / std(x, axis=1, keepdims=True)",
+               {4096, 768})[0] == 1);
+}
+
+TEST_CASE("local names and keywords follow Python", "[reductions]") {
+  const Tensor x = counting({2, 3});
+  CHECK(values_of(evaluate("x = x + 1; e = x * 2; sum(e, axis=[0],)", x)) == Values{10, 14, 18});
+  CHECK(values_of(evaluate("m = max(x)\n-m + (1\n + 2)", x)) == Values{-2});
+  CHECK(values_of(evaluate("m = x\n(sum(m))", x)) == Values{15});
+  CHECK(values_of(evaluate("var(x, axis=-1, ddof=1), x", x)) == Values{1, 1});
+  CHECK(evaluate("sum(x, dtype=int8, axis=())", x).shape() == x.shape());
+  CHECK(Expr("max(max) + sum", {"max", "sum"}).run_new({x, Tensor::scalar(1)})[0].item<int>() == 6);
+  for (const auto& [text, message] : std::vector<std::pair<const char*, const char*>>{
+           {"max(x, 0)", "use maximum"},
+           {"sum(x, axis=0, axis=1)", "axis is given twice"},
+           {"sum(x, ddof=1)", "sum takes no argument \"ddof\""},
+           {"sum(x, axis=1.5)", "expected an axis"},
+           {"sum(x, keepdims=x)", "True or False"},
+           {"sum(x, dtype=float7)", "expected a dtype"},
+           {"sum()", "column 5"},
+           {"cumulative_sum(x, keepdims=True)", "takes no argument"},
+           {"m = x", "and then the outputs"},
+           {"if = 1; x", "cannot name a value"},
+           {"sum(x, axis='C)", "expected an axis"}})
+    CHECK_REFUSED(Expr(text, {"x"}), TB_ERROR_SYNTAX, message);
+}
+
+TEST_CASE("an expression may have as many reductions as its limit", "[reductions]") {
+  std::string text = "0";
+  for (int i = 0; i < 32; ++i)
+    text += detail::concat(" + var(x * ", i, ", axis=", i % 2, ", keepdims=True)");
+  // Both axes have a variance that is known: 0, 1 and 0, 2.
+  double expected = 0;
+  for (int i = 0; i < 32; ++i) expected += i * i * (i % 2 == 0 ? 1 : 0.25);
+  CHECK(values_of(evaluate(text, counting({2, 2}))) == Values(4, expected));
+  CHECK_REFUSED(Expr(text + " + sum(x)", {"x"}), TB_ERROR_SYNTAX, "at most 32 reductions");
+}
+
+TEST_CASE("graphs reduce, and fuse what comes before", "[reductions]") {
+  const Variable x({40, 300}, "NC");
+  const Variable p = Variable::apply(TB_OP_EXP, {x - x.reduce(TB_REDUCE_MAX, {.names = "C"})});
+  const Variable softmax = p / p.reduce(TB_REDUCE_SUM, {.axes = Axes{1}, .keepdims = true});
+  const Variable best = (x * 2).permute_named("CN").reduce(TB_REDUCE_ARGMAX);
+  const Variable running =
+      x.reduce(TB_REDUCE_CUMULATIVE_SUM, {.names = "N", .include_initial = true});
+  const Variable lone = (Variable(2) + 3).reshape({1, 1}).reduce(TB_REDUCE_SUM, {.axes = Axes{1}});
+  CHECK(running.shape() == Shape{41, 300});
+  CHECK(best.output_from().value().name() == "argmax");
+  CHECK_REFUSED(x.reduce(TB_REDUCE_SUM, {.names = "W"}), TB_ERROR_NAME, "sum of");
+
+  const Tensor values = waves({40, 300});
+  const std::vector<Tensor> results = Graph({x}, {softmax, best, running, lone}).run_new({values});
+  CHECK(same_bits(
+      results[0],
+      evaluate("p = exp(x - max(x, axis=1, keepdims=True)); p / sum(p, axis=1, keepdims=True)",
+               values)));
+  CHECK(same_bits(results[1], evaluate("argmax(x)", values.transpose())));
+  CHECK(same_bits(results[2], evaluate("cumulative_sum(x, axis=0, include_initial=True)", values)));
+  CHECK(values_of(results[3]) == Values{5});
+  CHECK_THAT(Graph({x}, {(x * x).reduce(TB_REDUCE_MEAN)}).format(),
+             ContainsSubstring("temporaries, in bytes: ()"));
+}
+
+}  // namespace
+}  // namespace tblob::test
