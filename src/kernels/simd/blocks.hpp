@@ -7,17 +7,25 @@
 HWY_BEFORE_NAMESPACE();
 namespace tblob::core::TBLOB_ISA {
 
+using ByteVector = Vec<ScalableTag<std::uint8_t>>;
+
+// Without masks these take many branches, too many to repeat in every kernel.
+HWY_NOINLINE inline ByteVector load_bytes(const std::byte* from, std::int64_t bytes) {
+  return LoadN(ScalableTag<std::uint8_t>(), reinterpret_cast<const std::uint8_t*>(from), bytes);
+}
+HWY_NOINLINE inline void store_bytes(ByteVector v, std::byte* to, std::int64_t bytes) {
+  StoreN(v, ScalableTag<std::uint8_t>(), reinterpret_cast<std::uint8_t*>(to), bytes);
+}
+
 /// Reads no byte past these, which are fewer than a vector's. The other lanes are 0.
 template <class D>
 HWY_INLINE Vec<D> load_first(D d, const std::byte* from, std::int64_t bytes) {
-  return BitCast(
-      d, LoadN(Repartition<std::uint8_t, D>(), reinterpret_cast<const std::uint8_t*>(from), bytes));
+  return BitCast(d, load_bytes(from, bytes));
 }
 
 template <class V>
 HWY_INLINE void store_first(V v, std::byte* to, std::int64_t bytes) {
-  const Repartition<std::uint8_t, DFromV<V>> d;
-  StoreN(BitCast(d, v), d, reinterpret_cast<std::uint8_t*>(to), bytes);
+  store_bytes(BitCast(ScalableTag<std::uint8_t>(), v), to, bytes);
 }
 
 /// Calls `run(data, rows)` for each block of each sheet. `kIsScan` says that the result has a row

@@ -54,80 +54,92 @@ HWY_INLINE Vec<D> tree(D d, const std::byte* from, std::int64_t pitch) {
   }
 }
 
+/// Up to kRowsAtOnce rows, and where they go.
+struct Rows {
+  std::byte* to;
+  const std::byte* from;
+  std::int64_t pitch;
+  std::int64_t count;
+  std::int64_t bytes;
+  bool adds;  ///< To what `to` holds.
+};
+
+/// Prefetches `lines` for each vector of the rows' width.
+template <class Op, class T, int kLeastRows>
+HWY_INLINE void combine_at_least(const Rows rows, Prefetcher& given, std::int64_t lines) {
+  const ScalableTag<T> d;
+  const auto column = [=](std::int64_t at) HWY_ATTR {
+    auto v = tree<Op, kLeastRows>(d, rows.from + at, rows.pitch);
+    for (std::int64_t row = 1; kLeastRows == 1 && row < rows.count; ++row)
+      v = Op()(d, v, load(d, rows.from + at + row * rows.pitch));
+    return rows.adds ? Op()(d, load(d, rows.to + at), v) : v;
+  };
+  Prefetcher ahead = given;
+  // The last vector may overlap the one before it, so it is read before that is stored.
+  const auto last = column(rows.bytes - kVector);
+  for (std::int64_t at = 0; at < rows.bytes - kVector; at += kVector) {
+    if (lines > 0) ahead.fetch(lines);
+    store(column(at), rows.to + at);
+  }
+  store(last, rows.to + rows.bytes - kVector);
+  given.next = ahead.next;
+}
+
+/// For rows of a vector or more.
 template <class Op, class T>
+void combine_rows(const Rows& rows, Prefetcher& ahead, std::int64_t lines) {
+  rows.count == kRowsAtOnce ? combine_at_least<Op, T, kRowsAtOnce>(rows, ahead, lines)
+                            : combine_at_least<Op, T, 1>(rows, ahead, lines);
+}
+
+/// All of a reduction across rows that is the same for every dtype and operation.
 class Across {
  public:
-  static void run(const Fold& fold, FoldData data, Prefetcher ahead) {
-    Across across(fold, ahead);
-    for_each_block<false>(fold, data, [&](const FoldData& block, std::int64_t rows) HWY_ATTR {
-      fold.interleave > 1 ? across.interleaved(block, rows) : across.strips(block, rows);
-    });
-    across.ahead_.finish();
+  using Combine = void (*)(const Rows& rows, Prefetcher& ahead, std::int64_t lines);
+
+  template <class Op, class T>
+  static void kernel(const Fold& fold, FoldData data, Prefetcher ahead) {
+    Across(fold, ahead, combine_rows<Op, T>).run(data);
   }
 
  private:
   /// Wide rows go in strips, whose results stay in the first-level cache.
   static constexpr std::int64_t kStrip = 8 * kKiB;
-  static constexpr ScalableTag<T> kTag{};
 
-  /// Up to kRowsAtOnce rows, and where they go.
-  struct Rows {
-    std::byte* to;
-    const std::byte* from;
-    std::int64_t pitch;
-    std::int64_t count;
-    std::int64_t bytes;
-    bool adds;  ///< To what `to` holds.
-  };
+  HWY_INLINE Across(const Fold& fold, const Prefetcher& ahead, Combine wide)
+      : fold_(fold), ahead_(ahead), wide_(wide) {}
 
-  HWY_INLINE Across(const Fold& fold, const Prefetcher& ahead) : fold_(fold), ahead_(ahead) {
-    if (ahead.done()) return;
-    const std::int64_t groups =
-        fold.sheets.extent * ceil_div(fold.rows, kRowsAtOnce * fold.interleave);
-    lines_ = ceil_div(ahead.lines(), groups * ceil_div(fold.width * fold.interleave, kVector));
-  }
-
-  /// For rows of a vector or more.
-  template <int kLeastRows>
-  HWY_INLINE void wide_rows(const Rows rows) {
-    const auto column = [=](std::int64_t at) HWY_ATTR {
-      auto v = tree<Op, kLeastRows>(kTag, rows.from + at, rows.pitch);
-      for (std::int64_t row = kLeastRows; kLeastRows == 2 && row < rows.count; ++row)
-        v = Op()(kTag, v, load(kTag, rows.from + at + row * rows.pitch));
-      return rows.adds ? Op()(kTag, load(kTag, rows.to + at), v) : v;
-    };
-    Prefetcher ahead = ahead_;
-    const std::int64_t lines = kLeastRows > 1 ? lines_ : 0;
-    // The last vector may overlap the one before it, so it is read before that is stored.
-    const auto last = column(rows.bytes - kVector);
-    for (std::int64_t at = 0; at < rows.bytes - kVector; at += kVector) {
-      if (lines > 0) ahead.fetch(lines);
-      store(column(at), rows.to + at);
+  HWY_NOINLINE void run(const FoldData& data) {
+    if (!ahead_.done()) {
+      const std::int64_t groups =
+          fold_.sheets.extent * ceil_div(fold_.rows, kRowsAtOnce * fold_.interleave);
+      lines_ = ceil_div(ahead_.lines(), groups * ceil_div(fold_.width * fold_.interleave, kVector));
     }
-    store(last, rows.to + rows.bytes - kVector);
-    if (lines > 0) ahead.fetch(lines);
-    ahead_.next = ahead.next;
+    for_each_block<false>(fold_, data, [&](const FoldData& block, std::int64_t rows) HWY_ATTR {
+      fold_.interleave > 1 ? interleaved(block, rows) : strips(block, rows);
+    });
+    ahead_.finish();
   }
 
-  HWY_NOINLINE void narrow_rows(const Rows& rows) {
+  HWY_NOINLINE void combine_narrow(const Rows& rows) {
     alignas(kVector) std::byte padded[1 + kRowsAtOnce][kVector];
-    if (rows.adds) store(load_first(kTag, rows.to, rows.bytes), padded[0]);
+    if (rows.adds) store(load_bytes(rows.to, rows.bytes), padded[0]);
     for (std::int64_t row = 0; row < rows.count; ++row)
-      store(load_first(kTag, rows.from + row * rows.pitch, rows.bytes), padded[1 + row]);
-    combine({padded[0], padded[1], kVector, rows.count, kVector, rows.adds});
+      store(load_bytes(rows.from + row * rows.pitch, rows.bytes), padded[1 + row]);
+    wide_({padded[0], padded[1], kVector, rows.count, kVector, rows.adds}, ahead_, 0);
     copy_short(padded[0], rows.to, rows.bytes);
   }
 
-  HWY_NOINLINE void combine(const Rows& rows) {
-    if (rows.bytes < kVector) return narrow_rows(rows);
-    if (rows.count == kRowsAtOnce) return wide_rows<kRowsAtOnce>(rows);
-    rows.count == 1 ? wide_rows<1>(rows) : wide_rows<2>(rows);
+  HWY_INLINE void combine(const Rows& rows, std::int64_t lines = 0) {
+    rows.bytes < kVector ? combine_narrow(rows) : wide_(rows, ahead_, lines);
+    if (lines > 0) ahead_.fetch(lines);
   }
 
   HWY_INLINE void all_rows(std::byte* to, const std::byte* from, std::int64_t pitch,
                            std::int64_t rows, std::int64_t bytes) {
     for (std::int64_t row = 0; row < rows; row += kRowsAtOnce)
-      combine({to, from + row * pitch, pitch, std::min(rows - row, kRowsAtOnce), bytes, row > 0});
+      combine({to, from + row * pitch, pitch, std::min(rows - row, kRowsAtOnce), bytes, row > 0},
+              lines_);
   }
 
   HWY_INLINE void strips(const FoldData& block, std::int64_t rows) {
@@ -151,6 +163,7 @@ class Across {
 
   const Fold& fold_;
   Prefetcher ahead_;
+  Combine wide_;
   std::int64_t lines_ = 0;  ///< To prefetch for each vector of a group of rows.
 };
 
@@ -239,15 +252,16 @@ class Along {
   }
 
   HWY_INLINE V block(const std::byte* from, std::int64_t bytes) {
-    prefetcher_.turn();
-    if (bytes < kGroup) return short_run(from, bytes);
-    V total = tree<Op, kRowsAtOnce>(kTag, from, kVector);
-    std::int64_t at = kGroup;
+    V total = identity<Op>(kTag);
+    std::int64_t at = 0;
     for (; at + kGroup <= bytes; at += kGroup) {
       prefetcher_.turn();
       total = Op()(kTag, total, tree<Op, kRowsAtOnce>(kTag, from + at, kVector));
     }
-    return at == bytes ? total : Op()(kTag, total, short_run(from + at, bytes - at));
+    if (at == bytes) return total;
+    prefetcher_.turn();
+    const V rest = short_run(from + at, bytes - at);
+    return at == 0 ? rest : Op()(kTag, total, rest);
   }
 
   HWY_INLINE void row(const std::byte* from, std::int64_t bytes, std::int64_t block_bytes) {
@@ -267,7 +281,7 @@ class Along {
 
 template <class Op, class... T>
 void add_reduction(Kernels& kernels, tb_op op, Types<T...> /*types*/) {
-  ((kernels.reductions[op][dtype_of<T>] = {Across<Op, T>::run, Along<Op, T>::run}), ...);
+  ((kernels.reductions[op][dtype_of<T>] = {Across::kernel<Op, T>, Along<Op, T>::run}), ...);
 }
 
 }  // namespace
@@ -283,7 +297,7 @@ void add_reductions(Kernels& kernels) {
   sums[DType::kComplex64].across = sums[DType::kFloat32].across;
   sums[DType::kComplex128].across = sums[DType::kFloat64].across;
   products[DType::kUInt64] = products[DType::kInt64];
-  products[DType::kComplex128].across = Across<ComplexMultiplyOp, double>::run;
+  products[DType::kComplex128].across = Across::kernel<ComplexMultiplyOp, double>;
 }
 
 }  // namespace tblob::core::TBLOB_ISA

@@ -14,7 +14,9 @@ def random_view(random, dtype):
     shape = random.integers(1, 6, random.integers(1, 5))
     values = random.integers(0 if dtype[0] in "bu" else -2, 3, 2 * shape).astype(dtype)
     steps = random.choice([-2, 2, 1], len(shape))
-    return values[tuple(slice(None, None, step) for step in steps)].transpose(random.permutation(len(shape)))
+    return values[tuple(slice(None, None, step) for step in steps)].transpose(
+        random.permutation(len(shape))
+    )
 
 
 def assert_close(tensor, expected):
