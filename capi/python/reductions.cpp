@@ -1,4 +1,6 @@
 // Reductions and scans, as functions and as methods of Tensor.
+#include "tblob/reductions.hpp"
+
 #include "binding.hpp"
 
 namespace tblob::python {
@@ -31,7 +33,7 @@ ReduceOptions along(nb::handle axis, nb::handle dtype = nb::none()) {
 
 Tensor run_reduction(tb_reduction kind, const Tensor& x, const ReduceOptions& how, nb::handle out,
                      const Options& options) {
-  const Tensor output = out.is_none() ? Tensor() : require_tensor(out);
+  Tensor output = out.is_none() ? Tensor() : require_tensor(out);
   const Unlocked unlocked({x});
   if (output.get() == nullptr) return reduce_new(kind, x, how, options);
   reduce(kind, output, x, how, options);

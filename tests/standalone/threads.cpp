@@ -25,14 +25,15 @@ bool use(const Tensor& shared, const Expr& expr, const Graph& graph) {
          graph.run_new({view})[0].item<int>({5}) == 3;
 }
 
-/// Each kind of call that threads divide: a mover, streamed ragged rows, and formulas.
+/// Each kind of call that threads divide: a mover, streamed ragged rows, formulas and reductions.
 bool workers_agree() {
   const Tensor x = Tensor::arange(0, 601 * 603).reshape({601, 603});
   const Tensor row = x.select(0, 1).slice(0, 0, 601);
   bool agree = true;
   for (const core::CacheSizes caches : {core::CacheSizes(), core::CacheSizes{1 << 16, 1 << 16}}) {
     core::machine().caches = caches;
-    for (const char* text : {"x", "x + x % 7 + row // 3"}) {
+    for (const char* text : {"x", "x + x % 7 + row // 3", "x - sum(x * row, axis=1, keepdims=True)",
+                             "cumulative_sum(x, axis=0) + argmax(x)"}) {
       const Expr expr(text, {"x", "row"});
       const std::vector inputs{x.transpose(), row};
       const Tensor alone = expr.run_new(inputs, {.threads = 1})[0];

@@ -1,5 +1,6 @@
 """Strided copies, casts, fused formulas and reductions on any DLPack tensor."""
 
+from tblob import _numpy  # noqa: F401
 from tblob._tblob import *  # noqa: F403
 from tblob._tblob import __version__ as __version__
 

@@ -71,12 +71,15 @@ def test_keywords_names_and_out():
     np.testing.assert_array_equal(out.T, x.sum(1))
 
 
-def test_numpys_functions_still_take_a_tensor():
+def test_numpys_functions_of_a_tensor_give_arrays():
     x = np.arange(6.0).reshape(2, 3)
     for name in REDUCTIONS:
         function = getattr(np, name)
         result = function(tblob.from_dlpack(x), axis=1)
+        assert type(result) is np.ndarray
         np.testing.assert_array_equal(result, function(x, axis=1))
+    assert np.amax(tblob.from_dlpack(x), initial=9) == 9
+    np.testing.assert_array_equal(np.concatenate([x, tblob.from_dlpack(x)]), np.vstack([x, x]))
 
 
 @pytest.mark.parametrize(
