@@ -30,8 +30,10 @@ test: $(VENV)/test.group
 	$(PYTEST) tests/python/test_numpy.py tests/python/test_docs.py
 
 # The Python package, and exchange with PyTorch, JAX, PyArrow and TVM FFI. These are large downloads.
+# The binding is the same with any kernels, so those for AVX-512 are not compiled again.
 test-python: all $(VENV)/test.group $(VENV)/interop.group
-	$(VENV)/bin/pip install --quiet --config-settings=build-dir=build/wheel .
+	$(VENV)/bin/pip install --quiet --config-settings=build-dir=build/wheel \
+	  --config-settings=cmake.define.TBLOB_ISAS=avx2 .
 	$(PYTEST) tests/python/test_torch.py tests/python/binding
 	cd build && ../$(VENV)/bin/python -m mypy --strict -p tblob
 

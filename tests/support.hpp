@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "kernels/machine.hpp"
+#include "memory/poison.hpp"
 #include "reference/checks.hpp"
 #include "tblob/tblob.hpp"
 
@@ -58,6 +59,12 @@ class Setting {
   core::Machine saved_;
   int saved_threads_;
 };
+
+/// Under AddressSanitizer, which is slow, the baseline is left to the fuzzers if there is another.
+inline std::span<const core::Kernels* const> tested_kernels() {
+  const auto all = core::supported_kernels();
+  return all.subspan(core::kPoisonedGap > 0 && all.size() > 1 ? 1 : 0);
+}
 
 /// The result of `compute()` with every optimisation off.
 template <class Compute>
@@ -151,4 +158,4 @@ inline void* unreadable() {
 
 #define CHECK_REFUSED(expression, status, text) \
   CHECK_THROWS_MATCHES(expression, tblob::Error, tblob::test::Refusal(status, text))
-#define EVERY_ISA() GENERATE(from_range(tblob::core::supported_kernels()))
+#define EVERY_ISA() GENERATE(from_range(tblob::test::tested_kernels()))

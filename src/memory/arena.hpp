@@ -67,7 +67,7 @@ class Arena {
   std::int64_t heap_bytes_ = 0;
   void* next_ = &local_;
   std::size_t left_ = sizeof(local_);
-  std::array<std::byte, 4 * kKiB> local_;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::array<std::byte, 5 * kKiB> local_;  // NOLINT(cppcoreguidelines-pro-type-member-init)
 };
 
 }  // namespace tblob::core
