@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "program/op_table.hpp"
+
 namespace tblob::core {
 namespace {
 
