@@ -59,8 +59,9 @@ Binding Assembler::add_local(std::int64_t bytes) {
 }
 
 const Pass& Assembler::make_pass(const Program& program, const Domain& domain, Target target,
-                                 bool may_share, const Program* after_callback) {
+                                 bool may_share, const Program* after_callback, Fold* fed) {
   PassMaker maker(program, after_callback, domain, machine_, call_.arena);
+  if (fed != nullptr) maker.feed(*fed);
   if (may_share && maker.is_large()) target.threads = team();
   // Passes take turns, so the regions of each start just after the temporaries.
   ScratchLayout scratch = locals_;

@@ -31,9 +31,9 @@ class Assembler {
   /// Makes room for a second set of the local temporaries, and returns how far on it lies.
   std::int64_t double_locals() { return std::exchange(locals_.bytes, 2 * locals_.bytes); }
 
-  /// With `may_share`, the pass may be planned for several threads.
+  /// With `may_share`, the pass may be planned for several threads. See PassMaker for the rest.
   const Pass& make_pass(const Program& program, const Domain& domain, Target target, bool may_share,
-                        const Program* after_callback = nullptr);
+                        const Program* after_callback = nullptr, Fold* fed = nullptr);
   void add_phase(const Phase& phase);
   /// A phase without slabs.
   void add_phase(const Step& step);

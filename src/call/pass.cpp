@@ -7,6 +7,8 @@ namespace {
 
 /// Nothing is known of a caller's kernel. This is about the cost of a math function.
 constexpr std::int64_t kCallbackCost = 32;
+/// In a row of fewer blocks, a ragged end costs more than the trees of the others save.
+constexpr std::int64_t kLeastRaggedGroups = 6;
 
 Rate rate_of(Access access) {
   if (access == Access::kOnce) return Rate::kOnce;
@@ -47,6 +49,28 @@ PassMaker::PassMaker(const Program& program, const Program* after_callback, cons
     work_ = {Route::kCallback, work_.block, work_.cost + kCallbackCost};
 }
 
+void PassMaker::feed(Fold& fold) {
+  const std::int64_t group = work_.block;
+  if (!machine_.optimize || work_.route != Route::kStages ||
+      lowered_.width != itemsize(fold.dtype) || (fold.block % group != 0 && fold.rows > fold.block))
+    return;
+  if (fold.rows % group != 0) {
+    if (fold.rows < kLeastRaggedGroups * group || space_.extents[0] % fold.rows != 0) return;
+    space_.split_first_axis(fold.rows);
+  }
+  fed_ = &fold;
+}
+
+/// Whether the routine's whole blocks are exactly the fold's whole groups of vectors.
+bool PassMaker::has_whole_groups(const Pass& pass) const {
+  const Plan& plan = pass.plan;
+  if (plan.access[0] != Access::kInPlace || plan.shift != 0) return false;
+  if (fed_->rows % work_.block != 0)
+    return plan.column_axes == 1 && (plan.tile[0] == fed_->rows || plan.tile[0] % work_.block == 0);
+  return std::all_of(pass.tables.shapes.begin(), pass.tables.shapes.end(),
+                     [&](const TileShape& shape) { return shape.columns % work_.block == 0; });
+}
+
 Pass& PassMaker::make(const Target& target, ScratchLayout& scratch) {
   Pass& pass = arena_.make<Pass>();
   if (work_.route != Route::kMove) {
@@ -62,8 +86,13 @@ Pass& PassMaker::make(const Target& target, ScratchLayout& scratch) {
     }
   }
   pass.tiles = pass.plan.tile_count();
+  pass.cost = work_.cost + 2 * std::max(lowered_.width, pass.plan.space.itemsizes[0]);
   pass.tables = make_tables(pass.plan, machine_.kernels->shuffle, arena_);
   pass.dtypes = arena_.copy<DType>(domain_.dtypes);
+  if (fed_ != nullptr && has_whole_groups(pass)) {
+    fed_->has_trees = true;
+    lowered_.store_tree = machine_.kernels->reductions[fed_->op][fed_->dtype].store_tree;
+  }
   if (!pass.plan.is_copy()) add_routines(pass);
   lay_out_scratch(pass, scratch);
   return pass;

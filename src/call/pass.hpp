@@ -17,12 +17,17 @@ class PassMaker {
   /// Whether more than one thread would have enough to do.
   bool is_large() const { return useful_threads(space_, work_) > 1; }
 
+  /// For an output that only this reduction along its rows reads. If the pass can do the trees, it
+  /// will, and make() then sets Fold::has_trees.
+  void feed(Fold& fold);
+
   /// The pass's regions are added to `scratch`.
   Pass& make(const Target& target, ScratchLayout& scratch);
 
  private:
   void lower_program();
   bool plan_stages(Pass& pass, Space space, const Target& target);
+  bool has_whole_groups(const Pass& pass) const;
   void add_routines(Pass& pass) const;
   void lay_out_scratch(Pass& pass, ScratchLayout& scratch) const;
 
@@ -35,6 +40,7 @@ class PassMaker {
   Work work_;
   Lowered lowered_;
   detail::SmallVector<InputAccess, 8> inputs_;
+  Fold* fed_ = nullptr;
 };
 
 }  // namespace tblob::core

@@ -1,14 +1,39 @@
 #include "call/prepare_reductions.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "call/assembler.hpp"
+#include "passes/narrow.hpp"
 #include "plan/folds.hpp"
 #include "plan/lines.hpp"
 #include "plan/tasks.hpp"
 
 namespace tblob::core {
 namespace {
+
+/// A step with this much of a slab's time keeps the hardware's prefetcher busy, if it reads in
+/// order. That is up to a fifth faster than ours, for a plain sum.
+constexpr double kSteadyShare = 0.9;
+/// The lanes of a block that is reduced along take as long to combine as so many vectors.
+constexpr double kBlockEndVectors = 6;
+
+/// As the bytes that additions would get through.
+double time_of(const Step& step, std::int64_t elements, std::int64_t vector_bytes) {
+  if (step.is_same_on_every_slab) return 0;
+  const auto count = static_cast<double>(elements);
+  if (step.pass != nullptr) return count * static_cast<double>(step.pass->cost);
+  const Fold& fold = *step.fold;
+  const double bytes = count * static_cast<double>(itemsize(fold.dtype));
+  if (!fold.is_along) return bytes;
+  const double ends = count / static_cast<double>(fold.block) * kBlockEndVectors *
+                      static_cast<double>(vector_bytes);
+  return bytes / (fold.has_trees ? kRowsAtOnce : 1) + std::min(ends, bytes);
+}
+
+bool reads_in_order(const Step& step) {
+  return step.fold != nullptr ? step.fold->is_along : step.pass->plan.space.rank() == 1;
+}
 
 /// Prepares the phases of one job.
 class JobPreparer {
@@ -97,26 +122,55 @@ class JobPreparer {
     return task.goal != nullptr ? task.goal->level->source : buffer(task.operands[0]).grid;
   }
 
-  Step make_step(const Task& task, const Shape& box, const Slabs& slabs, bool may_share) {
+  Domain domain_of(const Task& task, const Shape& box) const {
     Domain domain{grid_of(task).extents(box), 1};
-    detail::SmallVector<Binding, 8> bindings;
-    for (const int number : task.operands) {
+    for (const int number : task.operands)
       domain.add(strides_of(number, box), buffer(number).dtype);
-      bindings.push_back(bind(number, slabs));
+    return domain;
+  }
+
+  /// Null unless the task is a level.
+  Fold* make_fold(const Task& task, const Shape& box) {
+    if (task.goal == nullptr) return nullptr;
+    return new (arena_.take<Fold>(1).data())
+        Fold(compile_fold(job_.program[task.goal->value].opcode, *task.goal->level,
+                          domain_of(task, box), *machine_.kernels, arena_));
+  }
+
+  /// The reduction along rows that alone reads a pass's result, if there is one.
+  Fold* fold_fed_by(const Task& pass, const std::vector<Task>& tasks,
+                    std::span<Fold* const> folds) const {
+    Fold* fed = nullptr;
+    for (std::size_t i = 0; i < tasks.size(); ++i) {
+      const BufferList& operands = tasks[i].operands;
+      if (std::find(operands.begin() + 1, operands.end(), pass.operands[0]) == operands.end())
+        continue;
+      if (fed != nullptr || folds[i] == nullptr || !folds[i]->is_along ||
+          job_.program[tasks[i].goal->value].opcode != kReduce)
+        return nullptr;
+      fed = folds[i];
     }
+    return fed;
+  }
+
+  /// `fold` is a level's own, or that which a pass feeds.
+  Step make_step(const Task& task, const Shape& box, const Slabs& slabs, bool may_share,
+                 Fold* fold = nullptr) {
+    detail::SmallVector<Binding, 8> bindings;
+    for (const int number : task.operands) bindings.push_back(bind(number, slabs));
     Step step{.operands = arena_.copy<Binding>(bindings)};
     step.is_same_on_every_slab = std::all_of(slabs.axes.begin(), slabs.axes.end(), [&](int axis) {
       return grid_of(task).grain[axis] == 0;
     });
     if (task.goal != nullptr) {
-      step.fold = &compile_fold(job_.program[task.goal->value].opcode, *task.goal->level, domain,
-                                *machine_.kernels, arena_);
+      step.fold = fold;
       return step;
     }
     Target target{.caches = machine_.caches, .may_stream = false};
     if (const Binding& result = bindings[0]; result.home == Binding::Home::kTensor)
       target = {machine_.caches, 1, addresses_[result.number] + result.region.offset, slabs.count};
-    step.pass = &assembler_.make_pass(task.program, domain, target, may_share);
+    step.pass =
+        &assembler_.make_pass(task.program, domain_of(task, box), target, may_share, nullptr, fold);
     return step;
   }
 
@@ -140,32 +194,30 @@ class JobPreparer {
     return fits && slabs.count > 1 ? chosen : BufferList();
   }
 
-  /// Gives each step a share of the lines to prefetch that matches its time.
-  void share_lines(const std::vector<Task>& tasks, const Shape& box, std::span<Step> steps,
-                   std::int64_t lines) const {
-    std::vector<double> times;
-    double total = 0;
-    for (std::size_t i = 0; i < tasks.size(); ++i) {
-      int cost = tasks[i].goal != nullptr ? 1 : 2;
-      for (const Instruction& instruction : tasks[i].program.code) cost += instruction.cost();
-      const std::int64_t count =
-          steps[i].is_same_on_every_slab ? 0 : Domain{grid_of(tasks[i]).extents(box)}.count();
-      total += times.emplace_back(static_cast<double>(count) * cost);
-    }
-    for (std::size_t i = 0; i < tasks.size() && lines > 0; ++i)
-      steps[i].lines = std::llround(static_cast<double>(lines) * times[i] / total);
-  }
-
   SlabShape make_shape(const std::vector<Task>& tasks, const Shape& box, const Slabs& slabs,
                        const BufferList& prefetched) {
+    std::vector<Step> steps;
+    steps.reserve(tasks.size());
+    detail::SmallVector<Fold*, 16> folds;
+    for (const Task& task : tasks) folds.push_back(make_fold(task, box));
+    for (const Task& task : tasks) {
+      Fold* const fold =
+          task.goal != nullptr ? folds[steps.size()] : fold_fed_by(task, tasks, folds);
+      steps.push_back(make_step(task, box, slabs, false, fold));
+    }
+    detail::SmallVector<double, 16> times;
+    for (std::size_t i = 0; i < tasks.size(); ++i)
+      times.push_back(time_of(steps[i], Domain{grid_of(tasks[i]).extents(box)}.count(),
+                              machine_.kernels->vector_bytes));
+    const double total = std::accumulate(times.begin(), times.end(), 0.0);
     LineLister lister(box, arena_);
     for (int i = 0; i < std::ssize(prefetched); ++i)
       lister.add(i, itemsize(buffer(prefetched[i]).dtype), strides_of(prefetched[i], box));
-    const std::span<const Line> lines = lister.lines();
-    std::vector<Step> steps;
-    steps.reserve(tasks.size());
-    for (const Task& task : tasks) steps.push_back(make_step(task, box, slabs, false));
-    share_lines(tasks, box, steps, std::ssize(lines));
+    const bool is_steady =
+        lister.are_runs_whole() && times[0] >= kSteadyShare * total && reads_in_order(steps[0]);
+    const Lines lines = is_steady ? Lines() : lister.lines();
+    for (std::size_t i = 0; i < tasks.size() && lines.count() > 0; ++i)
+      steps[i].lines = std::llround(static_cast<double>(lines.count()) * times[i] / total);
     return {arena_.copy<Step>(steps), lines};
   }
 
@@ -208,7 +260,7 @@ void prepare_reductions(const Program& program, std::span<const Layout> outputs,
                         std::span<const std::uintptr_t> output_addresses, int threads,
                         const Machine& machine, PreparedCall& call) {
   Assembler assembler(call, machine, threads);
-  Jobs jobs = make_jobs(program, outputs, inputs);
+  Jobs jobs = make_jobs(machine.optimize ? narrow_extremes(program) : program, outputs, inputs);
   std::vector<Binding> holders;
   while (holders.size() < outputs.size() + inputs.size())
     holders.push_back({Binding::Home::kTensor, static_cast<int>(holders.size())});

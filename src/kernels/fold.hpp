@@ -12,6 +12,7 @@
 #include <span>
 
 #include "kernels/prefetcher.hpp"
+#include "kernels/stage.hpp"
 #include "tblob/dtype.hpp"
 
 namespace tblob::core {
@@ -56,7 +57,7 @@ struct Fold {
   FoldKernel kernel = nullptr;
   std::int64_t rows = 1;
   std::int64_t block = 1;  ///< In rows. The last may be shorter.
-  std::int64_t width = 0;  ///< Of a row of the source, in bytes.
+  std::int64_t width = 0;  ///< Of a row of `dtype`, in bytes.
   /// From one row to the next; for an operand with one row a block, from one block to the next.
   FoldSteps pitch{};
   /// This many rows, which then are adjacent, have accumulators of their own until the block ends.
@@ -66,6 +67,12 @@ struct Fold {
   std::span<const FoldAxis> outer{};  ///< The kernel runs once for each index of these.
   std::int64_t weight = 0;            ///< What each row of a search's block adds to the index.
   bool is_exclusive = false;          ///< A scan's result leaves its own element out.
+  /// The pass that wrote the source has done the trees: of each whole group of 8 vectors in a
+  /// block, only the first holds anything, and that is their combination.
+  bool has_trees = false;
+  /// The sheets are adjacent rows of 3, such as points or pixels, to be combined from left to
+  /// right.
+  bool has_triples = false;
 
   // For explain().
   const char* name = nullptr;
@@ -77,6 +84,13 @@ struct Fold {
 struct FoldKernels {
   FoldKernel across = nullptr;
   FoldKernel along = nullptr;
+  StageFunction store_tree = nullptr;  ///< Of a reduction: see Fold::has_trees.
 };
+
+/// Whether a sum across rows can widen its source as it reads it.
+constexpr bool is_widened_by_sums(DType source, DType sum) {
+  if (sum == DType::kInt32) return is_kind(source, kIntegers) && itemsize(source) <= 2;
+  return sum == DType::kFloat32 && (source == DType::kFloat16 || source == DType::kBFloat16);
+}
 
 }  // namespace tblob::core

@@ -105,6 +105,7 @@ struct Kernels {
   /// By the operation that combines two elements.
   std::array<ByDType<FoldKernels>, TB_OP_MAXIMUM + 1> reductions{};
   std::array<ByDType<FoldKernels>, TB_OP_MULTIPLY + 1> scans{};
+  ByDType<FoldKernel> widening_sums{};  ///< Across rows, by the source.
   ByDType<FoldKernels> searches{};
 
   std::array<MoveKernel, kMoverCount> movers{};

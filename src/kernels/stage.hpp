@@ -40,9 +40,10 @@ enum : Opcode {
   kLoadElement,
   kLoadShuffled,
   kStore,
-  kSpill,  ///< Saves the registers in the frame.
-  kKeep,   ///< Saves their first element in the frame, as a scalar.
-  kPause,  ///< Returns to the driver. With kResume, it bounds the depth of calls.
+  kStoreTree,  ///< Combines the registers for a reduction: see Fold::has_trees.
+  kSpill,      ///< Saves the registers in the frame.
+  kKeep,       ///< Saves their first element in the frame, as a scalar.
+  kPause,      ///< Returns to the driver. With kResume, it bounds the depth of calls.
   kResume,
   kEnd,
 };
@@ -61,6 +62,7 @@ struct alignas(kCacheLine) Frame {
   std::int64_t live;                                       ///< The block's elements that matter.
   std::int64_t origin;  ///< The column at which a stage's `at` is 0, for shuffled loads.
   bool streams;         ///< Stores bypass the cache.
+  bool is_edge;         ///< Only a part of the block will be kept.
   std::array<std::byte*, 1 + kMaxOperands> ports;
 };
 

@@ -17,6 +17,10 @@ Lowered lower(const Program& program, std::span<const bool> varies, const Machin
   code = use_masks(code);
   code = chain_casts(code);
   code = select_operations(code, machine.optimize);
+  // Each reader already knows the dtype in which it takes the bits.
+  code = rewrite(code, [](Program& out, const Instruction& next) {
+    return next.opcode == kBitCast ? next.slots[0] : out.add(next);
+  });
   code = machine.optimize ? share(code) : extract(code, code.results);
 
   const auto widen = [&](Value value) {

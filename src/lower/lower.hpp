@@ -12,6 +12,7 @@ struct Lowered {
   std::int64_t width = 1;
   /// The time per element, as the bytes that additions would get through in it.
   std::int64_t cost = 0;
+  StageFunction store_tree = nullptr;  ///< If set, it stores the only result: see Fold::has_trees.
 
   std::int64_t block(const Kernels& kernels) const {
     return kRegisters * kernels.vector_bytes / width;

@@ -28,6 +28,7 @@ class Scheduler {
   Scheduler(const Lowered& lowered, std::span<const InputAccess> inputs, const Machine& machine)
       : program_(lowered.program),
         inputs_(inputs),
+        store_tree_(lowered.store_tree),
         width_(lowered.width),
         block_(lowered.block(*machine.kernels)),
         machine_(machine),
@@ -304,7 +305,7 @@ class Scheduler {
     const Place to = in_operand(output, program_.dtype(result));
     if (program_[result].opcode != kJoin) {
       bring(result);
-      emit(nullptr, kStore, result, to);
+      emit(store_tree_, store_tree_ != nullptr ? kStoreTree : kStore, result, to);
       return release(result);
     }
     const auto [re, im, unused] = program_[result].slots;
@@ -327,6 +328,7 @@ class Scheduler {
 
   const Program& program_;
   std::span<const InputAccess> inputs_;
+  StageFunction store_tree_;
   std::int64_t width_;
   std::int64_t block_;
   const Machine& machine_;

@@ -147,8 +147,7 @@ void Execution::run_slabs(const Workplace& place, int thread) {
     if (Slab& next = slabs[(number + 1) % 2]; number + 1 < end) {
       find_slab(number + 1, next);
       find_operands(phase_->prefetched, next, starts);
-      const std::span<const Line> lines = next.shape->lines;
-      ahead = {lines.data(), lines.data() + lines.size(), starts.data()};
+      ahead = {next.shape->lines, starts.data()};
     }
     const Slab& slab = slabs[number % 2];
     for (const Step& step : slab.shape->steps) {

@@ -25,6 +25,7 @@ struct CallbackSteps {
 struct Pass {
   Plan plan;
   std::int64_t tiles = 1;
+  std::int64_t cost = 0;  ///< As Lowered::cost, with its loads and stores.
   Tables tables;
   /// For Route::kCallback, its only input is the kernel's result.
   Routine routine;
@@ -61,7 +62,7 @@ struct Step {
 /// What is done on the slabs of one shape.
 struct SlabShape {
   std::span<const Step> steps{};
-  std::span<const Line> lines{};  ///< What to prefetch of Phase::prefetched.
+  Lines lines{};  ///< What to prefetch of Phase::prefetched.
 };
 
 /// An axis along which a phase goes from slab to slab.

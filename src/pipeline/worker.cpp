@@ -42,9 +42,8 @@ void Worker::run(std::int64_t first_tile, std::int64_t end_tile, Prefetcher late
     ahead_ = later.take(later.done() ? 0 : later.lines() / (end_tile - tile));
     if (tile + 1 < end_tile) {
       cursor.advance();
-      const std::span<const Line> lines = cursor.shape().lines;
-      if (!lines.empty())
-        ahead_ = {lines.data(), lines.data() + lines.size(), cursor.starts().data()};
+      if (const Lines& lines = cursor.shape().lines; lines.count() > 0)
+        ahead_ = {lines, cursor.starts().data()};
     }
     run_tile(shape, starts.data());
   }

@@ -32,15 +32,17 @@ void choose_kernel(Fold& fold, Opcode opcode, tb_op op, const Kernels& kernels) 
 
 }  // namespace
 
-const Fold& compile_fold(Opcode opcode, const Level& level, const Domain& operands,
-                         const Kernels& kernels, Arena& arena) {
+Fold compile_fold(Opcode opcode, const Level& level, const Domain& operands, const Kernels& kernels,
+                  Arena& arena) {
   Fold fold{.block = level.rows,
             .interleave = level.interleave,
             .weight = level.weight,
             .is_exclusive = level.is_exclusive,
-            .dtype = operands.dtypes[1],
+            .has_triples = level.has_triples,
+            .dtype = operands.dtypes[opcode == kLocate ? 1 : 0],
             .is_along = level.is_along};
   choose_kernel(fold, opcode, level.op, kernels);
+  if (operands.dtypes[1] != fold.dtype) fold.kernel = kernels.widening_sums[operands.dtypes[1]];
   AxisSet in_block = 0;
   for (const int axis : level.axes) {
     in_block |= AxisSet{1} << axis;
@@ -66,13 +68,16 @@ const Fold& compile_fold(Opcode opcode, const Level& level, const Domain& operan
   fold.width = loops[0].extent * itemsize(fold.dtype);
   std::span<const FoldAxis> outer = std::span(loops).subspan(1);
   const bool needs_adjacent_results = opcode == kReduce && fold.is_along;
-  if (!outer.empty() && (!needs_adjacent_results ||
-                         outer[0].steps.result == ceil_div(fold.rows, fold.block) * fold.width)) {
+  const bool has_gaps =
+      fold.has_triples && !outer.empty() && outer[0].steps.source != 3 * fold.width;
+  if (!outer.empty() && !has_gaps &&
+      (!needs_adjacent_results ||
+       outer[0].steps.result == ceil_div(fold.rows, fold.block) * fold.width)) {
     fold.sheets = outer[0];
     outer = outer.subspan(1);
   }
   fold.outer = arena.copy<FoldAxis>(outer);
-  return arena.copy<Fold>({&fold, 1})[0];
+  return fold;
 }
 
 }  // namespace tblob::core

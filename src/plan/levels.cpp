@@ -1,5 +1,7 @@
 #include "plan/levels.hpp"
 
+#include <numeric>
+
 #include "kernels/fold.hpp"
 #include "passes/share.hpp"
 
@@ -31,14 +33,17 @@ class LevelMaker {
     op_ = combination.op;
     Partial x{instruction.slots[0], {Shape(extents_.size(), 0), combination.order}, {}};
     for (const int axis : combination.order) x.grid.grain[axis] = 1;
-    if (out_[x.value].opcode == kInput)
-      x.strides = domain_.strides_of(domain_.outputs + out_[x.value].source);
+    x.strides = strides_of(x.value);
     if (instruction.opcode == kScan) return scan(x, combination.axes[0]);
     return instruction.opcode == kLocate ? locate(x, combination.axes)
                                          : reduce(x, combination.axes);
   }
 
  private:
+  Strides strides_of(Value value) const {
+    if (out_[value].opcode != kInput) return {};
+    return domain_.strides_of(domain_.outputs + out_[value].source);
+  }
   std::int64_t size_of(const Partial& x) const { return itemsize(out_.dtype(x.value)); }
   bool is_complex(const Partial& x) const { return is_kind(out_.dtype(x.value), kComplexKind); }
 
@@ -99,8 +104,10 @@ class LevelMaker {
                 .granule = x.grid.grain};
     const std::span<const int> columns = inside(x.grid.order, group.back());
     if (!is_along && may_interleave) {
-      level.interleave = std::min(ceil_div(kInterleavedBytes, count(x.grid, columns) * size_of(x)),
-                                  ceil_div(count(x.grid, group), kRowsAtOnce));
+      // A power of 2 of rows is more often whole vectors.
+      const auto ways = std::bit_ceil<std::uint64_t>(
+          ceil_div(kInterleavedBytes, count(x.grid, columns) * size_of(x)));
+      level.interleave = std::min<std::int64_t>(ways, ceil_div(count(x.grid, group), kRowsAtOnce));
     }
     for (const int axis : level.interleave > 1 ? columns : std::span<const int>())
       level.granule[axis] = extents_[axis];
@@ -108,7 +115,11 @@ class LevelMaker {
     for (std::size_t i = group.size(); i-- > 0 && 2 * level.rows <= most;) {
       const int axis = group[i];
       const std::int64_t extent = x.grid.extent(axis, extents_);
-      const std::int64_t length = std::min(extent, most / level.rows);
+      std::int64_t length = std::min(extent, most / level.rows);
+      // Whole groups of vectors have no ends to mask, and stages can combine them.
+      const std::int64_t group_rows = kRowsAtOnce * vector_ / size_of(x);
+      const std::int64_t step = group_rows / std::gcd(group_rows, level.rows);
+      if (is_along && length < extent && length >= step) length -= length % step;
       level.axes.insert(0, axis);
       level.rows *= length;
       level.granule[axis] = level.blocks.grain[axis] =
@@ -127,8 +138,16 @@ class LevelMaker {
     return value;
   }
 
-  Partial fold(const Partial& x, const Level& level) {
-    return {emit(kReduce, out_.dtype(x.value), level, {x.value}), level.blocks,
+  Partial fold(const Partial& x, Level level) {
+    Value source = x.value;
+    if (const Instruction& cast = out_[source];
+        op_ == TB_OP_ADD && !level.is_along && cast.opcode == kCast &&
+        is_widened_by_sums(cast.argument_dtype, cast.dtype) &&
+        is_readable({cast.slots[0], level.source, strides_of(cast.slots[0])}, level)) {
+      source = cast.slots[0];
+      level.is_staged = false;
+    }
+    return {emit(kReduce, out_.dtype(x.value), level, {source}), level.blocks,
             level.blocks.dense_strides(extents_, size_of(x))};
   }
 
@@ -155,18 +174,35 @@ class LevelMaker {
     return best;
   }
 
+  /// Whether a block's sum is an integer that 32 bits hold, which take fewer instructions. That of
+  /// bytes is exact in float32 too.
+  static bool has_small_sums(const Instruction& term) {
+    if (term.opcode != kCast || !is_kind(term.argument_dtype, kWhole)) return false;
+    return itemsize(term.argument_dtype) <= (is_kind(term.dtype, kIntegers) ? 2 : 1) &&
+           (is_kind(term.dtype, kIntegers) || term.dtype == DType::kFloat32);
+  }
+
+  /// Adjacent rows of 3 need not be split into planes, and give the same bits.
+  Level with_triples(const Partial& x, const Axes& group, const Level& by_planes) const {
+    if (by_planes.is_along || count(x.grid, group) != 3 || group.back() != x.grid.order.back() ||
+        is_complex(x))
+      return by_planes;
+    Level level = cut(x, group, true, false);
+    level.has_triples = true;
+    const std::span<const int> order = x.grid.order;
+    level.is_staged = level.is_staged ||
+                      !is_run(x, order.last(std::min<std::size_t>(order.size(), 2)), size_of(x));
+    return level;
+  }
+
   Value reduce(Partial x, const Axes& axes) {
     const DType dtype = out_.dtype(x.value);
-    // A block of small integers has a sum that fits 32 bits, which doubles the lanes.
-    if (const Instruction cast = out_[x.value];
-        op_ == TB_OP_ADD && cast.opcode == kCast && is_kind(dtype, kIntegers) &&
-        is_kind(cast.argument_dtype, kWhole) && itemsize(cast.argument_dtype) <= 2) {
-      x.value = out_.cast(cast.slots[0], DType::kInt32);
-    }
+    if (op_ == TB_OP_ADD && has_small_sums(out_[x.value]))
+      x.value = out_.cast(out_[x.value].slots[0], DType::kInt32);
     std::int64_t combined = 1;
     for (Axes group; !(group = largest_group(x.grid, axes)).empty();) {
       // Splitting does not pay for the few partial results of long rows.
-      const Level level = cut_rows(x, group, combined <= kMostPlanes);
+      const Level level = with_triples(x, group, cut_rows(x, group, combined <= kMostPlanes));
       x = fold(x, level);
       combined *= level.rows;
       if (out_.dtype(x.value) != dtype) x = {out_.cast(x.value, dtype), x.grid, {}};

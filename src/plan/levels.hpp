@@ -44,6 +44,7 @@ struct Level {
   std::int64_t rows = 1;  ///< In a block.
   std::int64_t interleave = 1;
   bool is_along = false;
+  bool has_triples = false;
   /// The kernel cannot read the source where it lies, so a pass must first write it densely.
   bool is_staged = false;
   std::int64_t weight = 0;

@@ -5,6 +5,8 @@ namespace {
 
 /// Several sequences of addresses at once keep more of the memory's banks busy than one.
 constexpr std::int64_t kPrefetchStreams = 4;
+/// A run's last group overlaps the one before, which wastes too much of a shorter run.
+constexpr std::int64_t kLeastGroupedRun = 1024;
 
 }  // namespace
 
@@ -27,23 +29,27 @@ void LineLister::add(int operand, std::int64_t itemsize, const Strides& strides)
   runs_.push_back({operand, enumerate(apart, origin, arena_), bytes});
 }
 
-std::span<const Line> LineLister::lines() const {
+Lines LineLister::lines() const {
+  const bool are_groups = std::all_of(
+      runs_.begin(), runs_.end(), [](const Runs& own) { return own.bytes >= kLeastGroupedRun; });
+  const std::int64_t group = are_groups ? Lines::kGroup : 1;
   std::int64_t count = 0;
-  for (const Runs& own : runs_) count += std::ssize(own.starts) * own.lines_each();
+  for (const Runs& own : runs_) count += std::ssize(own.starts) * ceil_div(own.lines_each(), group);
   // Dealt into the list so that it takes in turn from each of a few equal parts.
-  const std::span<Line> lines = arena_.take<Line>(count);
+  const std::span<Line> entries = arena_.take<Line>(count);
   std::int64_t stream = 0;
   std::int64_t at = 0;
   for (const Runs& own : runs_) {
+    const std::int64_t last = own.bytes - 1 - (group - 1) * kCacheLine;
     for (const Offsets start : own.starts) {
-      for (std::int64_t line = 0; line < own.lines_each(); ++line) {
-        lines[at] = {own.operand, start.from + std::min(line * kCacheLine, own.bytes - 1)};
+      for (std::int64_t line = 0; line < own.lines_each(); line += group) {
+        entries[at] = {own.operand, start.from + std::min(line * kCacheLine, last)};
         at += kPrefetchStreams;
         if (at >= count) at = ++stream;
       }
     }
   }
-  return lines;
+  return {entries, are_groups};
 }
 
 }  // namespace tblob::core

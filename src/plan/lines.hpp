@@ -11,7 +11,12 @@ class LineLister {
 
   /// The strides are in bytes.
   void add(int operand, std::int64_t itemsize, const Strides& strides);
-  std::span<const Line> lines() const;
+  Lines lines() const;
+  /// Whether each operand's part is a single run.
+  bool are_runs_whole() const {
+    return std::all_of(runs_.begin(), runs_.end(),
+                       [](const Runs& own) { return own.starts.size() == 1; });
+  }
 
  private:
   /// An operand's part of the box, as runs within which no cache line is skipped.

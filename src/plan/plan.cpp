@@ -276,9 +276,11 @@ void choose_walk(Plan& plan) {
   }
 }
 
-/// The hardware's prefetcher follows a sequential call, up to a fifth faster than with our help.
-void choose_prefetches(Plan& plan) {
-  const bool needs_help = plan.traffic != Traffic::kCached && !is_sequential(plan.space);
+/// A slab's inputs have been prefetched with the slab before it.
+void choose_prefetches(Plan& plan, const Target& target) {
+  const bool is_followed =
+      (target.caches.follows_streams || target.repeats > 1) && is_sequential(plan.space);
+  const bool needs_help = plan.traffic != Traffic::kCached && !is_followed;
   for (int operand = 0; operand < plan.space.operands && needs_help; ++operand) {
     if (plan.access[operand] < Access::kStreamed && plan.space.footprint(operand) > kResidentBytes)
       plan.prefetched.push_back(operand);
@@ -326,7 +328,7 @@ Plan make_plan(Space space, const Work& work, const Target& target) {
   plan.threads = static_cast<int>(std::min<std::int64_t>(threads, plan.tile_count()));
   choose_access(plan, work, target);
   choose_walk(plan);
-  choose_prefetches(plan);
+  choose_prefetches(plan, target);
   plan.shares = choose_shares(plan);
   return plan;
 }

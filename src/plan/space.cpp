@@ -42,6 +42,13 @@ Space Space::of(const Domain& domain) {
   return space;
 }
 
+void Space::split_first_axis(std::int64_t extent) {
+  if (extent == extents[0]) return;
+  extents.insert(1, std::exchange(extents[0], extent) / extent);
+  for (int operand = 0; operand < operands; ++operand)
+    strides.insert(operands + operand, stride(0, operand) * extent);
+}
+
 Axes Space::fastest_axes(int operand) const {
   Axes axes;
   for (int axis = 0; axis < rank(); ++axis) {

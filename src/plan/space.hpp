@@ -25,6 +25,9 @@ struct Space {
   /// For a domain that is not empty.
   static Space of(const Domain& domain);
 
+  /// Makes two of axis 0, whose extent is a multiple of this one.
+  void split_first_axis(std::int64_t extent);
+
   int rank() const { return static_cast<int>(extents.size()); }
   std::int64_t count() const { return detail::product(extents, 0, rank()); }
   std::int64_t stride(int axis, int operand) const { return strides[axis * operands + operand]; }

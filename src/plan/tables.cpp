@@ -93,7 +93,7 @@ class ShapeCompiler {
     placed.sheets = enumerate(outer, {}, arena_);
   }
 
-  std::span<const Line> lines_to_prefetch() const {
+  Lines lines_to_prefetch() const {
     LineLister lister(tile_, arena_);
     for (const int operand : plan_.prefetched)
       lister.add(operand, space_.itemsizes[operand], strides_of(operand));

@@ -22,7 +22,7 @@ struct TileShape {
   std::int64_t sheets = 1;
   bool is_one_move = false;  ///< The input's move goes straight to the output.
   std::span<const TileOperand> operands;
-  std::span<const Line> lines;  ///< What to prefetch, in the order in which to do it.
+  Lines lines;  ///< What to prefetch, in the order in which to do it.
 };
 
 struct Tables {

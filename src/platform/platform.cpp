@@ -60,6 +60,10 @@ double quota_in(const std::string& folder) {
 
 CacheSizes read_cache_sizes() {
   CacheSizes sizes;
+#ifdef __x86_64__
+  __builtin_cpu_init();
+  sizes.follows_streams = !__builtin_cpu_is("amd");
+#endif
   // sysfs, because sysconf gives 0 on Arm and the sum over all dies on AMD.
   for (int index = 0; index < 6; ++index) {
     const std::string folder = "/sys/devices/system/cpu/cpu0/cache/index" + std::to_string(index);

@@ -5,7 +5,7 @@
 namespace tblob::core {
 
 int Instruction::cost() const {
-  if (is_leaf()) return 0;
+  if (is_leaf() || opcode == kBitCast) return 0;
   return opcode < kOpCount ? kOps[opcode].traits.cost : 1;
 }
 

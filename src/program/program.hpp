@@ -27,6 +27,7 @@ enum : Opcode {
   kConstant,          ///< `bytes`.
   kCast,
   kSaturatingCast,
+  kBitCast,        ///< The same bits as another real dtype of their size.
   kConstantPower,  ///< Its argument to the power of the float64 in `bytes`: see passes/powers.hpp.
   kMultiplyHigh,   ///< The upper half of the product of two unsigned integers.
   // These three combine elements with the operation `source`, along Instruction::axes(). Their

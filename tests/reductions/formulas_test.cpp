@@ -42,6 +42,8 @@ std::vector<Statements> formulas_along(const std::string& axis) {
       {{"m", "max(x" + kept}, {"p", "exp(x - m)"}, {"s", "sum(p" + kept}, {"y", "p / s"}},
       {{"m", "mean(x" + kept}, {"v", "var(x" + kept}, {"y", "(x - m) / sqrt(v + 1e-5) * w"}},
       {{"a", "abs(x)"}, {"m", "max(a" + kept}, {"y", "int8(round(x * (127 / m)))"}},
+      {{"b", "bfloat16(x)"}, {"a", "abs(float64(b))"}, {"m", "max(a" + kept}, {"y", "m + min(a)"}},
+      {{"d", "x > w"}, {"y", "count_nonzero(d" + dropped}},
       {{"d", "(x - w) ** 2"}, {"y", "sum(d" + dropped}},
       {{"d", "float32(float64(x) * 3)"}, {"s", "sum(d" + dropped}, {"y", "std(s)"}},
       {{"d", "x * w"}, {"i", "argmax(d" + dropped}, {"l", "min(x" + dropped}, {"y", "i + l"}},
@@ -59,6 +61,8 @@ TEST_CASE("fusion, threads, addresses and caches change no bit of a reduction", 
                                                                  {{9000, 20}, "0"},
                                                                  {{300, 500}, "0"},
                                                                  {{5000, 32}, "-1"},
+                                                                 {{70, 1024}, "1"},
+                                                                 {{6, 5, 56, 56}, "(0, 2, 3)"},
                                                                  {{9, 30, 700}, "(0, 2)"},
                                                                  {{400, 401}, "None"}}));
   const Setting first(kernels, 1);
@@ -76,6 +80,35 @@ TEST_CASE("fusion, threads, addresses and caches change no bit of a reduction", 
           same_bits(expr.run_new({threads == 2 ? shifted : inputs[0], inputs[1]})[0], expected));
     }
     REQUIRE(same_bits(unoptimized([&] { return expr.run_new(inputs)[0]; }), expected));
+  }
+}
+
+TEST_CASE("a narrow input gives what its widened copy gives", "[reductions]") {
+  const Setting setting(EVERY_ISA(), 2);
+  for (const Shape& shape : {Shape{3000, 3}, Shape{700, 41}, Shape{70, 2100}}) {
+    for (const DType dtype : {DType::kUInt8, DType::kInt8, DType::kUInt16, DType::kFloat16,
+                              DType::kBFloat16, DType::kFloat8E4M3FN}) {
+      const Tensor x = evaluate("x * 9", waves(shape)).clone(dtype);
+      const Tensor wide = x.clone(DType::kFloat32);
+      for (const char* text :
+           {"sum(float32(x), axis=0)", "sum(float32(x), axis=1)", "max(abs(float32(x)), axis=1)",
+            "min(abs(float32(x)), axis=1)", "min(float64(x), axis=0)",
+            "max(float32(int8(int32(x))))", "max(float16(abs(float32(x))), axis=0)",
+            "max(float32(x) * 0.5, axis=1)"}) {
+        CAPTURE(shape, dtype, text);
+        CHECK(same_bits(evaluate(text, x), unoptimized([&] { return evaluate(text, wide); })));
+      }
+    }
+  }
+}
+
+TEST_CASE("the largest magnitude passes NaN on, whatever its sign", "[reductions]") {
+  const Setting setting(EVERY_ISA());
+  for (const DType dtype : {DType::kFloat8E4M3FN, DType::kFloat8E5M2, DType::kFloat16,
+                            DType::kBFloat16, DType::kFloat32, DType::kFloat64}) {
+    const Tensor x = tensor_of<float>({1, -NAN, 3, -0.0F, -0.0F, -0.0F, 2, -4, 3}).clone(dtype);
+    const Values most = values_of(evaluate("max(abs(x), axis=1)", x.reshape({3, 3})));
+    CHECK((std::isnan(most[0]) && most[1] == 0 && !std::signbit(most[1]) && most[2] == 4));
   }
 }
 

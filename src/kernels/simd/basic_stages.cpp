@@ -109,28 +109,32 @@ void add_complex(Kernels& kernels) {
   kernels.ops[kJoin][dtype_of<T>].forms = {stage_of<Join<T>>()};
 }
 
+struct Moves {
+  static HWY_INLINE const Stage* run(Block& block) {
+    const Stage* stage = &block.stage;
+    if (stage->opcode == kStore) store_block<WritePlain>(block, *stage++);
+    if (stage->opcode == kSpill) block.save(block.in_frame(stage++->a));
+    if (HWY_LIKELY(stage->is_whole(kLoad))) {
+      block.restore(block.address(stage->a));
+      return block.go_to(stage + 1);
+    }
+    if (stage->opcode == kLoad) return block.fill<ReadPlain>(stage, block.address(stage->a));
+    if (stage->opcode == kEnd) return nullptr;
+    return block.go_to(stage);
+  }
+};
+
 }  // namespace
 
 const Stage* run_moves(const Stage* stage, Frame* frame, std::int64_t at, Register r0, Register r1,
                        Register r2, Register r3, Register r4, Register r5, Register r6,
                        Register r7) {
-  Block block(*stage, *frame, at, r0, r1, r2, r3, r4, r5, r6, r7);
-  if (stage->opcode == kStore) {
-    if (HWY_LIKELY(stage->registers == kRegisters && !frame->streams)) {
-      block.save(block.address(stage->a));
-    } else {
-      store_block<WritePlain>(block, *stage);
-    }
-    if (HWY_LIKELY((++stage)->opcode == kEnd)) return nullptr;
-  }
-  if (stage->opcode == kSpill) block.save(block.in_frame(stage++->a));
-  if (HWY_LIKELY(stage->is_whole(kLoad))) {
-    block.restore(block.address(stage->a));
-    return block.go_to(stage + 1);
-  }
-  if (stage->opcode == kLoad) return block.fill<ReadPlain>(stage, block.address(stage->a));
-  if (stage->opcode == kEnd) return nullptr;
-  return block.go_to(stage);
+  const Block block(*stage, *frame, at, r0, r1, r2, r3, r4, r5, r6, r7);
+  // The last store is apart, since GCC would copy all registers on the way to the other moves.
+  if (stage->opcode != kStore || stage[1].opcode != kEnd)
+    return block.go_to(run_stage<Moves>, stage);
+  store_block<WritePlain>(block, *stage);
+  return nullptr;
 }
 
 void add_basic_stages(Kernels& kernels) {

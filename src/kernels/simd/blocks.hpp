@@ -48,17 +48,16 @@ class EvenPrefetcher {
  public:
   HWY_INLINE EvenPrefetcher(const Prefetcher& ahead, const Fold& fold, std::int64_t rows_per_turn)
       : ahead_(ahead),
-        lines_(ahead.done() ? 0
-                            : ceil_div(ahead.lines(),
-                                       fold.sheets.extent * ceil_div(fold.rows, rows_per_turn))) {}
+        pace_(ahead.done() ? Prefetcher::Pace()
+                           : ahead.pace(fold.sheets.extent * ceil_div(fold.rows, rows_per_turn))) {}
 
   HWY_INLINE void turn(std::int64_t turns = 1) {
-    if (!ahead_.done()) ahead_.fetch(lines_ * turns);
+    if (!ahead_.done()) ahead_.fetch(pace_ * turns);
   }
 
  private:
   Prefetcher ahead_;
-  std::int64_t lines_;
+  Prefetcher::Pace pace_;
 };
 
 }  // namespace tblob::core::TBLOB_ISA

@@ -46,9 +46,9 @@ struct Cast {
       return convert<To>(widen_integer<std::int32_t>(x));
     } else if constexpr (std::is_floating_point_v<To>) {
       return convert<To>(x);
-    } else if constexpr (HWY_ARCH_X86 && sizeof(From) == 4 && sizeof(To) < 4 &&
-                         std::is_unsigned_v<To>) {
-      // x86 turns NaN and all that is too low into the least int32, which is then packed to 0.
+    } else if constexpr (HWY_ARCH_X86 && sizeof(From) == 4 && sizeof(To) < 4) {
+      // x86 turns NaN and all that is too low into the least int32, which packs to the least To.
+      if constexpr (std::is_signed_v<To>) x = IfThenZeroElse(IsNaN(x), x);
       const RebindToSigned<D> integers;
       return ConvertInRangeTo(integers, at_most(x, Set(D(), std::numeric_limits<To>::max())));
     } else {

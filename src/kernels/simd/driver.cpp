@@ -33,8 +33,7 @@ class Driver {
     ahead_ = chunk.ahead;
     first_column_ = chunk.first_column;
     const std::int64_t step = routine_.block * (routine_.is_one_kernel ? kVectorsPerCall : 1);
-    if (!ahead_.done())
-      lines_per_step_ = ceil_div(ahead_.lines(), chunk.rows * ceil_div(columns_, step));
+    if (!ahead_.done()) pace_ = ahead_.pace(chunk.rows * ceil_div(columns_, step));
     if (chunk.rows > 1 && has_only_whole_blocks()) {
       run_whole_rows(chunk.rows);
     } else {
@@ -64,6 +63,7 @@ class Driver {
     frame_.live = block;
     frame_.origin = first_column_;
     frame_.streams = streams();
+    frame_.is_edge = false;
     routine_.is_one_kernel ? run_kernel(head, end) : run_blocks(head, end);
     if (end < columns_) run_edge(end, columns_);
   }
@@ -104,6 +104,7 @@ class Driver {
     frame_.live = routine_.block;
     frame_.origin = first_column_;
     frame_.streams = streams();
+    frame_.is_edge = false;
     while (true) {
       routine_.is_one_kernel ? run_kernel(0, columns_) : run_blocks(0, columns_);
       if (--rows == 0) return;
@@ -115,7 +116,7 @@ class Driver {
     const std::int64_t block = routine_.block;
     if (!stages_->is_whole(kLoad) || stages_[1].function == nullptr) {
       for (; at < end; at += block) {
-        if (prefetches()) ahead_.fetch(lines_per_step_);
+        if (prefetches()) ahead_.fetch(pace_);
         run_stages(stages_, frame_, at);
       }
       return;
@@ -123,7 +124,7 @@ class Driver {
     // Most lists start with a load, which is quickest done here.
     const std::byte* from = frame_.ports[stages_->a.port] + at * stages_->a.step;
     for (; at < end; at += block, from += kRegisters * kVector) {
-      if (prefetches()) ahead_.fetch(lines_per_step_);
+      if (prefetches()) ahead_.fetch(pace_);
       const Stage* const rest = load_and_run(from, stages_ + 1, frame_, at);
       if (HWY_UNLIKELY(rest != nullptr)) run_stages(rest, frame_, at);
     }
@@ -135,7 +136,7 @@ class Driver {
       std::int64_t count = end - at;
       if (prefetches()) {
         count = std::min(count, kVectorsPerCall * routine_.block);
-        ahead_.fetch(lines_per_step_);
+        ahead_.fetch(pace_);
       }
       const Block block(stage, frame_, std::exchange(at, at + count));
       stage.kernel({block.address(stages_[2].a), block.address(stages_[0].a), block.input(stage.a),
@@ -178,6 +179,7 @@ class Driver {
     frame_.live = end - start;
     frame_.origin = first_column_ + start;
     frame_.streams = false;
+    frame_.is_edge = true;
     routine_.is_one_kernel ? run_kernel(0, routine_.block) : run_blocks(0, routine_.block);
     for (std::size_t i = 0; i < outputs; ++i) {
       const std::int64_t itemsize = routine_.ports[i].itemsize;
@@ -199,7 +201,7 @@ class Driver {
   std::int64_t first_column_ = 0;
   PendingLines* pending_ = nullptr;
   Prefetcher ahead_;
-  std::int64_t lines_per_step_ = 0;
+  Prefetcher::Pace pace_;
 };
 
 HWY_INLINE void start(const Routine& routine, Frame& frame, const Strip* operands) {

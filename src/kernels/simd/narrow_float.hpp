@@ -88,24 +88,24 @@ struct Encode {
     const RebindToSigned<D> di;
     if constexpr (F::kInHardware) {
       return BitCast(Rebind<LaneOf<T>, D>(), DemoteTo(Rebind<hwy::float16_t, D>(), x));
-    } else {
+    } else if constexpr (F::kRebias == 0) {
       // Adding just under half of the dropped part, and the kept part's last bit, rounds to even.
-      const auto bits = as_signed(F::kRebias == 0 ? x : Abs(x));
-      const auto odd = And(ShiftRight<F::kDropped>(bits), Set(di, 1));
-      auto code =
-          ShiftRight<F::kDropped>(bits + odd + Set(di, (1 << (F::kDropped - 1)) - 1 - F::kRebias));
-      if constexpr (F::kRebias != 0) {
-        const auto anchor = Set(di, F::kSubnormalAnchor);
-        const auto subnormal = as_signed(Abs(x) + BitCast(d, anchor)) - anchor;
-        code = Min(IfThenElse(bits < Set(di, F::kLeastNormal), subnormal, code),
-                   splat(di, F::kOverflow));
-      }
-      code = IfThenElse(RebindMask(di, IsNaN(x)), splat(di, F::kNaN), code);
-      if constexpr (F::kRebias != 0) {
-        code = OrAnd(code, ShiftRight<F::kSignShift>(as_signed(x)),
-                     Set(di, -static_cast<int>(F::kSign)));
-      }
-      return code;
+      const auto odd = And(ShiftRight<F::kDropped>(as_signed(x)), Set(di, 1));
+      const auto rounded = as_signed(x) + odd + Set(di, (1 << (F::kDropped - 1)) - 1);
+      return IfThenElse(RebindMask(di, IsNaN(x)), splat(di, F::kNaN),
+                        ShiftRight<F::kDropped>(rounded));
+    } else {
+      // The anchor's last place is the format's at this exponent, so adding it rounds the mantissa.
+      const auto size =
+          Min(as_signed(Abs(x)), splat(di, (F::kOverflow << F::kDropped) + F::kRebias));
+      const auto exponent = Max(And(size, as_signed(Inf(d))), Set(di, F::kLeastNormal));
+      const auto anchor = exponent + Set(di, F::kDropped << 23);
+      auto code = as_signed(BitCast(d, size) + BitCast(d, anchor)) - anchor +
+                  ShiftRight<F::kDropped>(exponent - Set(di, F::kLeastNormal));
+      if constexpr (F::kNaN != F::kOverflow)
+        code = IfThenElse(RebindMask(di, IsNaN(x)), splat(di, F::kNaN), code);
+      return OrAnd(code, ShiftRight<F::kSignShift>(as_signed(x)),
+                   Set(di, -static_cast<int>(F::kSign)));
     }
   }
 };

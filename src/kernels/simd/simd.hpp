@@ -15,6 +15,9 @@
 
 #include "kernels/kernels.hpp"
 
+/// For a lambda on vectors, which a call would pass through memory.
+#define TBLOB_INLINE_LAMBDA HWY_ATTR __attribute__((always_inline))
+
 HWY_BEFORE_NAMESPACE();
 namespace tblob::core::TBLOB_ISA {
 
@@ -75,7 +78,8 @@ void add_division(Kernels& kernels);
 void add_logic(Kernels& kernels);
 void add_functions(Kernels& kernels);
 void add_short_paths(Kernels& kernels);
-void add_reductions(Kernels& kernels);
+void add_reductions_across(Kernels& kernels);
+void add_reductions_along(Kernels& kernels);
 void add_searches(Kernels& kernels);
 void add_scans(Kernels& kernels);
 

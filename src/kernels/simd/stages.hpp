@@ -9,6 +9,19 @@ namespace tblob::core::TBLOB_ISA {
 /// The compiler's own vector type. GCC would pass Highway's, which is a struct, through the stack.
 using Register = std::uint8_t __attribute__((vector_size(kVector)));
 
+/// Keeps the loads that pass through it in the order of the source. GCC likes to reverse them, and
+/// an AMD Zen 4 then reads main memory at a third of its speed.
+template <class V>
+HWY_INLINE V in_order(V v) {
+#if HWY_ARCH_X86
+  auto bits = __builtin_bit_cast(Register, v);
+  asm volatile("" : "+v"(bits));
+  return __builtin_bit_cast(V, bits);
+#else
+  return v;
+#endif
+}
+
 /// Returns the stage at which the driver goes on, or null at the end.
 using TypedStage = const Stage* (*)(const Stage* stage, Frame* frame, std::int64_t at, Register r0,
                                     Register r1, Register r2, Register r3, Register r4, Register r5,
@@ -59,7 +72,7 @@ struct Block {
   HWY_INLINE void restore(const std::byte* from) {
     HWY_UNROLL(8)
     for (int i = 0; i < kRegisters; ++i)
-      set(i, load(ScalableTag<std::uint8_t>(), from + i * kVector));
+      set(i, in_order(load(ScalableTag<std::uint8_t>(), from + i * kVector)));
   }
 
   /// Zeroes the registers from `kFirst` on. Old bits might read as subnormals, which are slow.

@@ -1,0 +1,179 @@
+// The kernels that reduce across rows of many columns: see kernels/fold.hpp.
+#include "kernels/simd/narrow_float.hpp"
+#include "kernels/simd/trees.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tblob::core::TBLOB_ISA {
+namespace {
+
+/// Up to kRowsAtOnce rows, and where they go.
+struct Rows {
+  std::byte* to;
+  const std::byte* from;
+  std::int64_t pitch;
+  std::int64_t count;
+  std::int64_t bytes;  ///< At `to`.
+  bool adds;           ///< To what `to` holds.
+};
+
+template <class T, class Source>
+HWY_INLINE auto load_as(const std::byte* from) {
+  const Rebind<LaneOf<Source>, ScalableTag<T>> d;
+  if constexpr (std::is_same_v<T, Source>) {
+    return load(d, from);
+  } else if constexpr (std::is_integral_v<Source>) {
+    return PromoteTo(ScalableTag<T>(), load(d, from));
+  } else {
+    return Widen<Source>()(d, load(d, from));
+  }
+}
+
+/// Prefetches at `pace` for each vector of the rows' width. `kRows` is 1 for any number of rows.
+template <class Op, class T, class Source, int kRows>
+HWY_INLINE void combine_columns(const Rows rows, Prefetcher& given, Prefetcher::Pace pace) {
+  const ScalableTag<T> d;
+  const auto column = [=](std::uint64_t at) TBLOB_INLINE_LAMBDA {
+    const std::byte* const top = rows.from + at / (sizeof(T) / sizeof(Source));
+    const auto in_row = [=](std::int64_t row) TBLOB_INLINE_LAMBDA {
+      return in_order(load_as<T, Source>(top + row * rows.pitch));
+    };
+    auto v = tree<Op, kRows>(d, in_row);
+    for (std::int64_t row = 1; kRows == 1 && row < rows.count; ++row) v = Op()(d, v, in_row(row));
+    return rows.adds ? Op()(d, load(d, rows.to + at), v) : v;
+  };
+  Prefetcher ahead = given;
+  // The last vector may overlap the one before it, so it is read before that is stored.
+  const auto last = column(rows.bytes - kVector);
+  for (std::int64_t at = 0; at < rows.bytes - kVector; at += kVector) {
+    // A column of a few rows is too little work to be worth a turn of the prefetcher.
+    constexpr std::int64_t kColumns = kRows == 2 || sizeof(Source) < sizeof(T) ? 4 : 1;
+    if (at % (kColumns * kVector) == 0 && pace.steps > 0) ahead.fetch(pace * kColumns);
+    store(column(at), rows.to + at);
+  }
+  store(last, rows.to + rows.bytes - kVector);
+  given.catch_up(ahead);
+}
+
+/// For rows of a vector or more.
+template <class Op, class T, class Source>
+void combine_rows(const Rows& rows, Prefetcher& ahead, Prefetcher::Pace pace) {
+  switch (rows.count) {
+    case kRowsAtOnce: return combine_columns<Op, T, Source, kRowsAtOnce>(rows, ahead, pace);
+    case 2: return combine_columns<Op, T, Source, 2>(rows, ahead, pace);
+    default: return combine_columns<Op, T, Source, 1>(rows, ahead, pace);
+  }
+}
+
+/// All of a reduction across rows that is the same for every dtype and operation.
+class Across {
+ public:
+  template <class Op, class T, class Source = T>
+  static void kernel(const Fold& fold, FoldData data, Prefetcher ahead) {
+    Across(fold, ahead, {combine_rows<Op, T, Source>, std::countr_zero(sizeof(T) / sizeof(Source))},
+           {combine_rows<Op, T, T>, 0})
+        .run(data);
+  }
+
+  template <class Op, class T>
+  static void one(FoldKernels& entry) {
+    entry.across = kernel<Op, T>;
+  }
+
+ private:
+  /// Wide rows go in strips, whose results stay in the first-level cache.
+  static constexpr std::int64_t kStrip = 8 * kKiB;
+
+  struct Reader {
+    void (*combine)(const Rows& rows, Prefetcher& ahead, Prefetcher::Pace pace);
+    int shift;  ///< From bytes of results to bytes that it reads.
+  };
+
+  HWY_INLINE Across(const Fold& fold, const Prefetcher& ahead, Reader of_source, Reader of_totals)
+      : fold_(fold), ahead_(ahead), of_source_(of_source), of_totals_(of_totals) {}
+
+  HWY_NOINLINE void run(const FoldData& data) {
+    if (!ahead_.done()) {
+      const std::int64_t groups =
+          fold_.sheets.extent * ceil_div(fold_.rows, kRowsAtOnce * fold_.interleave);
+      pace_ = ahead_.pace(groups * ceil_div(fold_.width * fold_.interleave, kVector));
+    }
+    for_each_block<false>(fold_, data, [&](const FoldData& block, std::int64_t rows) HWY_ATTR {
+      fold_.interleave > 1 ? interleaved(block, rows) : strips(block, rows);
+    });
+    ahead_.finish();
+  }
+
+  HWY_NOINLINE void combine_narrow(const Reader& reader, const Rows& rows) {
+    alignas(kVector) std::byte padded[1 + kRowsAtOnce][kVector];
+    if (rows.adds) store(load_bytes(rows.to, rows.bytes), padded[0]);
+    for (std::int64_t row = 0; row < rows.count; ++row)
+      store(load_bytes(rows.from + row * rows.pitch, rows.bytes >> reader.shift), padded[1 + row]);
+    reader.combine({padded[0], padded[1], kVector, rows.count, kVector, rows.adds}, ahead_, {});
+    copy_short(padded[0], rows.to, rows.bytes);
+  }
+
+  HWY_INLINE void combine(const Reader& reader, const Rows& rows, Prefetcher::Pace pace = {}) {
+    rows.bytes < kVector ? combine_narrow(reader, rows) : reader.combine(rows, ahead_, pace);
+    if (pace.steps > 0) ahead_.fetch(pace);
+  }
+
+  HWY_INLINE void all_rows(std::byte* to, const std::byte* from, std::int64_t pitch,
+                           std::int64_t rows, std::int64_t bytes) {
+    for (std::int64_t row = 0; row < rows; row += kRowsAtOnce) {
+      combine(of_source_,
+              {to, from + row * pitch, pitch, std::min(rows - row, kRowsAtOnce), bytes, row > 0},
+              pace_);
+    }
+  }
+
+  HWY_INLINE void strips(const FoldData& block, std::int64_t rows) {
+    for (std::int64_t at = 0, bytes = 0; at < fold_.width; at += bytes) {
+      bytes = fold_.width - at < 2 * kStrip ? fold_.width - at : kStrip;
+      all_rows(block.result + at, block.source + (at >> of_source_.shift), fold_.pitch.source, rows,
+               bytes);
+    }
+  }
+
+  HWY_INLINE void interleaved(const FoldData& block, std::int64_t rows) {
+    alignas(kVector) std::byte totals[2 * kInterleavedBytes];
+    const std::int64_t width = fold_.width;
+    const std::int64_t pitch = width >> of_source_.shift;
+    std::int64_t left = std::min(rows, fold_.interleave);
+    all_rows(totals, block.source, left * pitch, rows / left, left * width);
+    if (const std::int64_t rest = rows % left; rest > 0)
+      combine(of_source_, {totals, block.source + (rows - rest) * pitch, 0, 1, rest * width, true});
+    for (; left > 1; left -= left / 2)
+      combine(of_totals_,
+              {totals, totals + (left - left / 2) * width, 0, 1, left / 2 * width, true});
+    copy_any(totals, block.result, width);
+  }
+
+  const Fold& fold_;
+  Prefetcher ahead_;
+  Reader of_source_;
+  Reader of_totals_;
+  Prefetcher::Pace pace_;  ///< For each vector of a group of rows.
+};
+
+template <class T, class... Source>
+void add_widening_sums(Kernels& kernels, Types<Source...> /*sources*/) {
+  static_assert((is_widened_by_sums(dtype_of<Source>, dtype_of<T>) && ...));
+  ((kernels.widening_sums[dtype_of<Source>] = Across::kernel<AddOp, T, Source>), ...);
+}
+
+}  // namespace
+
+void add_reductions_across(Kernels& kernels) {
+  enter_reductions<Across>(kernels);
+  ByDType<FoldKernels>& sums = kernels.reductions[TB_OP_ADD];
+  sums[DType::kComplex64].across = sums[DType::kFloat32].across;
+  sums[DType::kComplex128].across = sums[DType::kFloat64].across;
+  kernels.reductions[TB_OP_MULTIPLY][DType::kComplex128].across =
+      Across::kernel<ComplexMultiplyOp, double>;
+  add_widening_sums<std::int32_t>(kernels,
+                                  Types<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t>());
+  add_widening_sums<float>(kernels, Types<Float16, BFloat16>());
+}
+
+}  // namespace tblob::core::TBLOB_ISA
+HWY_AFTER_NAMESPACE();

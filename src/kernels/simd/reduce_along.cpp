@@ -1,0 +1,206 @@
+// The kernels that reduce along contiguous elements, and the stage that does their first step on a
+// block in the registers: see kernels/fold.hpp.
+#include "kernels/simd/trees.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tblob::core::TBLOB_ISA {
+namespace {
+
+static_assert(kRowsAtOnce == kRegisters, "a stage's block is one group of vectors");
+constexpr std::int64_t kGroup = kRowsAtOnce * kVector;
+
+/// See Fold::has_trees.
+template <class Op, class T>
+struct StoreTree {
+  static HWY_INLINE const Stage* run(Block& block) {
+    std::byte* const to = block.address(block.stage.a);
+    if (HWY_UNLIKELY(block.frame.is_edge)) {
+      block.save(to);
+    } else {
+      store(tree<Op, kRegisters>(ScalableTag<T>(),
+                                 [&](int i) TBLOB_INLINE_LAMBDA { return block.get<T>(i); }),
+            to);
+    }
+    return nullptr;
+  }
+};
+
+/// Each block first becomes one vector. A batch of those is then halved until a lane is left of
+/// each, which takes about one step a block where a single vector would take several.
+template <class Op, class T>
+class Along {
+ public:
+  static void run(const Fold& fold, FoldData data, Prefetcher ahead) {
+    EvenPrefetcher prefetcher(ahead, fold, std::min(fold.block, kGroup / kSize));
+    Along along(fold, data);
+    const std::int64_t bytes = fold.rows * kSize;
+    const bool are_adjacent = fold.sheets.steps.source == bytes;
+    std::int64_t done = 0;
+    if (fold.has_triples) return along.triples(data.source, fold.sheets.extent, prefetcher);
+    if (bytes > kSize && bytes <= kVector && std::has_single_bit<std::uint64_t>(bytes) &&
+        are_adjacent)
+      done = along.packed_rows(data.source, fold.sheets.extent, bytes, prefetcher);
+    const Rows rest{data.source + done * fold.sheets.steps.source, fold.sheets.extent - done,
+                    fold.sheets.steps.source, bytes};
+    bytes < kGroup&& fold.rows <= fold.block
+        ? along.short_rows(rest, prefetcher)
+        : along.long_rows(rest, fold.block * kSize, fold.has_trees, prefetcher);
+  }
+
+ private:
+  static constexpr ScalableTag<T> kTag{};
+  static constexpr std::int64_t kSize = sizeof(T);
+  static constexpr std::int64_t kLanes = kVector / kSize;
+  static constexpr std::int64_t kBatch = 64;
+  using V = Vec<ScalableTag<T>>;
+
+  struct Rows {
+    const std::byte* from;
+    std::int64_t count;
+    std::int64_t pitch;
+    std::int64_t bytes;
+  };
+
+  HWY_INLINE Along(const Fold& fold, const FoldData& data)
+      : to_(data.result),
+        end_(data.source +
+             std::max<std::int64_t>((fold.sheets.extent - 1) * fold.sheets.steps.source, 0) +
+             fold.rows * kSize) {}
+
+  template <int kCount>
+  static HWY_INLINE V tree_at(const std::byte* from) {
+    return tree<Op, kCount>(
+        kTag, [=](int i) TBLOB_INLINE_LAMBDA { return in_order(load(kTag, from + i * kVector)); });
+  }
+
+  static HWY_INLINE V halved(const std::byte* first, const std::byte* second) {
+    const V low = in_order(load(kTag, first));
+    const V high = load(kTag, second);
+    return Op()(kTag, ConcatEven(kTag, high, low), ConcatOdd(kTag, high, low));
+  }
+
+  /// Combines each `lanes` neighbouring lanes of the vectors into one result.
+  HWY_NOINLINE void give(const std::byte* from, std::int64_t vectors, std::int64_t lanes) {
+    const std::int64_t bytes = vectors * kVector >> std::countr_zero<std::uint64_t>(lanes);
+    std::byte* const results = std::exchange(to_, to_ + bytes);
+    for (; lanes > 1; lanes /= 2, vectors = (vectors + 1) / 2) {
+      std::byte* const to = lanes == 2 && bytes % kVector == 0 ? results : batch_;
+      for (std::int64_t i = 0; i < vectors / 2; ++i)
+        store(halved(from + 2 * i * kVector, from + (2 * i + 1) * kVector), to + i * kVector);
+      if (const std::byte* last = from + (vectors - 1) * kVector; vectors % 2 != 0)
+        store(halved(last, last), to + vectors / 2 * kVector);
+      from = to;
+    }
+    if (from != results) std::memcpy(results, from, bytes);
+  }
+
+  /// Where whole rows fill each vector. Returns how many it has done.
+  HWY_INLINE std::int64_t packed_rows(const std::byte* from, std::int64_t rows, std::int64_t bytes,
+                                      EvenPrefetcher& prefetcher) {
+    const int shift = std::countr_zero<std::uint64_t>(bytes);
+    const std::int64_t vectors = rows * bytes / kVector;
+    for (std::int64_t at = 0; at < vectors; at += kBatch) {
+      const std::int64_t count = std::min(vectors - at, kBatch);
+      give(from + at * kVector, count, bytes / kSize);
+      prefetcher.turn(count * kVector >> shift);
+    }
+    return vectors * kVector >> shift;
+  }
+
+  static HWY_INLINE V of_triples(const std::byte* from) {
+    V a;
+    V b;
+    V c;
+    LoadInterleaved3(kTag, reinterpret_cast<const T*>(from), a, b, c);
+    return Op()(kTag, Op()(kTag, a, b), c);
+  }
+
+  HWY_INLINE void triples(const std::byte* from, std::int64_t rows, EvenPrefetcher& prefetcher) {
+    std::byte* to = to_;
+    for (std::int64_t left = rows * kSize; left > 0;
+         left -= kVector, from += 3 * kVector, to += kVector) {
+      if (HWY_UNLIKELY(left < kVector)) {
+        std::memset(batch_, 0, 3 * kVector);
+        std::memcpy(batch_, std::exchange(from, batch_), 3 * left);
+      }
+      const V results = of_triples(from);
+      left < kVector ? store_first(results, to, left) : store(results, to);
+      prefetcher.turn(kLanes);
+    }
+  }
+
+  /// Of fewer than kRowsAtOnce vectors.
+  HWY_INLINE V short_run(const std::byte* from, std::int64_t bytes) const {
+    if (bytes < kVector) {
+      const V v = from + kVector <= end_ ? load(kTag, from) : load_first(kTag, from, bytes);
+      return IfThenElse(FirstN(kTag, bytes / kSize), v, identity<Op>(kTag));
+    }
+    std::int64_t at = bytes < 4 * kVector ? kVector : 4 * kVector;
+    V total = at == kVector ? load(kTag, from) : tree_at<4>(from);
+    for (; at + kVector <= bytes; at += kVector) total = Op()(kTag, total, load(kTag, from + at));
+    if (at == bytes) return total;
+    const auto is_old = FirstN(kTag, (at + kVector - bytes) / kSize);
+    return Op()(kTag, total,
+                IfThenElse(is_old, identity<Op>(kTag), load(kTag, from + bytes - kVector)));
+  }
+
+  HWY_INLINE void short_rows(Rows rows, EvenPrefetcher& prefetcher) {
+    constexpr std::int64_t kRowsPerFetch = 4;
+    for (; rows.count > 0; rows.count -= kBatch) {
+      const std::int64_t count = std::min(rows.count, kBatch);
+      for (std::int64_t i = 0; i < count; ++i, rows.from += rows.pitch) {
+        if (i % kRowsPerFetch == 0) prefetcher.turn(kRowsPerFetch);
+        store(short_run(rows.from, rows.bytes), batch_ + i * kVector);
+      }
+      give(batch_, count, kLanes);
+    }
+  }
+
+  HWY_INLINE V block(const std::byte* from, std::int64_t bytes, bool has_trees,
+                     EvenPrefetcher& prefetcher) const {
+    V total = identity<Op>(kTag);
+    std::int64_t at = 0;
+    for (; has_trees && at + kGroup <= bytes; at += kGroup)
+      total = Op()(kTag, total, load(kTag, from + at));
+    for (; at + kGroup <= bytes; at += kGroup) {
+      prefetcher.turn();
+      total = Op()(kTag, total, tree_at<kRowsAtOnce>(from + at));
+    }
+    if (at == bytes) return total;
+    prefetcher.turn();
+    const V rest = short_run(from + at, bytes - at);
+    return at == 0 ? rest : Op()(kTag, total, rest);
+  }
+
+  HWY_INLINE void long_rows(Rows rows, std::int64_t block_bytes, bool has_trees,
+                            EvenPrefetcher& prefetcher) {
+    std::int64_t count = 0;
+    for (; rows.count > 0; --rows.count, rows.from += rows.pitch) {
+      for (std::int64_t at = 0; at < rows.bytes; at += block_bytes) {
+        store(block(rows.from + at, std::min(rows.bytes - at, block_bytes), has_trees, prefetcher),
+              batch_ + count * kVector);
+        if (++count == kBatch) give(batch_, std::exchange(count, 0), kLanes);
+      }
+    }
+    if (count > 0) give(batch_, count, kLanes);
+  }
+
+  alignas(kVector) std::byte batch_[kBatch * kVector];
+  std::byte* to_;
+  const std::byte* end_;  ///< Of the source's span.
+};
+
+struct EnterAlong {
+  template <class Op, class T>
+  static void one(FoldKernels& entry) {
+    entry.along = Along<Op, T>::run;
+    entry.store_tree = stage_of<StoreTree<Op, T>>();
+  }
+};
+
+}  // namespace
+
+void add_reductions_along(Kernels& kernels) { enter_reductions<EnterAlong>(kernels); }
+
+}  // namespace tblob::core::TBLOB_ISA
+HWY_AFTER_NAMESPACE();
