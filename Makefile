@@ -41,8 +41,8 @@ test-python: all $(VENV)/test.group $(VENV)/interop.group
 test-install: all $(VENV)/test.group
 	$(PYTEST) tests/install
 
-test-sanitizers:
-	$(call build,asan,all)
+test-sanitizers: $(VENV)/test.group $(VENV)/interop.group $(VENV)/lint.group
+	$(call build,asan,all,-DTBLOB_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/$(VENV)/bin/python)
 	$(call check,asan)
 	$(call build,tsan,threads)
 	TSAN_OPTIONS=ignore_noninstrumented_modules=1 $(call check,tsan) -R threads
@@ -56,6 +56,8 @@ test-clang:
 test-cpus:
 	$(call build,release,conformance,-DTBLOB_TESTS=ON)
 	qemu-x86_64 -cpu qemu64 build/release/tests/standalone/conformance baseline 60
+	qemu-x86_64 -cpu Dhyana build/release/tests/standalone/conformance avx2 5
+	qemu-x86_64 -cpu Haswell,-bmi1 build/release/tests/standalone/conformance baseline 1
 	$(call build,aarch64,conformance)
 	qemu-aarch64 -L /usr/aarch64-linux-gnu build/aarch64/tests/standalone/conformance neon 60
 
@@ -117,7 +119,7 @@ clean:
 
 $(VENV)/bin/pip:
 	$(PYTHON) -m venv $(VENV)
-	$@ install --quiet 'pip>=25.1'
+	$@ install --quiet 'pip>=25.3'
 
 $(VENV)/%.group: pyproject.toml | $(VENV)/bin/pip
 	$(VENV)/bin/pip install --quiet --group $*

@@ -1,6 +1,7 @@
 set(BENCHMARK_ENABLE_TESTING OFF) # for a build from its source
 tblob_find_library(benchmark 1.6 benchmark::benchmark benchmark 1.9.5
-                   https://github.com/google/benchmark/archive/refs/tags/v1.9.5.tar.gz)
+                   https://github.com/google/benchmark/archive/refs/tags/v1.9.5.tar.gz
+                   9631341c82bac4a288bef951f8b26b41f69021794184ece969f8473977eaa340)
 
 # The roof is what this machine can do, so it alone is built for this machine.
 find_package(OpenMP REQUIRED COMPONENTS C)

@@ -1,6 +1,7 @@
 #include <bit>
 
 #include "arguments.hpp"
+#include "expr/parser.hpp"
 #include "tensor/byte_range.hpp"
 
 using namespace tblob;
@@ -109,6 +110,12 @@ tb_status tb_scalar_int(int64_t value, tb_tensor** out) {
 
 tb_status tb_scalar_uint(uint64_t value, tb_tensor** out) {
   return give_scalar(__func__, value, out);
+}
+
+tb_status tb_scalar_from_text(const char* text, tb_tensor** out) {
+  return give_tensor(__func__, {}, out, [&] {
+    return core::scalar_of(core::parse_number(text_of(text, "the text")));
+  });
 }
 
 tb_status tb_scalar_float(double value, tb_tensor** out) {

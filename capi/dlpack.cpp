@@ -12,10 +12,19 @@ tb_tensor* adopt_managed(Managed& owned, uint64_t flags) {
     auto* managed = static_cast<Managed*>(context);
     managed->deleter(managed);
   };
-  return adopt(owned.deleter != nullptr ? +call_deleter : nullptr, &owned,
-               [&](const core::Storage& storage) {
-                 return core::import_dltensor(owned.dl_tensor, flags, storage);
-               });
+  const core::Tensor* const own = core::exported_tensor(owned);
+  const auto import = [&](const core::Storage& storage) {
+    core::Tensor tensor = core::import_dltensor(owned.dl_tensor, flags, storage);
+    if (own != nullptr ? own->is_unflagged() : std::is_same_v<Managed, DLManagedTensor>)
+      tensor.set_unflagged();
+    return tensor;
+  };
+  if (own == nullptr)
+    return adopt(owned.deleter != nullptr ? +call_deleter : nullptr, &owned, import);
+  // Sharing the storage, and not the export, keeps round trips from growing a chain.
+  auto* const handle = new tb_tensor([&] { return import(own->storage()); });
+  owned.deleter(&owned);
+  return handle;
 }
 
 }  // namespace

@@ -6,11 +6,16 @@ using namespace tblob::capi;
 
 struct tb_expr {
   core::Expr parsed;
+  std::vector<std::string> names;
 };
 
 namespace {
 
 const core::Expr& expr_of(const tb_expr* expr) { return deref(expr, "the expression").parsed; }
+
+Operands described(const tb_expr* expr, const tb_tensor* const* inputs, int32_t count) {
+  return {"input", inputs, count, expr != nullptr ? &expr->names : nullptr};
+}
 
 }  // namespace
 
@@ -20,7 +25,7 @@ tb_status tb_expr_parse(const char* text, const char* const* names, int32_t coun
     for (const char* name : array_of(names, count, "the names", core::kMaxInputs, TB_ERROR_SYNTAX))
       inputs.push_back(text_of(name, "a name"));
     const size_t length = strnlen(&deref(text, "the text"), core::kMaxExpressionLength + 1);
-    return new tb_expr{core::parse({text, length}, inputs)};
+    return new tb_expr{core::parse({text, length}, inputs), {inputs.begin(), inputs.end()}};
   });
 }
 
@@ -32,7 +37,7 @@ tb_status tb_expr_output_count(const tb_expr* expr, int32_t* out) {
 
 tb_status tb_expr_run(const tb_expr* expr, tb_tensor* const* dsts, int32_t dst_count,
                       const tb_tensor* const* inputs, int32_t count, const tb_options* options) {
-  return guard(__func__, {{"dst", dsts, dst_count}, {"input", inputs, count}}, [&] {
+  return guard(__func__, {{"dst", dsts, dst_count}, described(expr, inputs, count)}, [&] {
     expr_of(expr).run(tensors_of(dsts, dst_count, "dsts"), tensors_of(inputs, count, "the inputs"),
                       options_of(options));
   });
@@ -40,7 +45,7 @@ tb_status tb_expr_run(const tb_expr* expr, tb_tensor* const* dsts, int32_t dst_c
 
 tb_status tb_expr_run_new(const tb_expr* expr, const tb_tensor* const* inputs, int32_t count,
                           const tb_options* options, tb_tensor** outs, int32_t out_count) {
-  return give_tensors(__func__, {{"input", inputs, count}}, outs, out_count,
+  return give_tensors(__func__, {described(expr, inputs, count)}, outs, out_count,
                       expr != nullptr ? expr->parsed.output_count() : 1, [&] {
                         expr_of(expr).check_output_count(out_count);
                         return expr->parsed.run_new(tensors_of(inputs, count, "the inputs"),
@@ -50,7 +55,7 @@ tb_status tb_expr_run_new(const tb_expr* expr, const tb_tensor* const* inputs, i
 
 tb_status tb_expr_result_dtypes(const tb_expr* expr, const tb_tensor* const* inputs, int32_t count,
                                 tb_dtype* outs, int32_t out_count) {
-  return guard(__func__, {{"input", inputs, count}}, [&] {
+  return guard(__func__, {described(expr, inputs, count)}, [&] {
     expr_of(expr).check_output_count(out_count);
     tb_dtype* next = &deref(outs, "outs");
     for (const DType dtype :
@@ -61,7 +66,7 @@ tb_status tb_expr_result_dtypes(const tb_expr* expr, const tb_tensor* const* inp
 
 tb_status tb_expr_result_shape(const tb_expr* expr, const tb_tensor* const* inputs, int32_t count,
                                int32_t output, int64_t* shape, int32_t capacity, int32_t* ndim) {
-  return give(__func__, {{"input", inputs, count}}, ndim, [&] {
+  return give(__func__, {described(expr, inputs, count)}, ndim, [&] {
     if (output < 0 || output >= expr_of(expr).output_count())
       fail(TB_ERROR_INDEX, "the expression has no output number ", output);
     const core::TensorList tensors = tensors_of(inputs, count, "the inputs");
@@ -74,8 +79,8 @@ tb_status tb_expr_result_shape(const tb_expr* expr, const tb_tensor* const* inpu
 tb_status tb_expr_explain(const tb_expr* expr, tb_tensor* const* dsts, int32_t dst_count,
                           const tb_tensor* const* inputs, int32_t count, const tb_options* options,
                           char* buffer, int64_t capacity, int64_t* length) {
-  return give_text(__func__, {{"dst", dsts, dst_count}, {"input", inputs, count}}, buffer, capacity,
-                   length, [&] {
+  return give_text(__func__, {{"dst", dsts, dst_count}, described(expr, inputs, count)}, buffer,
+                   capacity, length, [&] {
                      return expr_of(expr).explain(tensors_of(dsts, dst_count, "dsts"),
                                                   tensors_of(inputs, count, "the inputs"),
                                                   options_of(options));

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <initializer_list>
+#include <string>
+#include <vector>
 
 // All else is compiled hidden. This comes before any other inclusion of the C headers.
 #pragma GCC visibility push(default)
@@ -16,12 +18,14 @@ namespace tblob::capi {
 struct Operands {
   Operands(const char* label, const tb_tensor* const& tensor)
       : label(label), tensors(&tensor), count(1) {}
-  Operands(const char* label, const tb_tensor* const* tensors, std::int32_t count)
-      : label(label), tensors(tensors), count(count) {}
+  Operands(const char* label, const tb_tensor* const* tensors, std::int32_t count,
+           const std::vector<std::string>* names = nullptr)
+      : label(label), tensors(tensors), count(count), names(names) {}
 
   const char* label;
   const tb_tensor* const* tensors;
   std::int32_t count;
+  const std::vector<std::string>* names = nullptr;  ///< In place of their numbers.
 };
 
 /// A failed call, as its message names it.

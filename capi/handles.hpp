@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "guard.hpp"
+#include "program/spelling.hpp"
 
 struct tb_tensor : tblob::core::Tensor {
   /// Builds the tensor in place: moving a descriptor would be a good part of a view's cost.
@@ -83,7 +84,7 @@ tb_status give_tensors(Context context, std::initializer_list<Operands> operands
 /// A tensor over someone else's memory, whose deleter becomes ours only once nothing can fail.
 template <class Make>
 tb_tensor* adopt(void (*deleter)(void*), void* context, Make make) {
-  const auto memory = deleter != nullptr ? std::make_shared<core::ForeignMemory>() : nullptr;
+  const auto memory = deleter != nullptr ? core::ForeignMemory::make() : nullptr;
   auto* handle = new tb_tensor([&] { return make(core::Storage(memory)); });
   if (memory) {
     memory->deleter = deleter;
@@ -99,7 +100,8 @@ tb_status give_text(Context context, std::initializer_list<Operands> operands, c
     if (capacity < 0) fail(TB_ERROR_ARGUMENT, "the capacity is negative");
     if (capacity > 0) deref(buffer, "the buffer");
     const std::string text = compose();
-    if (capacity > 0) buffer[text.copy(buffer, capacity - 1)] = '\0';
+    if (capacity > 0)
+      buffer[core::whole_characters(text, capacity - 1).copy(buffer, text.size())] = '\0';
     if (length != nullptr) *length = std::ssize(text);
   });
 }

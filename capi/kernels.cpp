@@ -22,8 +22,10 @@ int32_t tb_op_count() { return core::kOpCount; }
 
 tb_status tb_op_from_name(const char* name, tb_op* out) {
   return give(__func__, {}, out, [&] {
-    const std::optional<tb_op> op = core::find_op(text_of(name, "the name"));
-    if (!op) fail(TB_ERROR_NAME, "there is no operation called \"", name, "\"");
+    const std::optional<tb_op> op = core::find_op(core::own_name(text_of(name, "the name")));
+    if (!op)
+      fail(TB_ERROR_NAME, "there is no operation called ", core::quoted(name),
+           core::function_suggestion(name, false));
     return *op;
   });
 }

@@ -64,8 +64,8 @@ tb_status tb_dtype_name(tb_dtype dtype, char* buffer, int64_t capacity, int64_t*
 
 tb_status tb_dtype_from_name(const char* name, tb_dtype* out) {
   return give(__func__, {}, out, [&] {
-    const std::optional<DType> dtype = find_dtype(text_of(name, "the name"));
-    if (!dtype) fail(TB_ERROR_DTYPE, "there is no dtype called \"", name, "\"");
+    const std::optional<DType> dtype = core::dtype_called(text_of(name, "the name"));
+    if (!dtype) fail(TB_ERROR_DTYPE, "there is no dtype called ", core::quoted(name));
     return *dtype;
   });
 }

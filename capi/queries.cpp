@@ -36,7 +36,9 @@ tb_info info_of(const core::Tensor& tensor) {
           .order = (c_step == 1 ? TB_ORDER_C : 0) | (f_step == 1 ? TB_ORDER_F : 0),
           .device_type = blob.device().type,
           .device_id = std::max(blob.device_id(), 0),
-          .read_only = tensor.is_read_only() ? 1 : 0};
+          .read_only = tensor.is_read_only() ? 1 : 0,
+          .unflagged = tensor.is_unflagged() ? 1 : 0,
+          .foreign = core::is_foreign(tensor.storage()) ? 1 : 0};
 }
 
 core::Tensor item_of(const tb_tensor* tensor, const int64_t* index, int32_t ndim) {
@@ -105,12 +107,14 @@ tb_status tb_get_device(const tb_tensor* tensor, int32_t* device_type, int32_t* 
 }
 
 tb_status tb_get_info(const tb_tensor* tensor, tb_info* out) {
-  static_assert(sizeof(tb_info) == offsetof(tb_info, read_only) + sizeof(int32_t),
-                "older callers' structs end there: fill no more than their size");
-  return query(__func__, tensor, out, [&](const core::Tensor& t) {
-    if (out->size < sizeof(tb_info))
-      fail(TB_ERROR_VERSION, "the size field of tb_info is ", out->size, " and not its sizeof");
-    return info_of(t);
+  constexpr uint64_t kFirstSize = offsetof(tb_info, unflagged);
+  return guard(__func__, {{"tensor", tensor}}, [&] {
+    const uint64_t size = deref(out, "out").size;
+    tb_info info = info_of(deref(tensor));
+    if (size < kFirstSize)
+      fail(TB_ERROR_VERSION, "the size field of tb_info is ", size, " and not its sizeof");
+    info.size = size < sizeof(info) ? kFirstSize : sizeof(info);
+    std::memcpy(out, &info, info.size);
   });
 }
 

@@ -34,7 +34,7 @@ endfunction()
 # <NAME>_FETCHED to whether it is the build's own copy. The version is read from the header, since
 # some of DLPack's CMake packages give a wrong one.
 function(tblob_find_headers name)
-  cmake_parse_arguments(arg "" "HEADER;NEW_ENOUGH;PACKAGE;TARGET;CONDA;VERSION;URL;SUBFOLDER" "" ${ARGN})
+  cmake_parse_arguments(arg "" "HEADER;NEW_ENOUGH;PACKAGE;TARGET;CONDA;VERSION;URL;SHA256;SUBFOLDER" "" ${ARGN})
   find_package(${arg_PACKAGE} CONFIG QUIET)
   set(hints "")
   if(TARGET ${arg_TARGET})
@@ -53,8 +53,8 @@ function(tblob_find_headers name)
     tblob_conda_install(${arg_CONDA} ${arg_VERSION} prefix)
     set(folder "${prefix}/include")
     if(NOT prefix)
-      FetchContent_Declare(tblob_${arg_PACKAGE} URL "${arg_URL}" DOWNLOAD_EXTRACT_TIMESTAMP ON
-                           SOURCE_SUBDIR headers-only)
+      FetchContent_Declare(tblob_${arg_PACKAGE} URL "${arg_URL}" URL_HASH SHA256=${arg_SHA256}
+                           DOWNLOAD_EXTRACT_TIMESTAMP ON SOURCE_SUBDIR headers-only)
       FetchContent_MakeAvailable(tblob_${arg_PACKAGE})
       set(folder "${tblob_${arg_PACKAGE}_SOURCE_DIR}/${arg_SUBFOLDER}")
     endif()
@@ -64,7 +64,7 @@ endfunction()
 
 # For the libraries of the tests and benchmarks. conda-forge's want its own, newer libstdc++, whose
 # folder must reach those programs and never libtblob; linking tblob_<package> gives it to them.
-macro(tblob_find_library package least target conda version url)
+macro(tblob_find_library package least target conda version url sha256)
   add_library(tblob_${package} INTERFACE)
   find_package(${package} ${least} CONFIG QUIET)
   if(NOT ${package}_FOUND)
@@ -72,7 +72,7 @@ macro(tblob_find_library package least target conda version url)
     if(tblob_prefix)
       find_package(${package} ${least} CONFIG REQUIRED PATHS "${tblob_prefix}" NO_DEFAULT_PATH)
     else()
-      FetchContent_Declare(${package} URL "${url}" DOWNLOAD_EXTRACT_TIMESTAMP ON)
+      FetchContent_Declare(${package} URL "${url}" URL_HASH SHA256=${sha256} DOWNLOAD_EXTRACT_TIMESTAMP ON)
       FetchContent_MakeAvailable(${package})
     endif()
   endif()
@@ -91,11 +91,17 @@ endmacro()
 tblob_find_headers(TBLOB_DLPACK
   HEADER dlpack/dlpack.h NEW_ENOUGH "kDLFloat8_e4m3fn =" # since 1.1
   PACKAGE dlpack TARGET dlpack::dlpack CONDA dlpack VERSION 1.3 SUBFOLDER include
-  URL https://github.com/dmlc/dlpack/archive/refs/tags/v1.3.tar.gz)
+  URL https://github.com/dmlc/dlpack/archive/refs/tags/v1.3.tar.gz
+  SHA256 f3d567f885f6c142183afc91a58873b31d0e0b36faa2e45c232b98c74596404f)
+# The clang preset asks for the oldest version that the manual names. That is only had from conda-forge,
+# and without it the build takes the usual one.
+set(TBLOB_HIGHWAY_VERSION 1.4.0 CACHE STRING "Which Highway to install from conda-forge")
+mark_as_advanced(TBLOB_HIGHWAY_VERSION)
 tblob_find_headers(TBLOB_HIGHWAY
   HEADER hwy/base.h NEW_ENOUGH "define HWY_MINOR ([2-9]|[1-9][0-9])"
-  PACKAGE hwy TARGET hwy::hwy CONDA libhwy VERSION 1.4.0 SUBFOLDER .
-  URL https://github.com/google/highway/archive/refs/tags/1.4.0.tar.gz)
+  PACKAGE hwy TARGET hwy::hwy CONDA libhwy VERSION ${TBLOB_HIGHWAY_VERSION} SUBFOLDER .
+  URL https://github.com/google/highway/archive/refs/tags/1.4.0.tar.gz
+  SHA256 e72241ac9524bb653ae52ced768b508045d4438726a303f10181a38f764a453c)
 
 find_package(Threads REQUIRED)
 if(TBLOB_OPENMP)

@@ -9,6 +9,8 @@ add_library(tblob_headers INTERFACE)
 add_library(tblob::headers ALIAS tblob_headers)
 target_include_directories(tblob_headers INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_include_directories(tblob_headers SYSTEM INTERFACE "$<BUILD_INTERFACE:${TBLOB_DLPACK_DIR}>")
+# Only where the user's folder has enabled C++, so that a C project need not.
+target_compile_features(tblob_headers INTERFACE "$<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>")
 
 # What the library's sources are compiled with. Tests that look inside use it too.
 add_library(tblob_internal INTERFACE)
@@ -84,7 +86,7 @@ foreach(isa IN LISTS isas)
   endif()
   # The kernels need vectors whose size is known when compiling, which SVE's and RVV's is not.
   target_compile_definitions(tblob_${isa} PRIVATE
-    TBLOB_ISA=${isa} HWY_HEADER_ONLY HWY_COMPILE_ONLY_STATIC HWY_IS_DEBUG_BUILD=0 HWY_BROKEN_EMU128=0
+    TBLOB_ISA=${isa} HWY_HEADER_ONLY HWY_COMPILE_ONLY_STATIC HWY_IS_DEBUG_BUILD=0 HWY_BROKEN_EMU128=0 HWY_DISABLE_PCLMUL_AES
     "HWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_RVV)")
   if(NOT isa STREQUAL baseline)
     target_compile_definitions(tblob_${isa} PRIVATE HWY_BASELINE_TARGETS=${highway_target_${isa}})

@@ -3,6 +3,7 @@
     <elf-symbol name='TBLOB_1_1_tb_expr_result_shape' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TBLOB_1_1_tb_reduce' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TBLOB_1_1_tb_reduce_new' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_1_tb_scalar_from_text' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TBLOB_1_1_tb_set_reuse_limit' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TBLOB_1_1_tb_var_reduce' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TBLOB_1_tb_abi_version' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -409,7 +410,7 @@
         <var-decl name='byte_offset' type-id='type-id-30' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='tb_info' size-in-bits='832' is-struct='yes' visibility='default' id='type-id-35'>
+    <class-decl name='tb_info' size-in-bits='896' is-struct='yes' visibility='default' id='type-id-35'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='type-id-30' visibility='default'/>
       </data-member>
@@ -460,6 +461,12 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='800'>
         <var-decl name='read_only' type-id='type-id-22' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='unflagged' type-id='type-id-22' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='864'>
+        <var-decl name='foreign' type-id='type-id-22' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='tb_options' size-in-bits='192' is-struct='yes' visibility='default' id='type-id-39'>
@@ -541,101 +548,100 @@
     <typedef-decl name='DLDevice' type-id='type-id-21' id='type-id-20'/>
     <typedef-decl name='DLDeviceType' type-id='type-id-4' id='type-id-3'/>
     <typedef-decl name='DLManagedTensor' type-id='type-id-23' id='type-id-46'/>
-    <typedef-decl name='DLManagedTensorVersioned' type-id='type-id-27' id='type-id-47'/>
     <typedef-decl name='DLPackVersion' type-id='type-id-31' id='type-id-28'/>
     <typedef-decl name='DLTensor' type-id='type-id-33' id='type-id-24'/>
-    <typedef-decl name='__int32_t' type-id='type-id-14' id='type-id-48'/>
-    <typedef-decl name='__int64_t' type-id='type-id-15' id='type-id-49'/>
-    <typedef-decl name='__uint16_t' type-id='type-id-50' id='type-id-51'/>
-    <typedef-decl name='__uint32_t' type-id='type-id-52' id='type-id-53'/>
-    <typedef-decl name='__uint64_t' type-id='type-id-54' id='type-id-55'/>
-    <typedef-decl name='__uint8_t' type-id='type-id-56' id='type-id-57'/>
-    <typedef-decl name='int32_t' type-id='type-id-48' id='type-id-22'/>
-    <typedef-decl name='int64_t' type-id='type-id-49' id='type-id-37'/>
-    <typedef-decl name='tb_copy_mode' type-id='type-id-22' id='type-id-58'/>
+    <typedef-decl name='__int32_t' type-id='type-id-14' id='type-id-47'/>
+    <typedef-decl name='__int64_t' type-id='type-id-15' id='type-id-48'/>
+    <typedef-decl name='__uint16_t' type-id='type-id-49' id='type-id-50'/>
+    <typedef-decl name='__uint32_t' type-id='type-id-51' id='type-id-52'/>
+    <typedef-decl name='__uint64_t' type-id='type-id-53' id='type-id-54'/>
+    <typedef-decl name='__uint8_t' type-id='type-id-55' id='type-id-56'/>
+    <typedef-decl name='int32_t' type-id='type-id-47' id='type-id-22'/>
+    <typedef-decl name='int64_t' type-id='type-id-48' id='type-id-37'/>
+    <typedef-decl name='tb_copy_mode' type-id='type-id-22' id='type-id-57'/>
     <typedef-decl name='tb_dtype' type-id='type-id-22' id='type-id-38'/>
-    <typedef-decl name='tb_expr' type-id='type-id-59' id='type-id-60'/>
-    <typedef-decl name='tb_graph' type-id='type-id-61' id='type-id-62'/>
-    <typedef-decl name='tb_info' type-id='type-id-35' id='type-id-63'/>
-    <typedef-decl name='tb_map_fn' type-id='type-id-64' id='type-id-65'/>
-    <typedef-decl name='tb_op' type-id='type-id-22' id='type-id-66'/>
-    <typedef-decl name='tb_options' type-id='type-id-39' id='type-id-67'/>
-    <typedef-decl name='tb_order' type-id='type-id-22' id='type-id-68'/>
-    <typedef-decl name='tb_reduce_options' type-id='type-id-40' id='type-id-69'/>
-    <typedef-decl name='tb_reduction' type-id='type-id-22' id='type-id-70'/>
-    <typedef-decl name='tb_status' type-id='type-id-22' id='type-id-71'/>
-    <typedef-decl name='tb_tensor' type-id='type-id-72' id='type-id-73'/>
-    <typedef-decl name='tb_var' type-id='type-id-74' id='type-id-75'/>
-    <typedef-decl name='tb_wrap_options' type-id='type-id-44' id='type-id-76'/>
-    <typedef-decl name='uint16_t' type-id='type-id-51' id='type-id-19'/>
-    <typedef-decl name='uint32_t' type-id='type-id-53' id='type-id-32'/>
-    <typedef-decl name='uint64_t' type-id='type-id-55' id='type-id-30'/>
-    <typedef-decl name='uint8_t' type-id='type-id-57' id='type-id-18'/>
+    <typedef-decl name='tb_expr' type-id='type-id-58' id='type-id-59'/>
+    <typedef-decl name='tb_graph' type-id='type-id-60' id='type-id-61'/>
+    <typedef-decl name='tb_info' type-id='type-id-35' id='type-id-62'/>
+    <typedef-decl name='tb_map_fn' type-id='type-id-63' id='type-id-64'/>
+    <typedef-decl name='tb_op' type-id='type-id-22' id='type-id-65'/>
+    <typedef-decl name='tb_options' type-id='type-id-39' id='type-id-66'/>
+    <typedef-decl name='tb_order' type-id='type-id-22' id='type-id-67'/>
+    <typedef-decl name='tb_reduce_options' type-id='type-id-40' id='type-id-68'/>
+    <typedef-decl name='tb_reduction' type-id='type-id-22' id='type-id-69'/>
+    <typedef-decl name='tb_status' type-id='type-id-22' id='type-id-70'/>
+    <typedef-decl name='tb_tensor' type-id='type-id-71' id='type-id-72'/>
+    <typedef-decl name='tb_var' type-id='type-id-73' id='type-id-74'/>
+    <typedef-decl name='tb_wrap_options' type-id='type-id-44' id='type-id-75'/>
+    <typedef-decl name='uint16_t' type-id='type-id-50' id='type-id-19'/>
+    <typedef-decl name='uint32_t' type-id='type-id-52' id='type-id-32'/>
+    <typedef-decl name='uint64_t' type-id='type-id-54' id='type-id-30'/>
+    <typedef-decl name='uint8_t' type-id='type-id-56' id='type-id-18'/>
     <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='type-id-5'/>
-    <type-decl name='unsigned char' size-in-bits='8' id='type-id-56'/>
-    <type-decl name='unsigned int' size-in-bits='32' id='type-id-52'/>
-    <type-decl name='unsigned long int' size-in-bits='64' id='type-id-54'/>
-    <type-decl name='unsigned short int' size-in-bits='16' id='type-id-50'/>
-    <pointer-type-def type-id='type-id-16' size-in-bits='64' id='type-id-77'/>
-    <pointer-type-def type-id='type-id-23' size-in-bits='64' id='type-id-78'/>
-    <pointer-type-def type-id='type-id-46' size-in-bits='64' id='type-id-79'/>
-    <pointer-type-def type-id='type-id-79' size-in-bits='64' id='type-id-80'/>
-    <pointer-type-def type-id='type-id-27' size-in-bits='64' id='type-id-81'/>
-    <pointer-type-def type-id='type-id-47' size-in-bits='64' id='type-id-82'/>
-    <pointer-type-def type-id='type-id-82' size-in-bits='64' id='type-id-83'/>
-    <pointer-type-def type-id='type-id-24' size-in-bits='64' id='type-id-84'/>
-    <pointer-type-def type-id='type-id-1' size-in-bits='64' id='type-id-85'/>
-    <qualified-type-def type-id='type-id-16' const='yes' id='type-id-86'/>
+    <type-decl name='unsigned char' size-in-bits='8' id='type-id-55'/>
+    <type-decl name='unsigned int' size-in-bits='32' id='type-id-51'/>
+    <type-decl name='unsigned long int' size-in-bits='64' id='type-id-53'/>
+    <type-decl name='unsigned short int' size-in-bits='16' id='type-id-49'/>
+    <pointer-type-def type-id='type-id-16' size-in-bits='64' id='type-id-76'/>
+    <pointer-type-def type-id='type-id-23' size-in-bits='64' id='type-id-77'/>
+    <pointer-type-def type-id='type-id-46' size-in-bits='64' id='type-id-78'/>
+    <pointer-type-def type-id='type-id-78' size-in-bits='64' id='type-id-79'/>
+    <pointer-type-def type-id='type-id-27' size-in-bits='64' id='type-id-80'/>
+    <pointer-type-def type-id='type-id-80' size-in-bits='64' id='type-id-81'/>
+    <pointer-type-def type-id='type-id-24' size-in-bits='64' id='type-id-82'/>
+    <pointer-type-def type-id='type-id-1' size-in-bits='64' id='type-id-83'/>
+    <qualified-type-def type-id='type-id-16' const='yes' id='type-id-84'/>
+    <pointer-type-def type-id='type-id-84' size-in-bits='64' id='type-id-85'/>
+    <qualified-type-def type-id='type-id-24' const='yes' id='type-id-86'/>
     <pointer-type-def type-id='type-id-86' size-in-bits='64' id='type-id-87'/>
-    <qualified-type-def type-id='type-id-24' const='yes' id='type-id-88'/>
-    <pointer-type-def type-id='type-id-88' size-in-bits='64' id='type-id-89'/>
-    <qualified-type-def type-id='type-id-1' const='yes' id='type-id-90'/>
-    <pointer-type-def type-id='type-id-90' size-in-bits='64' id='type-id-42'/>
+    <qualified-type-def type-id='type-id-1' const='yes' id='type-id-88'/>
+    <pointer-type-def type-id='type-id-88' size-in-bits='64' id='type-id-42'/>
+    <pointer-type-def type-id='type-id-89' size-in-bits='64' id='type-id-90'/>
     <pointer-type-def type-id='type-id-91' size-in-bits='64' id='type-id-92'/>
+    <qualified-type-def type-id='type-id-42' const='yes' id='type-id-93'/>
     <pointer-type-def type-id='type-id-93' size-in-bits='64' id='type-id-94'/>
-    <qualified-type-def type-id='type-id-42' const='yes' id='type-id-95'/>
-    <pointer-type-def type-id='type-id-95' size-in-bits='64' id='type-id-96'/>
-    <pointer-type-def type-id='type-id-42' size-in-bits='64' id='type-id-97'/>
-    <qualified-type-def type-id='type-id-22' const='yes' id='type-id-98'/>
-    <pointer-type-def type-id='type-id-98' size-in-bits='64' id='type-id-41'/>
-    <qualified-type-def type-id='type-id-37' const='yes' id='type-id-99'/>
-    <pointer-type-def type-id='type-id-99' size-in-bits='64' id='type-id-36'/>
-    <pointer-type-def type-id='type-id-36' size-in-bits='64' id='type-id-100'/>
-    <qualified-type-def type-id='type-id-38' const='yes' id='type-id-101'/>
-    <pointer-type-def type-id='type-id-101' size-in-bits='64' id='type-id-43'/>
-    <qualified-type-def type-id='type-id-60' const='yes' id='type-id-102'/>
+    <pointer-type-def type-id='type-id-42' size-in-bits='64' id='type-id-95'/>
+    <qualified-type-def type-id='type-id-22' const='yes' id='type-id-96'/>
+    <pointer-type-def type-id='type-id-96' size-in-bits='64' id='type-id-41'/>
+    <qualified-type-def type-id='type-id-37' const='yes' id='type-id-97'/>
+    <pointer-type-def type-id='type-id-97' size-in-bits='64' id='type-id-36'/>
+    <pointer-type-def type-id='type-id-36' size-in-bits='64' id='type-id-98'/>
+    <qualified-type-def type-id='type-id-38' const='yes' id='type-id-99'/>
+    <pointer-type-def type-id='type-id-99' size-in-bits='64' id='type-id-43'/>
+    <qualified-type-def type-id='type-id-59' const='yes' id='type-id-100'/>
+    <pointer-type-def type-id='type-id-100' size-in-bits='64' id='type-id-101'/>
+    <qualified-type-def type-id='type-id-61' const='yes' id='type-id-102'/>
     <pointer-type-def type-id='type-id-102' size-in-bits='64' id='type-id-103'/>
-    <qualified-type-def type-id='type-id-62' const='yes' id='type-id-104'/>
+    <qualified-type-def type-id='type-id-66' const='yes' id='type-id-104'/>
     <pointer-type-def type-id='type-id-104' size-in-bits='64' id='type-id-105'/>
-    <qualified-type-def type-id='type-id-67' const='yes' id='type-id-106'/>
+    <qualified-type-def type-id='type-id-68' const='yes' id='type-id-106'/>
     <pointer-type-def type-id='type-id-106' size-in-bits='64' id='type-id-107'/>
-    <qualified-type-def type-id='type-id-69' const='yes' id='type-id-108'/>
+    <qualified-type-def type-id='type-id-72' const='yes' id='type-id-108'/>
     <pointer-type-def type-id='type-id-108' size-in-bits='64' id='type-id-109'/>
-    <qualified-type-def type-id='type-id-73' const='yes' id='type-id-110'/>
+    <qualified-type-def type-id='type-id-109' const='yes' id='type-id-110'/>
     <pointer-type-def type-id='type-id-110' size-in-bits='64' id='type-id-111'/>
-    <qualified-type-def type-id='type-id-111' const='yes' id='type-id-112'/>
+    <qualified-type-def type-id='type-id-74' const='yes' id='type-id-112'/>
     <pointer-type-def type-id='type-id-112' size-in-bits='64' id='type-id-113'/>
     <qualified-type-def type-id='type-id-75' const='yes' id='type-id-114'/>
     <pointer-type-def type-id='type-id-114' size-in-bits='64' id='type-id-115'/>
-    <qualified-type-def type-id='type-id-76' const='yes' id='type-id-116'/>
-    <pointer-type-def type-id='type-id-116' size-in-bits='64' id='type-id-117'/>
-    <pointer-type-def type-id='type-id-22' size-in-bits='64' id='type-id-118'/>
+    <pointer-type-def type-id='type-id-22' size-in-bits='64' id='type-id-116'/>
     <pointer-type-def type-id='type-id-37' size-in-bits='64' id='type-id-34'/>
-    <pointer-type-def type-id='type-id-38' size-in-bits='64' id='type-id-119'/>
-    <pointer-type-def type-id='type-id-60' size-in-bits='64' id='type-id-120'/>
+    <pointer-type-def type-id='type-id-38' size-in-bits='64' id='type-id-117'/>
+    <pointer-type-def type-id='type-id-59' size-in-bits='64' id='type-id-118'/>
+    <pointer-type-def type-id='type-id-118' size-in-bits='64' id='type-id-119'/>
+    <pointer-type-def type-id='type-id-61' size-in-bits='64' id='type-id-120'/>
     <pointer-type-def type-id='type-id-120' size-in-bits='64' id='type-id-121'/>
     <pointer-type-def type-id='type-id-62' size-in-bits='64' id='type-id-122'/>
-    <pointer-type-def type-id='type-id-122' size-in-bits='64' id='type-id-123'/>
-    <pointer-type-def type-id='type-id-63' size-in-bits='64' id='type-id-124'/>
-    <pointer-type-def type-id='type-id-66' size-in-bits='64' id='type-id-125'/>
-    <pointer-type-def type-id='type-id-73' size-in-bits='64' id='type-id-126'/>
-    <qualified-type-def type-id='type-id-126' const='yes' id='type-id-127'/>
-    <pointer-type-def type-id='type-id-127' size-in-bits='64' id='type-id-128'/>
-    <pointer-type-def type-id='type-id-126' size-in-bits='64' id='type-id-129'/>
-    <pointer-type-def type-id='type-id-75' size-in-bits='64' id='type-id-130'/>
-    <qualified-type-def type-id='type-id-130' const='yes' id='type-id-131'/>
-    <pointer-type-def type-id='type-id-131' size-in-bits='64' id='type-id-132'/>
-    <pointer-type-def type-id='type-id-130' size-in-bits='64' id='type-id-133'/>
+    <pointer-type-def type-id='type-id-65' size-in-bits='64' id='type-id-123'/>
+    <pointer-type-def type-id='type-id-72' size-in-bits='64' id='type-id-124'/>
+    <qualified-type-def type-id='type-id-124' const='yes' id='type-id-125'/>
+    <pointer-type-def type-id='type-id-125' size-in-bits='64' id='type-id-126'/>
+    <pointer-type-def type-id='type-id-124' size-in-bits='64' id='type-id-127'/>
+    <pointer-type-def type-id='type-id-74' size-in-bits='64' id='type-id-128'/>
+    <qualified-type-def type-id='type-id-128' const='yes' id='type-id-129'/>
+    <pointer-type-def type-id='type-id-129' size-in-bits='64' id='type-id-130'/>
+    <pointer-type-def type-id='type-id-128' size-in-bits='64' id='type-id-131'/>
+    <pointer-type-def type-id='type-id-132' size-in-bits='64' id='type-id-133'/>
     <pointer-type-def type-id='type-id-134' size-in-bits='64' id='type-id-135'/>
     <pointer-type-def type-id='type-id-136' size-in-bits='64' id='type-id-137'/>
     <pointer-type-def type-id='type-id-138' size-in-bits='64' id='type-id-139'/>
@@ -740,17 +746,17 @@
     <pointer-type-def type-id='type-id-334' size-in-bits='64' id='type-id-335'/>
     <pointer-type-def type-id='type-id-336' size-in-bits='64' id='type-id-337'/>
     <pointer-type-def type-id='type-id-338' size-in-bits='64' id='type-id-45'/>
-    <pointer-type-def type-id='type-id-339' size-in-bits='64' id='type-id-64'/>
+    <pointer-type-def type-id='type-id-339' size-in-bits='64' id='type-id-63'/>
     <pointer-type-def type-id='type-id-340' size-in-bits='64' id='type-id-25'/>
     <qualified-type-def type-id='type-id-25' const='yes' id='type-id-341'/>
     <pointer-type-def type-id='type-id-341' size-in-bits='64' id='type-id-342'/>
     <pointer-type-def type-id='type-id-25' size-in-bits='64' id='type-id-343'/>
-    <class-decl name='tb_expr' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-59'/>
-    <class-decl name='tb_graph' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-61'/>
-    <class-decl name='tb_tensor' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-72'/>
-    <class-decl name='tb_var' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-74'/>
+    <class-decl name='tb_expr' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-58'/>
+    <class-decl name='tb_graph' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-60'/>
+    <class-decl name='tb_tensor' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-71'/>
+    <class-decl name='tb_var' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-73'/>
     <type-decl name='void' id='type-id-340'/>
-    <var-decl name='TBLOB_1_tb_abi_version' type-id='type-id-135' mangled-name='TBLOB_1_tb_abi_version' visibility='default' elf-symbol-id='TBLOB_1_tb_abi_version'/>
+    <var-decl name='TBLOB_1_tb_abi_version' type-id='type-id-133' mangled-name='TBLOB_1_tb_abi_version' visibility='default' elf-symbol-id='TBLOB_1_tb_abi_version'/>
     <var-decl name='TBLOB_1_tb_along' type-id='type-id-203' mangled-name='TBLOB_1_tb_along' visibility='default' elf-symbol-id='TBLOB_1_tb_along'/>
     <var-decl name='TBLOB_1_tb_apply' type-id='type-id-311' mangled-name='TBLOB_1_tb_apply' visibility='default' elf-symbol-id='TBLOB_1_tb_apply'/>
     <var-decl name='TBLOB_1_tb_apply_new' type-id='type-id-305' mangled-name='TBLOB_1_tb_apply_new' visibility='default' elf-symbol-id='TBLOB_1_tb_apply_new'/>
@@ -764,8 +770,8 @@
     <var-decl name='TBLOB_1_tb_copy' type-id='type-id-265' mangled-name='TBLOB_1_tb_copy' visibility='default' elf-symbol-id='TBLOB_1_tb_copy'/>
     <var-decl name='TBLOB_1_tb_count_along' type-id='type-id-199' mangled-name='TBLOB_1_tb_count_along' visibility='default' elf-symbol-id='TBLOB_1_tb_count_along'/>
     <var-decl name='TBLOB_1_tb_describe' type-id='type-id-187' mangled-name='TBLOB_1_tb_describe' visibility='default' elf-symbol-id='TBLOB_1_tb_describe'/>
-    <var-decl name='TBLOB_1_tb_dtype_from_dlpack' type-id='type-id-141' mangled-name='TBLOB_1_tb_dtype_from_dlpack' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_from_dlpack'/>
-    <var-decl name='TBLOB_1_tb_dtype_from_name' type-id='type-id-149' mangled-name='TBLOB_1_tb_dtype_from_name' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_from_name'/>
+    <var-decl name='TBLOB_1_tb_dtype_from_dlpack' type-id='type-id-139' mangled-name='TBLOB_1_tb_dtype_from_dlpack' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_from_dlpack'/>
+    <var-decl name='TBLOB_1_tb_dtype_from_name' type-id='type-id-147' mangled-name='TBLOB_1_tb_dtype_from_name' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_from_name'/>
     <var-decl name='TBLOB_1_tb_dtype_itemsize' type-id='type-id-299' mangled-name='TBLOB_1_tb_dtype_itemsize' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_itemsize'/>
     <var-decl name='TBLOB_1_tb_dtype_name' type-id='type-id-297' mangled-name='TBLOB_1_tb_dtype_name' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_name'/>
     <var-decl name='TBLOB_1_tb_dtype_to_dlpack' type-id='type-id-295' mangled-name='TBLOB_1_tb_dtype_to_dlpack' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_to_dlpack'/>
@@ -776,7 +782,7 @@
     <var-decl name='TBLOB_1_tb_expand_dims_named' type-id='type-id-197' mangled-name='TBLOB_1_tb_expand_dims_named' visibility='default' elf-symbol-id='TBLOB_1_tb_expand_dims_named'/>
     <var-decl name='TBLOB_1_tb_expr_explain' type-id='type-id-169' mangled-name='TBLOB_1_tb_expr_explain' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_explain'/>
     <var-decl name='TBLOB_1_tb_expr_output_count' type-id='type-id-165' mangled-name='TBLOB_1_tb_expr_output_count' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_output_count'/>
-    <var-decl name='TBLOB_1_tb_expr_parse' type-id='type-id-145' mangled-name='TBLOB_1_tb_expr_parse' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_parse'/>
+    <var-decl name='TBLOB_1_tb_expr_parse' type-id='type-id-143' mangled-name='TBLOB_1_tb_expr_parse' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_parse'/>
     <var-decl name='TBLOB_1_tb_expr_release' type-id='type-id-331' mangled-name='TBLOB_1_tb_expr_release' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_release'/>
     <var-decl name='TBLOB_1_tb_expr_result_dtypes' type-id='type-id-161' mangled-name='TBLOB_1_tb_expr_result_dtypes' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_result_dtypes'/>
     <var-decl name='TBLOB_1_1_tb_expr_result_shape' type-id='type-id-163' mangled-name='TBLOB_1_1_tb_expr_result_shape' visibility='default' elf-symbol-id='TBLOB_1_1_tb_expr_result_shape'/>
@@ -789,9 +795,9 @@
     <var-decl name='TBLOB_1_tb_flatten_to' type-id='type-id-233' mangled-name='TBLOB_1_tb_flatten_to' visibility='default' elf-symbol-id='TBLOB_1_tb_flatten_to'/>
     <var-decl name='TBLOB_1_tb_flip' type-id='type-id-233' mangled-name='TBLOB_1_tb_flip' visibility='default' elf-symbol-id='TBLOB_1_tb_flip'/>
     <var-decl name='TBLOB_1_tb_format' type-id='type-id-187' mangled-name='TBLOB_1_tb_format' visibility='default' elf-symbol-id='TBLOB_1_tb_format'/>
-    <var-decl name='TBLOB_1_tb_from_dlpack' type-id='type-id-139' mangled-name='TBLOB_1_tb_from_dlpack' visibility='default' elf-symbol-id='TBLOB_1_tb_from_dlpack'/>
-    <var-decl name='TBLOB_1_tb_from_dlpack_legacy' type-id='type-id-137' mangled-name='TBLOB_1_tb_from_dlpack_legacy' visibility='default' elf-symbol-id='TBLOB_1_tb_from_dlpack_legacy'/>
-    <var-decl name='TBLOB_1_tb_from_dltensor' type-id='type-id-143' mangled-name='TBLOB_1_tb_from_dltensor' visibility='default' elf-symbol-id='TBLOB_1_tb_from_dltensor'/>
+    <var-decl name='TBLOB_1_tb_from_dlpack' type-id='type-id-137' mangled-name='TBLOB_1_tb_from_dlpack' visibility='default' elf-symbol-id='TBLOB_1_tb_from_dlpack'/>
+    <var-decl name='TBLOB_1_tb_from_dlpack_legacy' type-id='type-id-135' mangled-name='TBLOB_1_tb_from_dlpack_legacy' visibility='default' elf-symbol-id='TBLOB_1_tb_from_dlpack_legacy'/>
+    <var-decl name='TBLOB_1_tb_from_dltensor' type-id='type-id-141' mangled-name='TBLOB_1_tb_from_dltensor' visibility='default' elf-symbol-id='TBLOB_1_tb_from_dltensor'/>
     <var-decl name='TBLOB_1_tb_full' type-id='type-id-157' mangled-name='TBLOB_1_tb_full' visibility='default' elf-symbol-id='TBLOB_1_tb_full'/>
     <var-decl name='TBLOB_1_tb_get_byte_offset' type-id='type-id-221' mangled-name='TBLOB_1_tb_get_byte_offset' visibility='default' elf-symbol-id='TBLOB_1_tb_get_byte_offset'/>
     <var-decl name='TBLOB_1_tb_get_byte_strides' type-id='type-id-223' mangled-name='TBLOB_1_tb_get_byte_strides' visibility='default' elf-symbol-id='TBLOB_1_tb_get_byte_strides'/>
@@ -804,7 +810,7 @@
     <var-decl name='TBLOB_1_tb_get_names' type-id='type-id-187' mangled-name='TBLOB_1_tb_get_names' visibility='default' elf-symbol-id='TBLOB_1_tb_get_names'/>
     <var-decl name='TBLOB_1_tb_get_nbytes' type-id='type-id-221' mangled-name='TBLOB_1_tb_get_nbytes' visibility='default' elf-symbol-id='TBLOB_1_tb_get_nbytes'/>
     <var-decl name='TBLOB_1_tb_get_ndim' type-id='type-id-217' mangled-name='TBLOB_1_tb_get_ndim' visibility='default' elf-symbol-id='TBLOB_1_tb_get_ndim'/>
-    <var-decl name='TBLOB_1_tb_get_num_threads' type-id='type-id-135' mangled-name='TBLOB_1_tb_get_num_threads' visibility='default' elf-symbol-id='TBLOB_1_tb_get_num_threads'/>
+    <var-decl name='TBLOB_1_tb_get_num_threads' type-id='type-id-133' mangled-name='TBLOB_1_tb_get_num_threads' visibility='default' elf-symbol-id='TBLOB_1_tb_get_num_threads'/>
     <var-decl name='TBLOB_1_tb_get_shape' type-id='type-id-205' mangled-name='TBLOB_1_tb_get_shape' visibility='default' elf-symbol-id='TBLOB_1_tb_get_shape'/>
     <var-decl name='TBLOB_1_tb_get_strides' type-id='type-id-205' mangled-name='TBLOB_1_tb_get_strides' visibility='default' elf-symbol-id='TBLOB_1_tb_get_strides'/>
     <var-decl name='TBLOB_1_tb_graph_compile' type-id='type-id-269' mangled-name='TBLOB_1_tb_graph_compile' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_compile'/>
@@ -816,12 +822,12 @@
     <var-decl name='TBLOB_1_tb_is_contiguous' type-id='type-id-217' mangled-name='TBLOB_1_tb_is_contiguous' visibility='default' elf-symbol-id='TBLOB_1_tb_is_contiguous'/>
     <var-decl name='TBLOB_1_tb_is_f_contiguous' type-id='type-id-217' mangled-name='TBLOB_1_tb_is_f_contiguous' visibility='default' elf-symbol-id='TBLOB_1_tb_is_f_contiguous'/>
     <var-decl name='TBLOB_1_tb_is_read_only' type-id='type-id-217' mangled-name='TBLOB_1_tb_is_read_only' visibility='default' elf-symbol-id='TBLOB_1_tb_is_read_only'/>
-    <var-decl name='TBLOB_1_tb_isa' type-id='type-id-92' mangled-name='TBLOB_1_tb_isa' visibility='default' elf-symbol-id='TBLOB_1_tb_isa'/>
-    <var-decl name='TBLOB_1_tb_last_error' type-id='type-id-92' mangled-name='TBLOB_1_tb_last_error' visibility='default' elf-symbol-id='TBLOB_1_tb_last_error'/>
+    <var-decl name='TBLOB_1_tb_isa' type-id='type-id-90' mangled-name='TBLOB_1_tb_isa' visibility='default' elf-symbol-id='TBLOB_1_tb_isa'/>
+    <var-decl name='TBLOB_1_tb_last_error' type-id='type-id-90' mangled-name='TBLOB_1_tb_last_error' visibility='default' elf-symbol-id='TBLOB_1_tb_last_error'/>
     <var-decl name='TBLOB_1_tb_map' type-id='type-id-301' mangled-name='TBLOB_1_tb_map' visibility='default' elf-symbol-id='TBLOB_1_tb_map'/>
     <var-decl name='TBLOB_1_tb_op_arity' type-id='type-id-309' mangled-name='TBLOB_1_tb_op_arity' visibility='default' elf-symbol-id='TBLOB_1_tb_op_arity'/>
-    <var-decl name='TBLOB_1_tb_op_count' type-id='type-id-135' mangled-name='TBLOB_1_tb_op_count' visibility='default' elf-symbol-id='TBLOB_1_tb_op_count'/>
-    <var-decl name='TBLOB_1_tb_op_from_name' type-id='type-id-151' mangled-name='TBLOB_1_tb_op_from_name' visibility='default' elf-symbol-id='TBLOB_1_tb_op_from_name'/>
+    <var-decl name='TBLOB_1_tb_op_count' type-id='type-id-133' mangled-name='TBLOB_1_tb_op_count' visibility='default' elf-symbol-id='TBLOB_1_tb_op_count'/>
+    <var-decl name='TBLOB_1_tb_op_from_name' type-id='type-id-149' mangled-name='TBLOB_1_tb_op_from_name' visibility='default' elf-symbol-id='TBLOB_1_tb_op_from_name'/>
     <var-decl name='TBLOB_1_tb_op_name' type-id='type-id-303' mangled-name='TBLOB_1_tb_op_name' visibility='default' elf-symbol-id='TBLOB_1_tb_op_name'/>
     <var-decl name='TBLOB_1_tb_permute' type-id='type-id-201' mangled-name='TBLOB_1_tb_permute' visibility='default' elf-symbol-id='TBLOB_1_tb_permute'/>
     <var-decl name='TBLOB_1_tb_permute_like' type-id='type-id-213' mangled-name='TBLOB_1_tb_permute_like' visibility='default' elf-symbol-id='TBLOB_1_tb_permute_like'/>
@@ -841,6 +847,7 @@
     <var-decl name='TBLOB_1_tb_scalar_bool' type-id='type-id-287' mangled-name='TBLOB_1_tb_scalar_bool' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_bool'/>
     <var-decl name='TBLOB_1_tb_scalar_complex' type-id='type-id-259' mangled-name='TBLOB_1_tb_scalar_complex' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_complex'/>
     <var-decl name='TBLOB_1_tb_scalar_float' type-id='type-id-261' mangled-name='TBLOB_1_tb_scalar_float' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_float'/>
+    <var-decl name='TBLOB_1_1_tb_scalar_from_text' type-id='type-id-151' mangled-name='TBLOB_1_1_tb_scalar_from_text' visibility='default' elf-symbol-id='TBLOB_1_1_tb_scalar_from_text'/>
     <var-decl name='TBLOB_1_tb_scalar_int' type-id='type-id-291' mangled-name='TBLOB_1_tb_scalar_int' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_int'/>
     <var-decl name='TBLOB_1_tb_scalar_uint' type-id='type-id-325' mangled-name='TBLOB_1_tb_scalar_uint' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_uint'/>
     <var-decl name='TBLOB_1_tb_select' type-id='type-id-235' mangled-name='TBLOB_1_tb_select' visibility='default' elf-symbol-id='TBLOB_1_tb_select'/>
@@ -851,7 +858,7 @@
     <var-decl name='TBLOB_1_tb_squeeze' type-id='type-id-201' mangled-name='TBLOB_1_tb_squeeze' visibility='default' elf-symbol-id='TBLOB_1_tb_squeeze'/>
     <var-decl name='TBLOB_1_tb_squeeze_named' type-id='type-id-195' mangled-name='TBLOB_1_tb_squeeze_named' visibility='default' elf-symbol-id='TBLOB_1_tb_squeeze_named'/>
     <var-decl name='TBLOB_1_tb_stack' type-id='type-id-179' mangled-name='TBLOB_1_tb_stack' visibility='default' elf-symbol-id='TBLOB_1_tb_stack'/>
-    <var-decl name='TBLOB_1_tb_status_name' type-id='type-id-94' mangled-name='TBLOB_1_tb_status_name' visibility='default' elf-symbol-id='TBLOB_1_tb_status_name'/>
+    <var-decl name='TBLOB_1_tb_status_name' type-id='type-id-92' mangled-name='TBLOB_1_tb_status_name' visibility='default' elf-symbol-id='TBLOB_1_tb_status_name'/>
     <var-decl name='TBLOB_1_tb_to_dlpack' type-id='type-id-183' mangled-name='TBLOB_1_tb_to_dlpack' visibility='default' elf-symbol-id='TBLOB_1_tb_to_dlpack'/>
     <var-decl name='TBLOB_1_tb_to_dlpack_legacy' type-id='type-id-181' mangled-name='TBLOB_1_tb_to_dlpack_legacy' visibility='default' elf-symbol-id='TBLOB_1_tb_to_dlpack_legacy'/>
     <var-decl name='TBLOB_1_tb_to_dltensor' type-id='type-id-185' mangled-name='TBLOB_1_tb_to_dltensor' visibility='default' elf-symbol-id='TBLOB_1_tb_to_dltensor'/>
@@ -870,7 +877,7 @@
     <var-decl name='TBLOB_1_tb_var_get_operator' type-id='type-id-247' mangled-name='TBLOB_1_tb_var_get_operator' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_operator'/>
     <var-decl name='TBLOB_1_tb_var_get_readers' type-id='type-id-255' mangled-name='TBLOB_1_tb_var_get_readers' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_readers'/>
     <var-decl name='TBLOB_1_tb_var_get_shape' type-id='type-id-251' mangled-name='TBLOB_1_tb_var_get_shape' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_shape'/>
-    <var-decl name='TBLOB_1_tb_var_input' type-id='type-id-147' mangled-name='TBLOB_1_tb_var_input' visibility='default' elf-symbol-id='TBLOB_1_tb_var_input'/>
+    <var-decl name='TBLOB_1_tb_var_input' type-id='type-id-145' mangled-name='TBLOB_1_tb_var_input' visibility='default' elf-symbol-id='TBLOB_1_tb_var_input'/>
     <var-decl name='TBLOB_1_tb_var_permute_named' type-id='type-id-275' mangled-name='TBLOB_1_tb_var_permute_named' visibility='default' elf-symbol-id='TBLOB_1_tb_var_permute_named'/>
     <var-decl name='TBLOB_1_tb_var_rearrange' type-id='type-id-275' mangled-name='TBLOB_1_tb_var_rearrange' visibility='default' elf-symbol-id='TBLOB_1_tb_var_rearrange'/>
     <var-decl name='TBLOB_1_1_tb_var_reduce' type-id='type-id-323' mangled-name='TBLOB_1_1_tb_var_reduce' visibility='default' elf-symbol-id='TBLOB_1_1_tb_var_reduce'/>
@@ -881,7 +888,7 @@
     <var-decl name='TBLOB_1_tb_var_set_name' type-id='type-id-271' mangled-name='TBLOB_1_tb_var_set_name' visibility='default' elf-symbol-id='TBLOB_1_tb_var_set_name'/>
     <var-decl name='TBLOB_1_tb_var_squeeze_named' type-id='type-id-275' mangled-name='TBLOB_1_tb_var_squeeze_named' visibility='default' elf-symbol-id='TBLOB_1_tb_var_squeeze_named'/>
     <var-decl name='TBLOB_1_tb_var_with_names' type-id='type-id-275' mangled-name='TBLOB_1_tb_var_with_names' visibility='default' elf-symbol-id='TBLOB_1_tb_var_with_names'/>
-    <var-decl name='TBLOB_1_tb_version' type-id='type-id-92' mangled-name='TBLOB_1_tb_version' visibility='default' elf-symbol-id='TBLOB_1_tb_version'/>
+    <var-decl name='TBLOB_1_tb_version' type-id='type-id-90' mangled-name='TBLOB_1_tb_version' visibility='default' elf-symbol-id='TBLOB_1_tb_version'/>
     <var-decl name='TBLOB_1_tb_with_names' type-id='type-id-195' mangled-name='TBLOB_1_tb_with_names' visibility='default' elf-symbol-id='TBLOB_1_tb_with_names'/>
     <var-decl name='TBLOB_1_tb_wrap' type-id='type-id-327' mangled-name='TBLOB_1_tb_wrap' visibility='default' elf-symbol-id='TBLOB_1_tb_wrap'/>
     <var-decl name='TBLOB_1_tb_zeros' type-id='type-id-155' mangled-name='TBLOB_1_tb_zeros' visibility='default' elf-symbol-id='TBLOB_1_tb_zeros'/>
@@ -893,685 +900,690 @@
     <var-decl name='values_of_tb_copy_mode_values' type-id='type-id-7' mangled-name='values_of_tb_copy_mode_values' visibility='default' elf-symbol-id='values_of_tb_copy_mode_values'/>
     <var-decl name='values_of_tb_op_values' type-id='type-id-10' mangled-name='values_of_tb_op_values' visibility='default' elf-symbol-id='values_of_tb_op_values'/>
     <var-decl name='values_of_tb_reduction_values' type-id='type-id-12' mangled-name='values_of_tb_reduction_values' visibility='default' elf-symbol-id='values_of_tb_reduction_values'/>
+    <function-type size-in-bits='64' id='type-id-89'>
+      <return type-id='type-id-42'/>
+    </function-type>
     <function-type size-in-bits='64' id='type-id-91'>
+      <parameter type-id='type-id-70'/>
       <return type-id='type-id-42'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-93'>
-      <parameter type-id='type-id-71'/>
-      <return type-id='type-id-42'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-134'>
+    <function-type size-in-bits='64' id='type-id-132'>
       <return type-id='type-id-22'/>
     </function-type>
+    <function-type size-in-bits='64' id='type-id-134'>
+      <parameter type-id='type-id-78'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
+    </function-type>
     <function-type size-in-bits='64' id='type-id-136'>
-      <parameter type-id='type-id-79'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-80'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-138'>
-      <parameter type-id='type-id-82'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-85'/>
+      <parameter type-id='type-id-117'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-140'>
       <parameter type-id='type-id-87'/>
-      <parameter type-id='type-id-119'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-30'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-142'>
-      <parameter type-id='type-id-89'/>
-      <parameter type-id='type-id-30'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-42'/>
+      <parameter type-id='type-id-94'/>
+      <parameter type-id='type-id-22'/>
+      <parameter type-id='type-id-119'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-144'>
-      <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-96'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-121'/>
-      <return type-id='type-id-71'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-146'>
       <parameter type-id='type-id-42'/>
       <parameter type-id='type-id-36'/>
       <parameter type-id='type-id-22'/>
       <parameter type-id='type-id-42'/>
       <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-133'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-131'/>
+      <return type-id='type-id-70'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-146'>
+      <parameter type-id='type-id-42'/>
+      <parameter type-id='type-id-117'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-148'>
       <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-119'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-150'>
       <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-125'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-152'>
       <parameter type-id='type-id-36'/>
       <parameter type-id='type-id-22'/>
       <parameter type-id='type-id-38'/>
       <parameter type-id='type-id-37'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-154'>
       <parameter type-id='type-id-36'/>
       <parameter type-id='type-id-22'/>
       <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-68'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-67'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-156'>
       <parameter type-id='type-id-36'/>
       <parameter type-id='type-id-22'/>
       <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-68'/>
+      <parameter type-id='type-id-67'/>
       <parameter type-id='type-id-25'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-158'>
-      <parameter type-id='type-id-103'/>
-      <parameter type-id='type-id-113'/>
+      <parameter type-id='type-id-101'/>
+      <parameter type-id='type-id-111'/>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-107'/>
-      <parameter type-id='type-id-129'/>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-127'/>
       <parameter type-id='type-id-22'/>
-      <return type-id='type-id-71'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-162'>
-      <parameter type-id='type-id-103'/>
-      <parameter type-id='type-id-113'/>
+      <parameter type-id='type-id-101'/>
+      <parameter type-id='type-id-111'/>
       <parameter type-id='type-id-22'/>
       <parameter type-id='type-id-22'/>
       <parameter type-id='type-id-34'/>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-118'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-116'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-160'>
-      <parameter type-id='type-id-103'/>
-      <parameter type-id='type-id-113'/>
+      <parameter type-id='type-id-101'/>
+      <parameter type-id='type-id-111'/>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-119'/>
+      <parameter type-id='type-id-117'/>
       <parameter type-id='type-id-22'/>
-      <return type-id='type-id-71'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-164'>
-      <parameter type-id='type-id-103'/>
-      <parameter type-id='type-id-118'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-101'/>
+      <parameter type-id='type-id-116'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-166'>
-      <parameter type-id='type-id-103'/>
-      <parameter type-id='type-id-128'/>
+      <parameter type-id='type-id-101'/>
+      <parameter type-id='type-id-126'/>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-113'/>
+      <parameter type-id='type-id-111'/>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-107'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-105'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-168'>
-      <parameter type-id='type-id-103'/>
-      <parameter type-id='type-id-128'/>
+      <parameter type-id='type-id-101'/>
+      <parameter type-id='type-id-126'/>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-113'/>
+      <parameter type-id='type-id-111'/>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-107'/>
-      <parameter type-id='type-id-85'/>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-83'/>
       <parameter type-id='type-id-37'/>
       <parameter type-id='type-id-34'/>
-      <return type-id='type-id-71'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-170'>
-      <parameter type-id='type-id-105'/>
-      <parameter type-id='type-id-85'/>
+      <parameter type-id='type-id-103'/>
+      <parameter type-id='type-id-83'/>
       <parameter type-id='type-id-37'/>
       <parameter type-id='type-id-34'/>
-      <return type-id='type-id-71'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-172'>
+      <parameter type-id='type-id-103'/>
+      <parameter type-id='type-id-111'/>
+      <parameter type-id='type-id-22'/>
       <parameter type-id='type-id-105'/>
-      <parameter type-id='type-id-113'/>
+      <parameter type-id='type-id-127'/>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-107'/>
-      <parameter type-id='type-id-129'/>
-      <parameter type-id='type-id-22'/>
-      <return type-id='type-id-71'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-174'>
+      <parameter type-id='type-id-103'/>
+      <parameter type-id='type-id-126'/>
+      <parameter type-id='type-id-22'/>
+      <parameter type-id='type-id-111'/>
+      <parameter type-id='type-id-22'/>
       <parameter type-id='type-id-105'/>
-      <parameter type-id='type-id-128'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-113'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-107'/>
-      <return type-id='type-id-71'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-178'>
-      <parameter type-id='type-id-113'/>
+      <parameter type-id='type-id-111'/>
       <parameter type-id='type-id-22'/>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-107'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-176'>
-      <parameter type-id='type-id-113'/>
+      <parameter type-id='type-id-111'/>
       <parameter type-id='type-id-22'/>
       <parameter type-id='type-id-34'/>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-118'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-116'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-180'>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-80'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-109'/>
+      <parameter type-id='type-id-79'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-182'>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-83'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-109'/>
+      <parameter type-id='type-id-81'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-184'>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-84'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-109'/>
+      <parameter type-id='type-id-82'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-186'>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-85'/>
+      <parameter type-id='type-id-109'/>
+      <parameter type-id='type-id-83'/>
       <parameter type-id='type-id-37'/>
       <parameter type-id='type-id-34'/>
-      <return type-id='type-id-71'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-190'>
-      <parameter type-id='type-id-111'/>
+      <parameter type-id='type-id-109'/>
       <parameter type-id='type-id-42'/>
       <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-58'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-57'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-188'>
-      <parameter type-id='type-id-111'/>
+      <parameter type-id='type-id-109'/>
       <parameter type-id='type-id-42'/>
       <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-196'>
-      <parameter type-id='type-id-111'/>
+      <parameter type-id='type-id-109'/>
       <parameter type-id='type-id-42'/>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-192'>
-      <parameter type-id='type-id-111'/>
+      <parameter type-id='type-id-109'/>
       <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-118'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-116'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-194'>
-      <parameter type-id='type-id-111'/>
+      <parameter type-id='type-id-109'/>
       <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-202'>
-      <parameter type-id='type-id-111'/>
+      <parameter type-id='type-id-109'/>
       <parameter type-id='type-id-41'/>
       <parameter type-id='type-id-22'/>
       <parameter type-id='type-id-37'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-198'>
-      <parameter type-id='type-id-111'/>
+      <parameter type-id='type-id-109'/>
       <parameter type-id='type-id-41'/>
       <parameter type-id='type-id-22'/>
       <parameter type-id='type-id-34'/>
-      <return type-id='type-id-71'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-200'>
-      <parameter type-id='type-id-111'/>
+      <parameter type-id='type-id-109'/>
       <parameter type-id='type-id-41'/>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-204'>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-100'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-109'/>
+      <parameter type-id='type-id-98'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-210'>
-      <parameter type-id='type-id-111'/>
+      <parameter type-id='type-id-109'/>
       <parameter type-id='type-id-36'/>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-68'/>
-      <parameter type-id='type-id-58'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-67'/>
+      <parameter type-id='type-id-57'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-208'>
-      <parameter type-id='type-id-111'/>
+      <parameter type-id='type-id-109'/>
       <parameter type-id='type-id-36'/>
       <parameter type-id='type-id-22'/>
       <parameter type-id='type-id-38'/>
       <parameter type-id='type-id-25'/>
-      <return type-id='type-id-71'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-206'>
-      <parameter type-id='type-id-111'/>
+      <parameter type-id='type-id-109'/>
       <parameter type-id='type-id-36'/>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-214'>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-58'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-109'/>
+      <parameter type-id='type-id-109'/>
+      <parameter type-id='type-id-57'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-212'>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-109'/>
+      <parameter type-id='type-id-109'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-236'>
-      <parameter type-id='type-id-111'/>
+      <parameter type-id='type-id-109'/>
       <parameter type-id='type-id-22'/>
       <parameter type-id='type-id-37'/>
       <parameter type-id='type-id-37'/>
       <parameter type-id='type-id-37'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-240'>
-      <parameter type-id='type-id-111'/>
+      <parameter type-id='type-id-109'/>
       <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-68'/>
+      <parameter type-id='type-id-67'/>
       <parameter type-id='type-id-37'/>
       <parameter type-id='type-id-32'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-234'>
-      <parameter type-id='type-id-111'/>
+      <parameter type-id='type-id-109'/>
       <parameter type-id='type-id-22'/>
       <parameter type-id='type-id-37'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-238'>
-      <parameter type-id='type-id-111'/>
+      <parameter type-id='type-id-109'/>
       <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-68'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-67'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-232'>
-      <parameter type-id='type-id-111'/>
+      <parameter type-id='type-id-109'/>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-216'>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-118'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-109'/>
+      <parameter type-id='type-id-116'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-218'>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-118'/>
-      <parameter type-id='type-id-118'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-109'/>
+      <parameter type-id='type-id-116'/>
+      <parameter type-id='type-id-116'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-220'>
-      <parameter type-id='type-id-111'/>
+      <parameter type-id='type-id-109'/>
       <parameter type-id='type-id-34'/>
-      <return type-id='type-id-71'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-222'>
-      <parameter type-id='type-id-111'/>
+      <parameter type-id='type-id-109'/>
       <parameter type-id='type-id-34'/>
       <parameter type-id='type-id-22'/>
-      <return type-id='type-id-71'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-224'>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-119'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-109'/>
+      <parameter type-id='type-id-117'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-226'>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-124'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-109'/>
+      <parameter type-id='type-id-122'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-228'>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-109'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-230'>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-133'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-109'/>
+      <parameter type-id='type-id-131'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-242'>
-      <parameter type-id='type-id-111'/>
+      <parameter type-id='type-id-109'/>
       <parameter type-id='type-id-343'/>
-      <return type-id='type-id-71'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-244'>
-      <parameter type-id='type-id-115'/>
-      <parameter type-id='type-id-85'/>
+      <parameter type-id='type-id-113'/>
+      <parameter type-id='type-id-83'/>
       <parameter type-id='type-id-37'/>
       <parameter type-id='type-id-34'/>
-      <return type-id='type-id-71'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-246'>
-      <parameter type-id='type-id-115'/>
-      <parameter type-id='type-id-97'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-113'/>
+      <parameter type-id='type-id-95'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-248'>
-      <parameter type-id='type-id-115'/>
+      <parameter type-id='type-id-113'/>
       <parameter type-id='type-id-42'/>
       <parameter type-id='type-id-34'/>
       <parameter type-id='type-id-34'/>
-      <return type-id='type-id-71'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-250'>
-      <parameter type-id='type-id-115'/>
+      <parameter type-id='type-id-113'/>
       <parameter type-id='type-id-34'/>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-118'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-116'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-252'>
-      <parameter type-id='type-id-115'/>
-      <parameter type-id='type-id-119'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-113'/>
+      <parameter type-id='type-id-117'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-254'>
-      <parameter type-id='type-id-115'/>
-      <parameter type-id='type-id-133'/>
+      <parameter type-id='type-id-113'/>
+      <parameter type-id='type-id-131'/>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-118'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-116'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-256'>
       <parameter type-id='type-id-2'/>
       <parameter type-id='type-id-2'/>
       <parameter type-id='type-id-2'/>
       <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-258'>
       <parameter type-id='type-id-2'/>
       <parameter type-id='type-id-2'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-260'>
       <parameter type-id='type-id-2'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-284'>
       <parameter type-id='type-id-22'/>
-      <return type-id='type-id-71'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-288'>
       <parameter type-id='type-id-37'/>
-      <return type-id='type-id-71'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-294'>
       <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-77'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-76'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-296'>
       <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-85'/>
+      <parameter type-id='type-id-83'/>
       <parameter type-id='type-id-37'/>
       <parameter type-id='type-id-34'/>
-      <return type-id='type-id-71'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-302'>
-      <parameter type-id='type-id-66'/>
-      <parameter type-id='type-id-97'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-65'/>
+      <parameter type-id='type-id-95'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-304'>
-      <parameter type-id='type-id-66'/>
-      <parameter type-id='type-id-113'/>
+      <parameter type-id='type-id-65'/>
+      <parameter type-id='type-id-111'/>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-107'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-306'>
-      <parameter type-id='type-id-66'/>
-      <parameter type-id='type-id-113'/>
+      <parameter type-id='type-id-65'/>
+      <parameter type-id='type-id-111'/>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-119'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-117'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-318'>
-      <parameter type-id='type-id-70'/>
-      <parameter type-id='type-id-111'/>
+      <parameter type-id='type-id-69'/>
       <parameter type-id='type-id-109'/>
       <parameter type-id='type-id-107'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-292'>
       <parameter type-id='type-id-37'/>
       <parameter type-id='type-id-37'/>
       <parameter type-id='type-id-37'/>
       <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-308'>
-      <parameter type-id='type-id-66'/>
-      <parameter type-id='type-id-118'/>
-      <parameter type-id='type-id-118'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-65'/>
+      <parameter type-id='type-id-116'/>
+      <parameter type-id='type-id-116'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-298'>
       <parameter type-id='type-id-38'/>
       <parameter type-id='type-id-34'/>
-      <return type-id='type-id-71'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-286'>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-290'>
       <parameter type-id='type-id-37'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-310'>
-      <parameter type-id='type-id-66'/>
-      <parameter type-id='type-id-126'/>
-      <parameter type-id='type-id-113'/>
+      <parameter type-id='type-id-65'/>
+      <parameter type-id='type-id-124'/>
+      <parameter type-id='type-id-111'/>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-107'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-105'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-312'>
-      <parameter type-id='type-id-66'/>
-      <parameter type-id='type-id-126'/>
-      <parameter type-id='type-id-111'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-65'/>
+      <parameter type-id='type-id-124'/>
+      <parameter type-id='type-id-109'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-320'>
-      <parameter type-id='type-id-70'/>
-      <parameter type-id='type-id-126'/>
-      <parameter type-id='type-id-111'/>
+      <parameter type-id='type-id-69'/>
+      <parameter type-id='type-id-124'/>
       <parameter type-id='type-id-109'/>
       <parameter type-id='type-id-107'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-105'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-314'>
-      <parameter type-id='type-id-66'/>
-      <parameter type-id='type-id-126'/>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-111'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-65'/>
+      <parameter type-id='type-id-124'/>
+      <parameter type-id='type-id-109'/>
+      <parameter type-id='type-id-109'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-316'>
-      <parameter type-id='type-id-66'/>
-      <parameter type-id='type-id-132'/>
+      <parameter type-id='type-id-65'/>
+      <parameter type-id='type-id-130'/>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-133'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-131'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-322'>
-      <parameter type-id='type-id-70'/>
-      <parameter type-id='type-id-130'/>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-133'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-69'/>
+      <parameter type-id='type-id-128'/>
+      <parameter type-id='type-id-107'/>
+      <parameter type-id='type-id-131'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-262'>
-      <parameter type-id='type-id-126'/>
+      <parameter type-id='type-id-124'/>
       <parameter type-id='type-id-36'/>
       <parameter type-id='type-id-22'/>
       <parameter type-id='type-id-38'/>
       <parameter type-id='type-id-25'/>
-      <return type-id='type-id-71'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-264'>
-      <parameter type-id='type-id-126'/>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-107'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-124'/>
+      <parameter type-id='type-id-109'/>
+      <parameter type-id='type-id-105'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-266'>
-      <parameter type-id='type-id-126'/>
+      <parameter type-id='type-id-124'/>
       <parameter type-id='type-id-38'/>
       <parameter type-id='type-id-25'/>
-      <parameter type-id='type-id-107'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-105'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-268'>
-      <parameter type-id='type-id-132'/>
+      <parameter type-id='type-id-130'/>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-132'/>
+      <parameter type-id='type-id-130'/>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-123'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-121'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-270'>
-      <parameter type-id='type-id-130'/>
+      <parameter type-id='type-id-128'/>
       <parameter type-id='type-id-42'/>
-      <return type-id='type-id-71'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-272'>
-      <parameter type-id='type-id-130'/>
+      <parameter type-id='type-id-128'/>
       <parameter type-id='type-id-42'/>
       <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-133'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-131'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-276'>
-      <parameter type-id='type-id-130'/>
+      <parameter type-id='type-id-128'/>
       <parameter type-id='type-id-42'/>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-133'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-131'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-274'>
-      <parameter type-id='type-id-130'/>
+      <parameter type-id='type-id-128'/>
       <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-133'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-131'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-278'>
-      <parameter type-id='type-id-130'/>
+      <parameter type-id='type-id-128'/>
       <parameter type-id='type-id-36'/>
       <parameter type-id='type-id-22'/>
       <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-133'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-131'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-282'>
-      <parameter type-id='type-id-130'/>
+      <parameter type-id='type-id-128'/>
       <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-133'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-131'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-280'>
-      <parameter type-id='type-id-130'/>
-      <parameter type-id='type-id-130'/>
+      <parameter type-id='type-id-128'/>
+      <parameter type-id='type-id-128'/>
       <parameter type-id='type-id-22'/>
-      <return type-id='type-id-71'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-324'>
       <parameter type-id='type-id-30'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-300'>
-      <parameter type-id='type-id-65'/>
+      <parameter type-id='type-id-64'/>
       <parameter type-id='type-id-25'/>
-      <parameter type-id='type-id-126'/>
+      <parameter type-id='type-id-124'/>
       <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-113'/>
+      <parameter type-id='type-id-111'/>
       <parameter type-id='type-id-43'/>
       <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-107'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-105'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-326'>
       <parameter type-id='type-id-25'/>
       <parameter type-id='type-id-36'/>
       <parameter type-id='type-id-22'/>
       <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-117'/>
-      <parameter type-id='type-id-129'/>
-      <return type-id='type-id-71'/>
+      <parameter type-id='type-id-115'/>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-70'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-328'>
-      <parameter type-id='type-id-78'/>
+      <parameter type-id='type-id-77'/>
       <return type-id='type-id-340'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-329'>
-      <parameter type-id='type-id-81'/>
+      <parameter type-id='type-id-80'/>
       <return type-id='type-id-340'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-330'>
-      <parameter type-id='type-id-120'/>
+      <parameter type-id='type-id-118'/>
       <return type-id='type-id-340'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-332'>
-      <parameter type-id='type-id-122'/>
+      <parameter type-id='type-id-120'/>
       <return type-id='type-id-340'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-334'>
-      <parameter type-id='type-id-126'/>
+      <parameter type-id='type-id-124'/>
       <return type-id='type-id-340'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-336'>
-      <parameter type-id='type-id-130'/>
+      <parameter type-id='type-id-128'/>
       <return type-id='type-id-340'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-338'>

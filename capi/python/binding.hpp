@@ -6,6 +6,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include "interpreter.hpp"
 #include "tblob/kernels.hpp"
 
 namespace tblob::python {
@@ -13,7 +14,7 @@ namespace tblob::python {
 namespace nb = nanobind;
 using namespace nb::literals;  // NOLINT(google-build-using-namespace)
 
-/// A Tensor, any DLPack producer, or a number, which becomes a weak scalar.
+/// A Tensor, any DLPack producer, a buffer, nested lists, or a number, which becomes a weak scalar.
 struct Operand {
   Tensor tensor;
 };
@@ -22,11 +23,18 @@ struct Operand {
 Tensor to_tensor(nb::handle object);
 Tensor require_tensor(nb::handle object);
 std::vector<Tensor> tensors_of(nb::handle objects);
+/// The object's own memory, and never a copy. Warns if that may be immutable.
+Tensor require_output(nb::handle object);
+void warn_if_unflagged(const Tensor& output);
+/// What a function returns that has written to `out`, or to a new tensor if that is None.
+nb::object result_in(nb::handle out, Tensor result);
 /// From a dtype's name, or a NumPy, PyTorch or JAX dtype. None gives `otherwise`.
 DType to_dtype(nb::handle object, DType otherwise = DType::kFloat32);
 Order to_order(const std::string& order);
 
-Tensor import_dlpack(nb::handle producer);
+/// `copy` is as in the protocol, but for true.
+Tensor import_dlpack(nb::handle producer, bool may_copy = true);
+Tensor import_buffer(nb::handle exporter);
 nb::object export_dlpack(const Tensor& tensor, std::optional<std::int64_t> stream,
                          std::optional<std::vector<int>> max_version,
                          std::optional<std::vector<int>> device, std::optional<bool> copy);
@@ -40,26 +48,11 @@ Tensor join(nb::handle objects, int axis, bool adds_axis);
 /// Into `out`, or into a new tensor if that is null.
 Tensor run_op(tb_op op, const Operands& inputs, const Tensor* out, const Options& options = {});
 
+void bind_operators(nb::class_<Tensor>& type);
+void bind_creation(nb::module_& module);
 void bind_tensor(nb::module_& module);
 void bind_functions(nb::module_& module);
 void bind_reductions(nb::module_& module, nb::class_<Tensor>& type);
-
-/// Lets other Python threads run beside a kernel that is large enough to be worth the switch.
-class Unlocked {
- public:
-  explicit Unlocked(const Operands& operands, const Tensor* out = nullptr) {
-    constexpr double kLarge = 1 << 14;
-    // The product bounds a broadcast result without working out its shape.
-    double largest = out != nullptr ? static_cast<double>(out->count()) : 1;
-    for (std::int32_t i = 0; i < operands.size() && out == nullptr; ++i) {
-      largest *= static_cast<double>(detail::ask<std::int64_t>(tb_get_count, operands.data()[i]));
-    }
-    if (largest >= kLarge) release_.emplace();
-  }
-
- private:
-  std::optional<nb::gil_scoped_release> release_;
-};
 
 }  // namespace tblob::python
 

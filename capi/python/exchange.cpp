@@ -1,4 +1,4 @@
-// DLPack's capsules, and the buffer protocol.
+// DLPack's capsules.
 #include "binding.hpp"
 
 namespace tblob::python {
@@ -47,60 +47,124 @@ nb::object wrap(Managed* managed) {
   return nb::steal(capsule);
 }
 
-const char* buffer_format(DType dtype) {
-  constexpr std::array<const char*, detail::kDTypes.size()> kFormats{
-      "f", "d", "e", "B",     "i",     "b",     "q",  "?", "h",
-      "H", "I", "Q", nullptr, nullptr, nullptr, "Zf", "Zd"};
-  return is_computable(dtype) ? kFormats[static_cast<std::size_t>(dtype)] : nullptr;
+/// An export whose tensor the binding can find again.
+struct Export {
+  DLManagedTensorVersioned managed;
+  Tensor tensor;
+
+  static void drop(DLManagedTensorVersioned* self) {
+    delete static_cast<Export*>(self->manager_ctx);
+  }
+
+  static DLManagedTensorVersioned* of(const Tensor& tensor, std::uint64_t flags) {
+    if (tensor.is_read_only()) flags |= DLPACK_FLAG_BITMASK_READ_ONLY;
+    const auto described = detail::ask<DLTensor>(tb_to_dltensor, tensor.get());
+    auto* const self = new Export{
+        {{DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION}, nullptr, drop, flags, described}, tensor};
+    self->managed.manager_ctx = self;
+    return &self->managed;
+  }
+
+  /// Null for anybody else's struct.
+  static const Tensor* behind(const DLManagedTensorVersioned* managed) {
+    if (managed == nullptr || managed->deleter != drop) return nullptr;
+    return &static_cast<const Export*>(managed->manager_ctx)->tensor;
+  }
+};
+
+bool is_plain_array(nb::handle object) {
+  return std::string_view(Py_TYPE(object.ptr())->tp_name) == "numpy.ndarray";
 }
 
-void fill_buffer(const Tensor& tensor, Py_buffer& view, int flags) {
-  const auto asks = [&](int request) { return (flags & request) == request; };
-  const Blob blob = tensor.blob();
-  const bool c_order = blob.is_contiguous();
-  const bool f_order = blob.is_contiguous(Order::kF);
-  if (!blob.device().is_host())
-    throw std::runtime_error(detail::concat("the CPU cannot read memory on ", blob.device()));
-  if (asks(PyBUF_WRITABLE) && tensor.is_read_only())
-    throw std::runtime_error("the tensor is read-only");
-  if (asks(PyBUF_FORMAT) && buffer_format(blob.dtype()) == nullptr) {
-    throw std::runtime_error(detail::concat("the buffer protocol has no ", blob.dtype(),
-                                            "; use DLPack, or view() it as an integer"));
+/// The tensor that an array or its parent came from, if that is an import too.
+const Tensor* origin_of(nb::handle array) {
+  constexpr const char* kName = "numpy_dltensor_versioned";
+  nb::object base = array.attr("base");
+  if (is_plain_array(base)) base = base.attr("base");
+  if (PyCapsule_IsValid(base.ptr(), kName) == 0) return nullptr;
+  const Tensor* const origin = Export::behind(
+      static_cast<DLManagedTensorVersioned*>(PyCapsule_GetPointer(base.ptr(), kName)));
+  return origin != nullptr && origin->info().foreign != 0 ? origin : nullptr;
+}
+
+/// Imports a struct that stays its owner's, with the storage of a tensor that has its memory.
+/// Round trips then leave no chain of owners behind.
+Tensor with_storage_of(const Tensor& owner, const DLManagedTensorVersioned& described) {
+  const auto drop = [](DLManagedTensorVersioned* unused) { unused->deleter(unused); };
+  std::unique_ptr<DLManagedTensorVersioned, decltype(drop)> own(owner.to_dlpack());
+  own->dl_tensor = described.dl_tensor;
+  own->flags = described.flags;
+  Tensor tensor = Tensor::from_dlpack(own.get());
+  std::ignore = own.release();
+  return tensor;
+}
+
+/// For a producer whose legacy structs are known to describe writable memory.
+tb_status from_writable_legacy(DLManagedTensor* legacy, tb_tensor** out) {
+  auto* const managed = new DLManagedTensorVersioned{
+      {DLPACK_MAJOR_VERSION, 0},
+      legacy,
+      [](DLManagedTensorVersioned* self) {
+        auto* const inner = static_cast<DLManagedTensor*>(self->manager_ctx);
+        delete self;
+        if (inner->deleter != nullptr) inner->deleter(inner);
+      },
+      0,
+      legacy->dl_tensor};
+  const tb_status status = tb_from_dlpack(managed, out);
+  if (status != TB_OK) delete managed;
+  return status;
+}
+
+/// Some producers export memory that does not hold their values.
+void check_producer(nb::handle producer) {
+  if (nb::hasattr(producer, "resolve_neg") && nb::cast<bool>(call(producer.attr("is_neg"))))
+    throw nb::buffer_error(
+        "DLPack drops the sign of a lazily negated tensor: call resolve_neg() first");
+  if (nb::hasattr(producer, "mask") && nb::hasattr(producer, "filled"))
+    warn("tblob ignores the mask of a masked array; pass its filled() or its data");
+}
+
+nb::object interned(const char* text) { return nb::steal(PyUnicode_InternFromString(text)); }
+
+/// Asks with ever fewer keywords, until the producer knows them all.
+nb::object ask_for_capsule(nb::handle producer, bool may_copy) {
+  const nb::object method = producer.attr("__dlpack__");
+  // Without stream=None, PyTorch would not wait for a device's pending work.
+  static const nb::handle kNames =
+      nb::make_tuple(interned("stream"), interned("max_version"), interned("copy")).release();
+  static const nb::handle kVersion =
+      nb::make_tuple(DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION).release();
+  const std::array<PyObject*, 3> values{Py_None, kVersion.ptr(), Py_False};
+  for (Py_ssize_t count = may_copy ? 2 : 3;; --count) {
+    const nb::object names = nb::steal(PyTuple_GetSlice(kNames.ptr(), 0, count));
+    if (!names) nb::raise_python_error();
+    PyObject* const capsule = ParkAtExit::around([&] {
+      return PyObject_Vectorcall(method.ptr(), values.data(), 0, count > 0 ? names.ptr() : nullptr);
+    });
+    if (capsule != nullptr) return nb::steal(capsule);
+    if (count == 0 || PyErr_ExceptionMatches(PyExc_TypeError) == 0) nb::raise_python_error();
+    PyErr_Clear();
   }
-  if (((!asks(PyBUF_STRIDES) || asks(PyBUF_C_CONTIGUOUS)) && !c_order) ||
-      (asks(PyBUF_F_CONTIGUOUS) && !f_order) ||
-      (asks(PyBUF_ANY_CONTIGUOUS) && !c_order && !f_order)) {
-    throw std::runtime_error("the tensor is not contiguous");
-  }
-  const Strides strides = blob.byte_strides();
-  auto numbers =
-      std::make_unique<std::vector<Py_ssize_t>>(blob.shape().begin(), blob.shape().end());
-  numbers->insert(numbers->end(), strides.begin(), strides.end());
-  view.buf = blob.data();
-  view.len = blob.nbytes();
-  view.itemsize = blob.itemsize();
-  view.readonly = tensor.is_read_only() ? 1 : 0;
-  view.ndim = asks(PyBUF_ND) ? blob.ndim() : 1;
-  view.format = asks(PyBUF_FORMAT) ? const_cast<char*>(buffer_format(blob.dtype())) : nullptr;
-  view.shape = asks(PyBUF_ND) ? numbers->data() : nullptr;
-  view.strides = asks(PyBUF_STRIDES) ? numbers->data() + blob.ndim() : nullptr;
-  view.suboffsets = nullptr;
-  view.internal = numbers.release();
 }
 
 }  // namespace
 
-Tensor import_dlpack(nb::handle producer) {
-  nb::object capsule;
-  try {
-    capsule = producer.attr("__dlpack__")(
-        "max_version"_a = nb::make_tuple(DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION));
-  } catch (const nb::python_error& error) {
-    if (!error.matches(PyExc_TypeError)) throw;
-    capsule = producer.attr("__dlpack__")();  // a producer from before DLPack 1.0
+Tensor import_dlpack(nb::handle producer, bool may_copy) {
+  const bool is_array = is_plain_array(producer);
+  if (!is_array) check_producer(producer);
+  const nb::object capsule = ask_for_capsule(producer, may_copy);
+  if (const auto* const managed = unused_in<DLManagedTensorVersioned>(capsule.ptr())) {
+    if (managed->version.major == DLPACK_MAJOR_VERSION) {
+      if (!may_copy && (managed->flags & DLPACK_FLAG_BITMASK_IS_COPIED) != 0)
+        throw nb::buffer_error("the producer gave a copy, where its own memory is needed");
+      if (const Tensor* const owner = is_array ? origin_of(producer) : Export::behind(managed))
+        return with_storage_of(*owner, *managed);
+    }
+    return consume(capsule, tb_from_dlpack);
   }
-  Tensor tensor = consume(capsule, tb_from_dlpack);
-  if (tensor.get() == nullptr) tensor = consume(capsule, tb_from_dlpack_legacy);
+  const bool is_writable = is_array || nb::hasattr(producer, "copy_");  // NumPy's and PyTorch's
+  Tensor tensor = consume(capsule, is_writable ? from_writable_legacy : tb_from_dlpack_legacy);
   if (tensor.get() == nullptr)
     throw nb::buffer_error("__dlpack__ did not return an unused DLPack capsule");
   return tensor;
@@ -119,33 +183,19 @@ nb::object export_dlpack(const Tensor& tensor, std::optional<std::int64_t> strea
   }
   const bool copies = copy.value_or(false);
   try {
-    const Tensor exported = copies ? tensor.clone() : tensor;
+    Tensor exported = tensor;
+    if (copies) {
+      const Unlocked unlocked(tensor.count());
+      exported = tensor.clone();
+    }
     if (!max_version || max_version->empty() || max_version->front() < DLPACK_MAJOR_VERSION) {
       return wrap(detail::ask<DLManagedTensor*>(tb_to_dlpack_legacy, exported.get()));
     }
-    DLManagedTensorVersioned* managed = exported.to_dlpack();
-    if (copies) managed->flags |= DLPACK_FLAG_BITMASK_IS_COPIED;
-    return wrap(managed);
+    return wrap(Export::of(exported, copies ? DLPACK_FLAG_BITMASK_IS_COPIED : 0));
   } catch (const Error& error) {
     if (error.status() == TB_ERROR_MEMORY) throw;
     throw nb::buffer_error(error.what());
   }
-}
-
-int get_buffer(PyObject* self, Py_buffer* view, int flags) {
-  view->obj = nullptr;
-  try {
-    fill_buffer(nb::cast<Tensor>(nb::handle(self)), *view, flags);
-  } catch (const std::exception& error) {
-    PyErr_SetString(PyExc_BufferError, error.what());
-    return -1;
-  }
-  view->obj = nb::borrow(self).release().ptr();
-  return 0;
-}
-
-void release_buffer(PyObject* /*self*/, Py_buffer* view) {
-  delete static_cast<std::vector<Py_ssize_t>*>(view->internal);
 }
 
 }  // namespace tblob::python

@@ -1,4 +1,4 @@
-// The module's functions: creation, copies, operations and expressions.
+// The module's functions that compute: copies, operations and expressions.
 #include <map>
 
 #include "binding.hpp"
@@ -6,25 +6,42 @@
 namespace tblob::python {
 namespace {
 
+struct Parsed {
+  Expr expr;
+  std::string warning;  ///< Of inputs that the text does not use.
+};
+
+Parsed parse(const std::vector<std::string>& text_and_names) {
+  const nb::tuple read(call_python("tblob._text", "read", text_and_names));
+  const auto parts = nb::cast<std::vector<std::string>>(read[0]);
+  std::vector<const char*> names;
+  for (const std::string& name : std::span(parts).subspan(1))
+    names.push_back(detail::c_text(name, TB_ERROR_SYNTAX));
+  return {Expr(parts[0], names), nb::cast<std::string>(read[1])};
+}
+
 /// Parsing takes longer than a small run. The GIL guards the cache.
 Expr parse_cached(const std::string& text, const nb::kwargs& inputs) {
   constexpr std::size_t kMostCached = 256;
-  static std::map<std::vector<std::string>, Expr> cache;
+  static std::map<std::vector<std::string>, Parsed> cache;
   std::vector<std::string> key{text};
   for (const auto& input : inputs) key.push_back(nb::cast<std::string>(input.first));
-  if (const auto found = cache.find(key); found != cache.end()) return found->second;
-  std::vector<const char*> names;
-  for (const std::string& part : key) {
-    if (part.find('\0') != std::string::npos)
-      detail::fail(TB_ERROR_SYNTAX, "the expression or a name holds a NUL");
-    if (&part != key.data()) names.push_back(part.c_str());
+  auto found = cache.find(key);
+  if (found == cache.end()) {
+    Parsed parsed = parse(key);
+    if (cache.size() >= kMostCached) cache.clear();
+    found = cache.emplace(key, std::move(parsed)).first;
   }
-  if (cache.size() == kMostCached) cache.clear();
-  return cache.emplace(key, Expr(text, names)).first->second;
+  const auto [expr, warning] = found->second;
+  if (!warning.empty()) warn(warning);
+  return expr;
 }
 
 std::vector<Tensor> outputs_of(nb::handle out) {
-  return nb::isinstance<nb::tuple>(out) ? tensors_of(out) : std::vector{require_tensor(out)};
+  if (!nb::isinstance<nb::tuple>(out)) return {require_output(out)};
+  std::vector<Tensor> outputs;
+  for (const nb::handle one : out) outputs.push_back(require_output(one));
+  return outputs;
 }
 
 nb::object evaluate(const std::string& text, nb::handle out, bool saturate, int threads,
@@ -33,7 +50,7 @@ nb::object evaluate(const std::string& text, nb::handle out, bool saturate, int 
   const std::vector<Tensor> inputs = tensors_of(named.values());
   std::vector<Tensor> outputs = out.is_none() ? std::vector<Tensor>() : outputs_of(out);
   {
-    const Unlocked unlocked(inputs, outputs.empty() ? nullptr : outputs.data());
+    const Unlocked unlocked(elements_of(inputs, outputs.empty() ? nullptr : outputs.data()));
     if (out.is_none()) {
       outputs = expr.run_new(inputs, {saturate, threads});
     } else {
@@ -44,101 +61,109 @@ nb::object evaluate(const std::string& text, nb::handle out, bool saturate, int 
   return outputs.size() == 1 ? nb::cast(outputs[0]) : nb::tuple(nb::cast(outputs));
 }
 
-void bind_operation(nb::module_& module, tb_op op) {
-  const char* name = detail::ask<const char*>(tb_op_name, op);
-  std::int32_t least = 0;
-  const auto most = detail::ask<std::int32_t>(tb_op_arity, op, &least);
-  std::string signature = detail::concat("def ", name, "(");
-  for (int i = 0; i < most; ++i)
-    signature += detail::concat("x", i + 1, ": _Operand", i < least ? ", " : " = ..., ");
-  signature +=
-      "/, *, out: _Operand | None = None, saturate: bool = False, threads: int = 0) -> Tensor";
-  const auto run = [=](const nb::args& inputs, nb::handle out, bool saturate, int threads) {
-    if (inputs.size() < static_cast<std::size_t>(least) ||
-        inputs.size() > static_cast<std::size_t>(most)) {
-      nb::raise_type_error("%s() cannot take %d inputs", name, static_cast<int>(inputs.size()));
-    }
-    const Tensor output = out.is_none() ? Tensor() : require_tensor(out);
-    return run_op(op, tensors_of(inputs), out.is_none() ? nullptr : &output, {saturate, threads});
-  };
-  module.def(name, run, "inputs"_a, "out"_a = nb::none(), "saturate"_a = false, "threads"_a = 0,
-             nb::sig(signature.c_str()),
+std::string signature_of(const char* name, const std::string& parameters) {
+  return detail::concat(
+      "def ", name, "(", parameters,
+      "*, out: _Operand | None = None, saturate: bool = False, threads: int = 0) -> Tensor");
+}
+
+nb::object run_into(tb_op op, const Operands& inputs, nb::handle out, const Options& options) {
+  const Tensor output = out.is_none() ? Tensor() : require_output(out);
+  return result_in(out, run_op(op, inputs, out.is_none() ? nullptr : &output, options));
+}
+
+/// `run` takes the inputs that `arguments` name, and then out, saturate and threads.
+template <class Run, class... Arguments>
+void bind(nb::module_& module, const char* name, const std::string& parameters, const Run& run,
+          Arguments... arguments) {
+  module.def(name, run, arguments..., "out"_a = nb::none(), "saturate"_a = false, "threads"_a = 0,
+             nb::sig(signature_of(name, parameters).c_str()),
              "An elementwise operation, into `out` or into a new tensor.");
 }
 
-void bind_creation(nb::module_& module) {
-  module.def(
-      "from_dlpack",
-      [](const Operand& x, std::optional<bool> copy) {
-        return copy.value_or(false) ? x.tensor.clone() : x.tensor;
-      },
-      "x"_a, nb::kw_only(), "copy"_a = nb::none(),
-      "A Tensor that shares the memory of any DLPack producer.");
-  module.def(
-      "empty",
-      [](const Shape& shape, nb::handle dtype, const std::string& order) {
-        return Tensor::empty(shape, to_dtype(dtype), to_order(order));
-      },
-      "shape"_a, "dtype"_a = "float32", "order"_a = "C");
-  module.def(
-      "zeros",
-      [](const Shape& shape, nb::handle dtype, const std::string& order) {
-        return Tensor::zeros(shape, to_dtype(dtype), to_order(order));
-      },
-      "shape"_a, "dtype"_a = "float32", "order"_a = "C");
-  module.def(
-      "full",
-      [](const Shape& shape, const Operand& value, nb::handle dtype, const std::string& order) {
-        Tensor result =
-            Tensor::empty(shape, to_dtype(dtype, value.tensor.dtype()), to_order(order));
-        copy(result, value.tensor);
-        return result;
-      },
-      "shape"_a, "value"_a, "dtype"_a = nb::none(), "order"_a = "C");
-  module.def(
-      "arange",
-      [](std::int64_t start, std::optional<std::int64_t> stop, std::int64_t step,
-         nb::handle dtype) {
-        return Tensor::arange<std::int64_t>(stop ? start : 0, stop.value_or(start), step,
-                                            to_dtype(dtype, DType::kInt64));
-      },
-      "start"_a, "stop"_a = nb::none(), "step"_a = 1, "dtype"_a = nb::none());
-  module.def(
-      "arange",
-      [](double start, std::optional<double> stop, double step, nb::handle dtype) {
-        return Tensor::arange(stop ? start : 0, stop.value_or(start), step,
-                              to_dtype(dtype, DType::kFloat64));
-      },
-      "start"_a, "stop"_a = nb::none(), "step"_a = 1, "dtype"_a = nb::none());
-  for (const bool adds_axis : {false, true}) {
-    module.def(
-        adds_axis ? "stack" : "concat",
-        [=](const nb::typed<nb::iterable, Operand>& objects, int axis) {
-          return join(objects, axis, adds_axis);
-        },
-        "tensors"_a, "axis"_a = 0);
+nb::object clip(const Operand& x, nb::handle low, nb::handle high, nb::handle out, bool saturate,
+                int threads) {
+  const Tensor lower = low.is_none() ? x.tensor : require_tensor(low);
+  const Tensor upper = high.is_none() ? x.tensor : require_tensor(high);
+  const Operands inputs{x.tensor, lower, upper};
+  if (!low.is_none() && !high.is_none())
+    return run_into(TB_OP_CLIP, inputs, out, {saturate, threads});
+  static const std::array kOneSided{Expr("x", {"x", "a", "b"}),
+                                    Expr("clip(x, min=a)", {"x", "a", "b"}),
+                                    Expr("clip(x, max=b)", {"x", "a", "b"})};
+  const Expr expr = kOneSided[(low.is_none() ? 0 : 1) + (high.is_none() ? 0 : 2)];
+  Tensor output = out.is_none() ? Tensor() : require_output(out);
+  {
+    const Unlocked unlocked(elements_of(inputs, out.is_none() ? nullptr : &output));
+    if (output.get() == nullptr) {
+      output = expr.run_new(inputs, {saturate, threads})[0];
+    } else {
+      expr.run({output}, inputs, {saturate, threads});
+    }
   }
+  return result_in(out, output);
+}
+
+void bind_operation(nb::module_& module, tb_op op) {
+  const char* name = detail::ask<const char*>(tb_op_name, op);
+  const auto with_one = [op](const Operand& x, const Operand& a, nb::handle out, bool saturate,
+                             int threads) {
+    return run_into(op, {x.tensor, a.tensor}, out, {saturate, threads});
+  };
+  const auto with_two = [op](const Operand& x, const Operand& a, const Operand& b, nb::handle out,
+                             bool saturate, int threads) {
+    return run_into(op, {x.tensor, a.tensor, b.tensor}, out, {saturate, threads});
+  };
+  switch (op) {
+    case TB_OP_CLIP:
+      return bind(module, name,
+                  "x: _Operand, /, min: _Operand | None = None, max: _Operand | None = None, ",
+                  clip, nb::arg(), "min"_a = nb::none(), "max"_a = nb::none(), nb::kw_only());
+    case TB_OP_LEAKY_RELU:
+      return bind(module, name, "x: _Operand, /, slope: _Operand = 0.01, ", with_one, nb::arg(),
+                  "slope"_a = 0.01, nb::kw_only());
+    case TB_OP_ELU:
+      return bind(module, name, "x: _Operand, /, alpha: _Operand = 1.0, ", with_one, nb::arg(),
+                  "alpha"_a = 1.0, nb::kw_only());
+    case TB_OP_SOFTPLUS:
+      return bind(module, name,
+                  "x: _Operand, /, beta: _Operand = 1.0, threshold: _Operand = 20.0, ", with_two,
+                  nb::arg(), "beta"_a = 1.0, "threshold"_a = 20.0, nb::kw_only());
+    default: break;
+  }
+  std::int32_t least = 0;
+  const auto count = detail::ask<std::int32_t>(tb_op_arity, op, &least);
+  std::string parameters;
+  for (int i = 0; i < count; ++i) parameters += detail::concat("x", i + 1, ": _Operand, ");
+  const auto run = [=](const nb::args& inputs, nb::handle out, bool saturate, int threads) {
+    if (inputs.size() != static_cast<std::size_t>(count))
+      nb::raise_type_error("%s() cannot take %d inputs", name, static_cast<int>(inputs.size()));
+    return run_into(op, tensors_of(inputs), out, {saturate, threads});
+  };
+  bind(module, name, parameters + "/, ", run, "inputs"_a);
 }
 
 }  // namespace
 
 Tensor run_op(tb_op op, const Operands& inputs, const Tensor* out, const Options& options) {
-  const Unlocked unlocked(inputs, out);
+  const Unlocked unlocked(elements_of(inputs, out));
   if (out == nullptr) return apply_new(op, inputs, options);
   apply(op, *out, inputs, options);
   return *out;
 }
 
 void bind_functions(nb::module_& module) {
-  bind_creation(module);
   for (tb_op op = 0; op < tb_op_count(); ++op) bind_operation(module, op);
   module.def(
       "copy",
-      [](const Operand& dst, const Operand& src, bool saturate, int threads) {
-        const Unlocked unlocked({dst.tensor});
-        copy(dst.tensor, src.tensor, {saturate, threads});
+      [](nb::handle dst, const Operand& src, bool saturate, int threads) {
+        const Tensor output = require_output(dst);
+        const Unlocked unlocked(output.count());
+        copy(output, src.tensor, {saturate, threads});
       },
       "dst"_a, "src"_a, nb::kw_only(), "saturate"_a = false, "threads"_a = 0,
+      nb::sig("def copy(dst: _Operand, src: _Operand, *, saturate: bool = False, threads: int = 0) "
+              "-> None"),
       "Copies src into dst, broadcasting and casting it.");
   module.def("evaluate", evaluate, nb::arg(), nb::kw_only(), "out"_a = nb::none(),
              "saturate"_a = false, "threads"_a = 0, "inputs"_a,

@@ -54,12 +54,15 @@ Tensor join_small_arrays(const nb::tuple& arrays, bool adds_axis) {
 }  // namespace
 
 Tensor join(nb::handle objects, int axis, bool adds_axis) {
-  const nb::tuple items(objects);
+  const nb::tuple items(call(reinterpret_cast<PyObject*>(&PyTuple_Type), nb::make_tuple(objects)));
   if (axis == 0 && items.size() >= kManyArrays) {
     if (Tensor joined = join_small_arrays(items, adds_axis); joined.get() != nullptr) return joined;
   }
   const std::vector<Tensor> tensors = tensors_of(items);
-  const Unlocked unlocked(tensors);
+  std::int64_t elements = 0;
+  for (const Tensor& tensor : tensors)
+    elements += std::min(tensor.count(), Unlocked::kLeastElements);
+  const Unlocked unlocked(elements);
   return adds_axis ? stack(tensors, axis) : concat(tensors, axis);
 }
 

@@ -11,7 +11,9 @@ void add_axis(ReduceOptions& how, nb::handle axis) {
   int position = 0;
   if (PyBool_Check(axis.ptr()) || !PyIndex_Check(axis.ptr()))
     nb::raise_type_error("an axis is an integer or a name, not %s", nb::inst_name(axis).c_str());
-  if (!nb::try_cast(nb::int_(axis), position))
+  const nb::object index = nb::steal(PyNumber_Index(axis.ptr()));
+  if (!index) nb::raise_python_error();
+  if (!nb::try_cast(index, position))
     detail::fail(TB_ERROR_INDEX, "axis ", nb::str(axis).c_str(), " is out of range");
   how.axes->push_back(position);
 }
@@ -31,13 +33,18 @@ ReduceOptions along(nb::handle axis, nb::handle dtype = nb::none()) {
   return how;
 }
 
-Tensor run_reduction(tb_reduction kind, const Tensor& x, const ReduceOptions& how, nb::handle out,
-                     const Options& options) {
-  Tensor output = out.is_none() ? Tensor() : require_tensor(out);
-  const Unlocked unlocked({x});
-  if (output.get() == nullptr) return reduce_new(kind, x, how, options);
-  reduce(kind, output, x, how, options);
-  return output;
+nb::object run_reduction(tb_reduction kind, const Tensor& x, const ReduceOptions& how,
+                         nb::handle out, const Options& options) {
+  Tensor output = out.is_none() ? Tensor() : require_output(out);
+  {
+    const Unlocked unlocked(x.count());
+    if (output.get() == nullptr) {
+      output = reduce_new(kind, x, how, options);
+    } else {
+      reduce(kind, output, x, how, options);
+    }
+  }
+  return result_in(out, output);
 }
 
 struct Binder {

@@ -27,11 +27,52 @@ std::int64_t length_of(const Tensor& tensor) {
   return tensor.shape()[0];
 }
 
+/// `next` goes through the elements in row-major order.
+template <class T>
+nb::object nested_lists(std::span<const std::int64_t> shape, const T*& next) {
+  constexpr std::int64_t kItemsBetweenSignals = 1 << 16;
+  if (shape.empty()) return nb::cast(*next++);
+  nb::list items;
+  for (std::int64_t i = 0; i < shape[0]; ++i) {
+    if (i % kItemsBetweenSignals == 0 && PyErr_CheckSignals() != 0) nb::raise_python_error();
+    const nb::object item = nested_lists(shape.subspan(1), next);
+    if (!item || PyList_Append(items.ptr(), item.ptr()) != 0) nb::raise_python_error();
+  }
+  return items;
+}
+
+template <class T>
+nb::object list_as(const Tensor& tensor) {
+  // A cast makes every true byte 1.
+  const Tensor bytes = tensor.dtype() == DType::kBool ? tensor.reinterpret(DType::kUInt8) : tensor;
+  const Tensor dense = bytes.require(dtype_of<T>, Order::kC, alignof(T));
+  const T* next = static_cast<const T*>(dense.data());
+  return nested_lists(std::span<const std::int64_t>(tensor.shape()), next);
+}
+
 nb::object list_of(const Tensor& tensor) {
   if (tensor.ndim() == 0) return item_of(tensor);
-  nb::list items;
-  for (std::int64_t i = 0; i < length_of(tensor); ++i) items.append(list_of(tensor.select(0, i)));
-  return items;
+  // Lists that grow little by little would get the process killed, where one request is refused.
+  constexpr double kLeastBytesEach = 16;
+  double objects = 1;
+  for (const std::int64_t extent : tensor.shape()) {
+    if (extent == 0) break;
+    objects *= static_cast<double>(extent);
+  }
+  void* const room =
+      PyMem_RawMalloc(static_cast<std::size_t>(std::min(objects * kLeastBytesEach, 0x1p62)));
+  if (room == nullptr)
+    detail::fail(TB_ERROR_MEMORY, "the lists for shape ", tensor.shape(), " do not fit in memory");
+  PyMem_RawFree(room);
+  if (!tensor.blob().device().is_host())
+    detail::fail(TB_ERROR_DEVICE, "the CPU cannot read memory on ", tensor.blob().device());
+  switch (dtype_to_dlpack(tensor.dtype()).code) {
+    case kDLBool: return list_as<bool>(tensor);
+    case kDLInt: return list_as<std::int64_t>(tensor);
+    case kDLUInt: return list_as<std::uint64_t>(tensor);
+    case kDLComplex: return list_as<std::complex<double>>(tensor);
+    default: return list_as<double>(tensor);
+  }
 }
 
 std::string repr_of(const Tensor& tensor) {
@@ -84,17 +125,22 @@ void bind_views(Class& type) {
       .def("__getitem__", index_view, "key"_a.none())
       .def(
           "__setitem__",
-          [](const Tensor& t, nb::handle key, const Operand& value) {
+          [](const Tensor& t, nb::handle key, nb::handle object) {
             const Tensor view = index_view(t, key);
-            const Unlocked unlocked({view});
-            copy(view, value.tensor);
+            const Tensor value = require_tensor(object);
+            if (PyList_Check(object.ptr()) || PyTuple_Check(object.ptr()))
+              call_python("tblob._operands", "check_range", value, to_string(t.dtype()));
+            warn_if_unflagged(view);
+            const Unlocked unlocked(view.count());
+            copy(view, value);
           },
-          "key"_a.none(), "value"_a)
+          "key"_a.none(), "value"_a,
+          nb::sig("def __setitem__(self, key: object, value: _Operand) -> None"))
       .def(
           "reshape",
           [](const Tensor& t, const Shape& shape, const std::string& order,
              std::optional<bool> copy) {
-            const Unlocked unlocked({t});
+            const Unlocked unlocked(t.count());
             return t.reshape(shape, to_order(order), copy_mode(copy));
           },
           "shape"_a, nb::kw_only(), "order"_a = "C", "copy"_a.none() = false,
@@ -138,7 +184,7 @@ void bind_copies(Class& type) {
   type.def(
           "rearrange",
           [](const Tensor& t, const std::string& names) {
-            const Unlocked unlocked({t});
+            const Unlocked unlocked(t.count());
             return t.rearrange(names);
           },
           "names"_a, "The same values, contiguous in this order of named axes.")
@@ -146,7 +192,7 @@ void bind_copies(Class& type) {
           "combine_axes",
           [](const Tensor& t, const std::string& names, const std::string& name,
              std::optional<bool> copy) {
-            const Unlocked unlocked({t});
+            const Unlocked unlocked(t.count());
             return t.combine_axes(names, name, copy_mode(copy));
           },
           "names"_a, "name"_a, nb::kw_only(), "copy"_a.none() = false,
@@ -154,7 +200,7 @@ void bind_copies(Class& type) {
       .def(
           "copy",
           [](const Tensor& t, const std::string& order) {
-            const Unlocked unlocked({t});
+            const Unlocked unlocked(t.count());
             return t.clone(to_order(order));
           },
           "order"_a = "C")
@@ -162,7 +208,7 @@ void bind_copies(Class& type) {
           "astype",
           [](const Tensor& t, nb::handle dtype, const std::string& order, bool saturate) {
             Tensor result = Tensor::empty_like(t, to_dtype(dtype), to_order(order));
-            const Unlocked unlocked({t});
+            const Unlocked unlocked(t.count());
             copy(result, t, {.saturate = saturate});
             return result;
           },
@@ -172,11 +218,13 @@ void bind_copies(Class& type) {
           [](const Tensor& t, nb::handle dtype, const std::string& order, std::int64_t alignment,
              bool writable, bool no_negative_strides, bool dense) {
             const DType wanted = to_dtype(dtype, t.dtype());
-            const Unlocked unlocked({t});
-            return t.require(wanted, to_order(order), alignment,
-                             (writable ? TB_NEED_WRITABLE : 0) |
-                                 (no_negative_strides ? TB_NEED_NO_NEGATIVE_STRIDES : 0) |
-                                 (dense ? TB_NEED_DENSE : 0));
+            const Unlocked unlocked(t.count());
+            const bool is_doubtful = writable && t.info().unflagged != 0;
+            return (is_doubtful ? t.clone(wanted, to_order(order)) : t)
+                .require(wanted, to_order(order), alignment,
+                         (writable ? TB_NEED_WRITABLE : 0) |
+                             (no_negative_strides ? TB_NEED_NO_NEGATIVE_STRIDES : 0) |
+                             (dense ? TB_NEED_DENSE : 0));
           },
           nb::kw_only(), "dtype"_a = nb::none(), "order"_a = "K", "alignment"_a = 0,
           "writable"_a = false, "no_negative_strides"_a = false, "dense"_a = false,
@@ -185,57 +233,6 @@ void bind_copies(Class& type) {
            "max_version"_a = nb::none(), "dl_device"_a = nb::none(), "copy"_a = nb::none())
       .def("__dlpack_device__",
            [](const Tensor& t) { return std::pair(t.info().device_type, t.info().device_id); });
-}
-
-enum class Side : std::uint8_t { kLeft, kRight, kInPlace };
-
-void bind_operator(Class& type, const std::string& name, tb_op op, Side side) {
-  const auto run = [op, side](nb::pointer_and_handle<Tensor> self,
-                              nb::handle object) -> nb::object {
-    const Tensor other = to_tensor(object);
-    if (other.get() == nullptr) return nb::not_implemented();
-    if (side == Side::kRight) return nb::cast(run_op(op, {other, *self.p}, nullptr));
-    Tensor result = run_op(op, {*self.p, other}, side == Side::kInPlace ? self.p : nullptr);
-    return side == Side::kInPlace ? nb::borrow(self.h) : nb::cast(std::move(result));
-  };
-  const std::string signature = "def " + name + "(self, other: _Operand, /) -> Tensor";
-  type.def(name.c_str(), run, "other"_a.none(), nb::sig(signature.c_str()));
-}
-
-void bind_operators(Class& type) {
-  using Named = std::initializer_list<std::pair<std::string, tb_op>>;
-  for (const auto& [name, op] : Named{{"add", TB_OP_ADD},
-                                      {"sub", TB_OP_SUBTRACT},
-                                      {"mul", TB_OP_MULTIPLY},
-                                      {"truediv", TB_OP_DIVIDE},
-                                      {"floordiv", TB_OP_FLOOR_DIVIDE},
-                                      {"mod", TB_OP_REMAINDER},
-                                      {"pow", TB_OP_POW},
-                                      {"and", TB_OP_BITWISE_AND},
-                                      {"or", TB_OP_BITWISE_OR},
-                                      {"xor", TB_OP_BITWISE_XOR},
-                                      {"lshift", TB_OP_BITWISE_LEFT_SHIFT},
-                                      {"rshift", TB_OP_BITWISE_RIGHT_SHIFT}}) {
-    bind_operator(type, "__" + name + "__", op, Side::kLeft);
-    bind_operator(type, "__r" + name + "__", op, Side::kRight);
-    bind_operator(type, "__i" + name + "__", op, Side::kInPlace);
-  }
-  for (const auto& [name, op] : Named{{"__eq__", TB_OP_EQUAL},
-                                      {"__ne__", TB_OP_NOT_EQUAL},
-                                      {"__lt__", TB_OP_LESS},
-                                      {"__le__", TB_OP_LESS_EQUAL},
-                                      {"__gt__", TB_OP_GREATER},
-                                      {"__ge__", TB_OP_GREATER_EQUAL}}) {
-    bind_operator(type, name, op, Side::kLeft);
-  }
-  for (const auto& unary : Named{{"__neg__", TB_OP_NEGATIVE},
-                                 {"__pos__", TB_OP_POSITIVE},
-                                 {"__abs__", TB_OP_ABS},
-                                 {"__invert__", TB_OP_BITWISE_INVERT}}) {
-    type.def(unary.first.c_str(),
-             [op = unary.second](const Tensor& t) { return run_op(op, {t}, nullptr); });
-  }
-  type.attr("__hash__") = nb::none();
 }
 
 }  // namespace

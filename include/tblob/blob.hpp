@@ -139,6 +139,9 @@ class Blob {
     if (dtype_ != dtype_of<T>) {
       detail::fail(TB_ERROR_DTYPE, "the dtype is ", dtype_, ", not ", dtype_of<T>);
     }
+    if (is_const_ && !std::is_const_v<T>) {
+      detail::fail(TB_ERROR_READ_ONLY, "the elements of a const descriptor need a const type");
+    }
     if (reinterpret_cast<std::uintptr_t>(data()) % alignof(T) != 0) {
       detail::fail(TB_ERROR_NEEDS_COPY, "the data is not aligned for ", dtype_);
     }
@@ -170,15 +173,22 @@ class Blob {
     return flatten_around(first, last).template get<Where, 3, T>(stream);
   }
 
-  /// The same memory under a layout whose offset counts from this one's first element.
-  Blob view(Layout layout) const {
-    return {data_, std::move(layout), dtype_, device_, byte_offset_};
+  /// The same memory for reading only. Typed pointers and views of it, and of its views, must have
+  /// const elements, and Tensor::borrow() makes it read-only. Untyped addresses stay `void*`.
+  Blob as_const() const {
+    Blob result = *this;
+    result.is_const_ = true;
+    return result;
   }
+  /// Whether it came from as_const().
+  bool is_const() const { return is_const_; }
+
+  /// The same memory under a layout whose offset counts from this one's first element.
+  Blob view(Layout layout) const { return {*this, std::move(layout), dtype_}; }
   /// The same bytes as another dtype: see tb_reinterpret().
   Blob reinterpret(DType dtype) const {
     const std::int64_t bytes = tblob::itemsize(dtype_from_flag(static_cast<tb_dtype>(dtype)));
-    return {data_, detail::resize_elements(layout_, itemsize(), bytes), dtype, device_,
-            byte_offset_};
+    return {*this, detail::resize_elements(layout_, itemsize(), bytes), dtype};
   }
 
   /// See tblob::reshape().
@@ -260,6 +270,11 @@ class Blob {
  private:
   friend class core::Tensor;
 
+  Blob(const Blob& parent, Layout layout, DType dtype)
+      : Blob(parent.data_, std::move(layout), dtype, parent.device_, parent.byte_offset_) {
+    is_const_ = parent.is_const_;
+  }
+
   // A view whose layout is built in place by one of the layout functions, and so is valid. With
   // the same first element and count, it has the parent's elements and needs no check of its own.
   template <class Derive>
@@ -337,6 +352,7 @@ class Blob {
   std::int64_t byte_offset_ = 0;
   Device device_;
   DType dtype_ = DType::kFloat32;
+  bool is_const_ = false;
   Layout layout_;
 };
 

@@ -20,7 +20,7 @@ class Variable {
   /// An input: see tb_var_input().
   Variable(const Shape& shape, const Names& names, DType dtype = DType::kFloat32,
            const std::string& name = "")
-      : Variable(make(tb_var_input, name.c_str(), shape.data(), detail::length_of(shape),
+      : Variable(make(tb_var_input, detail::c_text(name), shape.data(), detail::length_of(shape),
                       to_string(names).c_str(), static_cast<tb_dtype>(dtype))) {}
   /// A constant: see tb_var_constant().
   Variable(const Tensor& tensor) : Variable(make(tb_var_constant, tensor.get())) {}
@@ -37,7 +37,7 @@ class Variable {
   std::string name() const { return detail::ask_text(tb_var_get_name, get()); }
   /// See tb_var_set_name().
   void set_name(const std::string& name) const {
-    detail::check(tb_var_set_name(get(), name.c_str()));
+    detail::check(tb_var_set_name(get(), detail::c_text(name)));
   }
   /// See tb_var_get_shape().
   Shape shape() const {
@@ -102,7 +102,7 @@ class Variable {
   }
   /// See tb_var_expand_dims_named().
   Variable expand_dims_named(const std::string& name, int axis = -1) const {
-    return make(tb_var_expand_dims_named, get(), name.c_str(), axis);
+    return make(tb_var_expand_dims_named, get(), detail::c_text(name), axis);
   }
   /// Removes every axis of extent 1.
   Variable squeeze() const { return make(tb_var_squeeze_named, get(), nullptr); }
@@ -112,7 +112,7 @@ class Variable {
   }
   /// See tb_var_combine_axes().
   Variable combine_axes(const Names& names, const std::string& name) const {
-    return make(tb_var_combine_axes, get(), to_string(names).c_str(), name.c_str());
+    return make(tb_var_combine_axes, get(), to_string(names).c_str(), detail::c_text(name));
   }
 
   /// Records #TB_OP_ADD.
@@ -183,7 +183,7 @@ class Variable {
 
   std::pair<std::int64_t, std::int64_t> axis_of(const std::string& name) const {
     std::pair<std::int64_t, std::int64_t> axis;
-    detail::check(tb_var_get_axis(get(), name.c_str(), &axis.first, &axis.second));
+    detail::check(tb_var_get_axis(get(), detail::c_text(name), &axis.first, &axis.second));
     return axis;
   }
 

@@ -101,8 +101,8 @@ class Expr {
  public:
   /// See tb_expr_parse().
   Expr(const std::string& text, const std::vector<const char*>& names)
-      : handle_(detail::ask<tb_expr*>(tb_expr_parse, text.c_str(), names.data(),
-                                      detail::length_of(names)),
+      : handle_(detail::ask<tb_expr*>(tb_expr_parse, detail::c_text(text, TB_ERROR_SYNTAX),
+                                      names.data(), detail::length_of(names)),
                 tb_expr_release) {}
 
   /// The handle, which stays this object's.

@@ -14,8 +14,9 @@
  * - **Threads.** Only a tensor's elements ever change, and nothing in an expression or a graph, so
  *   threads may share their handles.
  * - **Structs** start with their own size. Zero them, then set `size` to their `sizeof`.
- * - **Text** goes into the caller's `buffer`, cut to `capacity` bytes with its final NUL. `length`,
- *   unless NULL, gets the whole length without the NUL. With a capacity of 0, `buffer` may be NULL.
+ * - **Text** goes into the caller's `buffer`, cut to `capacity` bytes with its final NUL, but not
+ *   within a UTF-8 character. `length`, unless NULL, gets the whole length without the NUL. With a
+ * capacity of 0, `buffer` may be NULL.
  */
 #ifndef TBLOB_TBLOB_H
 #define TBLOB_TBLOB_H
@@ -108,7 +109,8 @@ enum tb_dtype_values {
 
 /** Writes NumPy's name for a dtype, such as "float32", as text. Fails with #TB_ERROR_DTYPE. */
 tb_status tb_dtype_name(tb_dtype dtype, char* buffer, int64_t capacity, int64_t* length);
-/** The dtype of #tb_dtype_values that has this name. Fails with #TB_ERROR_DTYPE. */
+/** The dtype for a name that tb_dtype_name() gives, or for one of NumPy's such as "f4" or "double".
+ * Fails with #TB_ERROR_DTYPE. */
 tb_status tb_dtype_from_name(const char* name, tb_dtype* out);
 /** The bytes in one element. Fails with #TB_ERROR_DTYPE. */
 tb_status tb_dtype_itemsize(tb_dtype dtype, int64_t* out);
@@ -168,6 +170,10 @@ tb_status tb_scalar_float(double value, tb_tensor** out);
 tb_status tb_scalar_complex(double real, double imag, tb_tensor** out);
 /** As tb_scalar_int(), for a truth value. */
 tb_status tb_scalar_bool(int32_t value, tb_tensor** out);
+/** As tb_scalar_int(), for a number as Python writes it, with an optional sign. An integer may have
+ * any size. Beyond 64 bits it still promotes as an integer, but its element is the nearest
+ * binary64. Fails with #TB_ERROR_SYNTAX. Since 1.1. */
+tb_status tb_scalar_from_text(const char* text, tb_tensor** out);
 
 /** The optional parts of tb_wrap(). Fields of 0 mean writable, row-major, borrowed CPU memory. */
 typedef struct tb_wrap_options {
@@ -258,6 +264,10 @@ typedef struct tb_info {
   int32_t device_type; /**< DLPack's number for the device. */
   int32_t device_id;   /**< Which such device. */
   int32_t read_only;   /**< As tb_is_read_only(). */
+  /** 1 if it came in DLPack's legacy struct, which cannot say that memory is read-only. Since 1.1.
+   */
+  int32_t unflagged;
+  int32_t foreign; /**< 1 unless tblob allocated the memory. Since 1.1. */
 } tb_info;
 
 /** Fills `*out`, whose `size` the caller has set, and lowers that to the bytes filled if this
@@ -384,7 +394,7 @@ tb_status tb_combine_axes(const tb_tensor* tensor, const char* names, const char
 /** How to run a kernel. NULL gives the defaults, and so does 0 in a field. */
 typedef struct tb_options {
   uint64_t size;    /**< `sizeof(tb_options)`. */
-  int32_t saturate; /**< Not 0: the cast to `dst` clamps where it would wrap or overflow. */
+  int32_t saturate; /**< Not 0: the cast that ends an output clamps, and does not wrap. */
   int32_t threads;  /**< The most threads to use; 0 means tb_get_num_threads(). */
   void* stream;     /**< A device's stream. CPU kernels ignore it. */
 } tb_options;
@@ -478,7 +488,7 @@ enum tb_op_values {
 
 /** The number of operations. They are numbered from 0. */
 int32_t tb_op_count(void);
-/** The operation called `name`, such as "add". Fails with #TB_ERROR_NAME. */
+/** The operation called `name`, such as "add", here or in NumPy. Fails with #TB_ERROR_NAME. */
 tb_status tb_op_from_name(const char* name, tb_op* out);
 /** The operation's name, a static string. */
 tb_status tb_op_name(tb_op op, const char** out);

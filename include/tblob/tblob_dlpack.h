@@ -15,7 +15,7 @@ extern "C" {
 /** @defgroup dlpack DLPack
  * No call here reads or copies elements. An import copies the shape and strides, and fails with
  * #TB_ERROR_DTYPE, #TB_ERROR_DEVICE, #TB_ERROR_SHAPE or #TB_ERROR_OVERFLOW if they describe no
- * tensor. An export always has strides, and a `byte_offset` of 0 where the CPU can read the memory.
+ * tensor. An export always has strides, and a `byte_offset` of 0 where `data` is an address.
  * @{ */
 
 /** A tensor over memory that the caller keeps alive, for its views and their exports too.
@@ -26,10 +26,11 @@ tb_status tb_from_dltensor(const DLTensor* borrowed, uint64_t dlpack_flags, tb_t
 tb_status tb_to_dltensor(const tb_tensor* tensor, DLTensor* out);
 
 /** Takes over `owned`, but only on success. Its deleter runs once, on the thread that drops the
- * last reference. Fails with #TB_ERROR_VERSION on another major version of DLPack. */
-tb_status tb_from_dlpack(DLManagedTensorVersioned* owned, tb_tensor** out);
+ * last reference; that of tblob's own export, at once. Fails with #TB_ERROR_VERSION on another
+ * major version of DLPack. */
+tb_status tb_from_dlpack(struct DLManagedTensorVersioned* owned, tb_tensor** out);
 /** An export that keeps the memory alive until its receiver calls its deleter. */
-tb_status tb_to_dlpack(const tb_tensor* tensor, DLManagedTensorVersioned** out);
+tb_status tb_to_dlpack(const tb_tensor* tensor, struct DLManagedTensorVersioned** out);
 
 /** As tb_from_dlpack(), for the struct of DLPack before 1.0. */
 tb_status tb_from_dlpack_legacy(DLManagedTensor* owned, tb_tensor** out);

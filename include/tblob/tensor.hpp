@@ -65,6 +65,10 @@ class Tensor {
   requires std::is_arithmetic_v<T>
   static Tensor arange(T start, T stop, T step = 1, DType dtype = dtype_of<T>) {
     if constexpr (std::is_integral_v<T>) {
+      if constexpr (std::is_unsigned_v<T>) {
+        if (static_cast<std::uint64_t>(start | stop | step) > INT64_MAX)
+          return large_arange(start, stop, step, dtype);
+      }
       return make(tb_arange, start, stop, step, static_cast<tb_dtype>(dtype));
     } else {
       return make(tb_arange_float, start, stop, step, static_cast<tb_dtype>(dtype));
@@ -85,11 +89,12 @@ class Tensor {
       return make(tb_scalar_complex, value.real(), value.imag());
     }
   }
-  /// A tensor over a descriptor's memory, which the caller keeps alive.
+  /// A tensor over a descriptor's memory, which the caller keeps alive. It is read-only if asked,
+  /// or if the descriptor is_const().
   static Tensor borrow(const Blob& blob, bool read_only = false) {
     const DLTensor source = blob.dltensor();
-    const Tensor tensor =
-        make(tb_from_dltensor, &source, read_only ? DLPACK_FLAG_BITMASK_READ_ONLY : 0);
+    const Tensor tensor = make(tb_from_dltensor, &source,
+                               read_only || blob.is_const() ? DLPACK_FLAG_BITMASK_READ_ONLY : 0);
     return blob.layout().is_named() ? tensor.with_names(blob.names()) : tensor;
   }
   /// See tb_from_dlpack().
@@ -100,9 +105,12 @@ class Tensor {
   }
 
   /// The descriptor, for every query and for typed views. The tensor keeps its memory alive.
+  /// It allows writing even if the tensor is read-only, and so does a tensor that borrows it.
   Blob blob() const {
     return Blob(detail::ask<DLTensor>(tb_to_dltensor, get())).with_names(names());
   }
+  /// The descriptor for reading only: see Blob::as_const().
+  Blob const_blob() const { return blob().as_const(); }
   /// See tb_get_info().
   tb_info info() const {
     tb_info result{};
@@ -238,7 +246,7 @@ class Tensor {
   }
   /// See tb_expand_dims_named().
   Tensor expand_dims_named(const std::string& name, int axis = -1) const {
-    return make(tb_expand_dims_named, get(), name.c_str(), axis);
+    return make(tb_expand_dims_named, get(), detail::c_text(name), axis);
   }
   /// See tb_squeeze_named().
   Tensor squeeze_named(const Names& names) const {
@@ -247,7 +255,7 @@ class Tensor {
   /// See tb_combine_axes().
   Tensor combine_axes(const Names& names, const std::string& name,
                       tb_copy_mode copy = TB_COPY_NEVER) const {
-    return make(tb_combine_axes, get(), to_string(names).c_str(), name.c_str(), copy);
+    return make(tb_combine_axes, get(), to_string(names).c_str(), detail::c_text(name), copy);
   }
 
  private:
@@ -259,6 +267,19 @@ class Tensor {
   template <class Function, class... Arguments>
   static Tensor make(Function function, Arguments... arguments) {
     return adopt(detail::ask<tb_tensor*>(function, arguments...));
+  }
+
+  static Tensor large_arange(std::uint64_t start, std::uint64_t stop, std::uint64_t step,
+                             DType dtype) {
+    if (step == 0) detail::fail(TB_ERROR_ARGUMENT, "the step cannot be 0");
+    const std::uint64_t count = stop > start ? (stop - start - 1) / step + 1 : 0;
+    if (count > INT64_MAX) detail::fail(TB_ERROR_OVERFLOW, "the element count overflows 64 bits");
+    const Tensor terms = make(tb_arange, 0, static_cast<std::int64_t>(count), 1, TB_UINT64);
+    detail::check(
+        tb_binary(TB_OP_MULTIPLY, terms.get(), terms.get(), make(tb_scalar_uint, step).get()));
+    detail::check(
+        tb_binary(TB_OP_ADD, terms.get(), terms.get(), make(tb_scalar_uint, start).get()));
+    return terms.require(dtype, Order::kAny);
   }
 
   Shape per_axis(tb_status (*getter)(const tb_tensor*, const std::int64_t**)) const {

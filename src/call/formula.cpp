@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "lower/lower.hpp"
+#include "platform/float_mode.hpp"
 
 namespace tblob::core {
 
@@ -11,15 +12,41 @@ Formula::Formula() {
   id_ = next.fetch_add(1, std::memory_order_relaxed);
 }
 
-Application::Application(const Formula& formula, Tensors inputs)
-    : inputs_(inputs), reduces_(formula.reduces()), builder_(evaluate_constants) {
+namespace {
+
+struct LargeInteger {
+  double element;
+  Number number;
+};
+
+}  // namespace
+
+Tensor scalar_of(const Number& number) {
+  const DefaultFloatMode mode;
+  const Constant element = number.to_constant();
+  if (number.kind != kSignedKind || element.dtype != DType::kFloat64)
+    return Tensor::weak_scalar(element.dtype, element.bytes.data());
+  const LargeInteger large{element.real(), number};
+  return Tensor::large_integer(std::as_bytes(std::span(&large, 1)));
+}
+
+Number number_in(const Tensor& scalar) {
+  if (!scalar.is_large_integer()) return Number::of_element(scalar.dtype(), scalar.data());
+  LargeInteger large{};
+  std::memcpy(&large, scalar.data(), sizeof(large));
+  return large.number;
+}
+
+Application::Application(const Formula& formula, Tensors inputs, bool saturate)
+    : inputs_(inputs), reduces_(formula.reduces()), builder_(evaluate_constants, saturate) {
   if (inputs.size() > kMaxInputs)
     fail(TB_ERROR_ARGUMENT, inputs.size(), " inputs are more than the limit of ", kMaxInputs);
   if (reduces_) builder_.track_shapes(layouts_of(inputs));
   Terms terms;
   for (const Tensor* input : inputs) {
     const int source = static_cast<int>(terms.size());
-    terms.push_back(input->is_weak() ? builder_.parameter(source, input->dtype(), input->data())
+    terms.push_back(input->is_weak() ? builder_.parameter(source, input->dtype(), input->data(),
+                                                          number_in(*input))
                                      : builder_.input(source, input->dtype()));
   }
   results_ = formula.build(builder_, terms);
@@ -35,9 +62,9 @@ Layout Application::result_layout(std::size_t result) {
   return reduces_ ? builder_.layout(results_[result]) : tblob::result_layout(layouts_of(inputs_));
 }
 
-Program Application::finish(Tensors outputs, bool saturate) {
+Program Application::finish(Tensors outputs) {
   for (std::size_t i = 0; i < results_.size(); ++i)
-    results_[i] = builder_.cast(results_[i], outputs[i]->dtype(), saturate);
+    results_[i] = builder_.cast(results_[i], outputs[i]->dtype(), builder_.saturates());
   return finish();
 }
 

@@ -58,10 +58,9 @@ inline constexpr struct CopyFormula final : Formula {
   Terms build(Builder& /*builder*/, std::span<const Term> inputs) const override { return inputs; }
 } kCopy;
 
+Tensor scalar_of(const Number& number);
 /// The value of a weak scalar.
-inline Number number_in(const Tensor& scalar) {
-  return Number::of_element(scalar.dtype(), scalar.data());
-}
+Number number_in(const Tensor& scalar);
 
 inline SmallVector<const Layout*, 8> layouts_of(Tensors tensors) {
   SmallVector<const Layout*, 8> layouts;
@@ -74,13 +73,13 @@ using DTypes = SmallVector<DType, 8>;
 /// A formula applied to the dtypes of some inputs.
 class Application {
  public:
-  Application(const Formula& formula, Tensors inputs);
+  Application(const Formula& formula, Tensors inputs, bool saturate = false);
 
   DTypes result_dtypes() const;
   /// Row-major. Throws if the inputs do not broadcast.
   Layout result_layout(std::size_t result);
   /// The program whose results are cast to the outputs' dtypes.
-  Program finish(Tensors outputs, bool saturate);
+  Program finish(Tensors outputs);
   /// The program whose results are as they come.
   Program finish();
   const Assumptions& assumptions() const { return builder_.assumptions(); }

@@ -10,7 +10,7 @@ namespace {
 
 // Apart from its callers, so that a cached call does not pay for this stack frame.
 [[gnu::noinline]] CallSlot& prepare_in(CallSlot* slot, const CallKey& key, const Call& call) {
-  Application application(call.formula, call.inputs);
+  Application application(call.formula, call.inputs, call.options.saturate);
   if (slot == nullptr) slot = &CallCache::of_this_thread().make_room(key);
   slot->prepare(key, call, application, call.outputs);
   return *slot;
@@ -87,7 +87,7 @@ TensorList allocate_all(Source& source, const Allocate& allocate) {
 [[gnu::noinline]] void run_new_uncached(const CallKey& key, const Call& call,
                                         const Allocate& allocate) {
   for (const Tensor* input : call.inputs) require_host(*input);
-  Application application(call.formula, call.inputs);
+  Application application(call.formula, call.inputs, call.options.saturate);
   const TensorList outputs = allocate_all(application, allocate);
   const Call whole{call.formula, outputs, call.inputs, call.options};
   if (needs_aligning(call)) return run_named(whole, nullptr);

@@ -70,9 +70,8 @@ void CallSlot::prepare(const CallKey& key, const Call& call, Application& applic
                        Tensors outputs, const Overwriting& overwriting) {
   key_ = {};
   machine_ = machine();
-  Program program = call.formula.kernel() != nullptr
-                        ? application.finish()
-                        : application.finish(outputs, call.options.saturate);
+  Program program =
+      call.formula.kernel() != nullptr ? application.finish() : application.finish(outputs);
   call.formula.reduces() ? prepare_reducing(call, program, application, outputs)
                          : prepare_elementwise(call, std::move(program), outputs, overwriting);
   if (call.outputs.empty()) {

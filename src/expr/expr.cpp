@@ -9,11 +9,17 @@ Expr::Id Expr::add(const Subexpression& node) {
 }
 
 Expr::Id Expr::number(const Number& number) {
-  const Constant bits = number.to_constant();
   const auto [known, is_new] =
-      known_numbers_.try_emplace({bits.dtype, bits.bytes}, numbers_.size());
+      known_numbers_.try_emplace({number.kind, number.key()}, numbers_.size());
   if (is_new) numbers_.push_back(number);
   return add({Kind::kNumber, known->second});
+}
+
+Expr::Id Expr::as_output(Id value) {
+  Subexpression node = nodes_[value];
+  if (node.kind != Kind::kCast || node.saturation != Saturation::kNever) return value;
+  node.saturation = Saturation::kByOption;
+  return add(node);
 }
 
 Expr::Id Expr::apply(tb_op op, std::span<const Id> inputs) {
@@ -38,15 +44,26 @@ void Expr::check_output_count(std::int64_t count) const {
 Terms Expr::build(Builder& builder, std::span<const Term> inputs) const {
   if (std::ssize(inputs) != inputs_)
     fail(TB_ERROR_ARGUMENT, "the expression's input count is ", inputs_, ", not ", inputs.size());
+  // A cast that only an output's own has replaced must not refuse what that would clamp.
+  SmallVector<bool, 32> is_read(nodes_.size(), false);
+  for (const Id output : outputs_) is_read[output] = true;
+  for (const Subexpression& node : nodes_) {
+    for (int i = 0; i < node.count; ++i) is_read[node.inputs[i]] = true;
+  }
   SmallVector<Term, 32> values;
   for (const Subexpression& node : nodes_) {
+    const bool saturates = node.saturation == Saturation::kAlways || !is_read[values.size()] ||
+                           (node.saturation == Saturation::kByOption && builder.saturates());
     Terms arguments;
     for (int i = 0; i < node.count; ++i) arguments.push_back(values[node.inputs[i]]);
     switch (node.kind) {
       case Kind::kInput: values.push_back(inputs[node.which]); break;
       case Kind::kNumber: values.push_back(builder.number(numbers_[node.which])); break;
       case Kind::kCast:
-        values.push_back(builder.cast(arguments[0], static_cast<DType>(node.which)));
+        values.push_back(builder.cast(arguments[0], static_cast<DType>(node.which), saturates));
+        break;
+      case Kind::kBound:
+        values.push_back(builder.bound(node.which, arguments[0], arguments[1]));
         break;
       case Kind::kReduction:
         values.push_back(builder.reduce(reductions_[node.which], arguments[0]));

@@ -17,6 +17,7 @@ namespace tblob::core {
 class Expr final : public Formula {
  public:
   using Id = std::int32_t;
+  enum class Saturation : std::uint8_t { kNever, kAlways, kByOption };
 
   /// Bounds the program's tables, and with them its scratch.
   static constexpr int kMaxNodes = 4096;
@@ -25,9 +26,13 @@ class Expr final : public Formula {
 
   Id input(int index) { return add({Kind::kInput, index}); }
   Id number(const Number& number);
-  Id cast(Id value, DType dtype) {
-    return add({Kind::kCast, static_cast<std::int32_t>(dtype), 1, {value}});
+  Id cast(Id value, DType dtype, Saturation saturation = Saturation::kNever) {
+    return add({Kind::kCast, static_cast<std::int32_t>(dtype), 1, {value}, saturation});
   }
+  /// The value, but if it is a cast, one that heeds the caller's option.
+  Id as_output(Id value);
+  /// See Builder::bound().
+  Id bound(tb_op op, Id value, Id limit) { return add({Kind::kBound, op, 2, {value, limit}}); }
   Id apply(tb_op op, std::span<const Id> inputs);
   Id reduce(const Reduction& reduction, Id value);
   void add_output(Id value) { outputs_.push_back(value); }
@@ -44,17 +49,18 @@ class Expr final : public Formula {
   void check_output_count(std::int64_t count) const;
 
  private:
-  enum class Kind : std::uint8_t { kInput, kNumber, kCast, kOp, kReduction };
+  enum class Kind : std::uint8_t { kInput, kNumber, kCast, kOp, kBound, kReduction };
 
   struct Subexpression {
     Kind kind;
     std::int32_t which;  ///< The input, the dtype, the operation, or a place in a list below.
     std::int32_t count = 0;
     std::array<Id, kMaxOpInputs> inputs{};
+    Saturation saturation{};
 
     bool operator<(const Subexpression& other) const {
-      return std::tie(kind, which, count, inputs) <
-             std::tie(other.kind, other.which, other.count, other.inputs);
+      return std::tie(kind, which, count, inputs, saturation) <
+             std::tie(other.kind, other.which, other.count, other.inputs, other.saturation);
     }
   };
 
@@ -67,7 +73,7 @@ class Expr final : public Formula {
   int reduction_count_ = 0;  ///< Of nodes.
   std::vector<Id> outputs_;
   std::map<Subexpression, Id> known_nodes_;
-  std::map<std::pair<DType, decltype(Constant::bytes)>, std::int32_t> known_numbers_;
+  std::map<std::pair<Kinds, Int128>, std::int32_t> known_numbers_;
 };
 
 }  // namespace tblob::core

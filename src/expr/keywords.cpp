@@ -2,10 +2,13 @@
 
 #include <cmath>
 
-#include "program/op_table.hpp"
+#include "program/spelling.hpp"
 
 namespace tblob::core {
 namespace {
+
+constexpr std::array<std::string_view, 5> kArguments{"axis", "keepdims", "include_initial",
+                                                     "correction", "dtype"};
 
 class KeywordParser {
  public:
@@ -42,28 +45,25 @@ class KeywordParser {
     if (name == "axis") {
       axes();
     } else if (name == "keepdims" && !info.is_scan) {
-      reduction_.keepdims = truth();
+      reduction_.keepdims = parse_truth(lexer_);
     } else if (name == "include_initial" && info.is_scan) {
-      reduction_.include_initial = truth();
+      reduction_.include_initial = parse_truth(lexer_);
     } else if (name == "correction" && info.takes_correction) {
       reduction_.correction = real();
     } else if (name == "dtype" && info.takes_dtype) {
       dtype();
     } else {
-      Lexer::fail_at(keyword, detail::concat(info.name, " takes no argument \"",
-                                             keyword.text.substr(0, 40), "\""));
+      Lexer::fail_at(keyword, detail::concat(info.name, " takes no argument ", quoted(keyword.text),
+                                             std::find(kArguments.begin(), kArguments.end(),
+                                                       name) == kArguments.end()
+                                                 ? suggestion(name, kArguments)
+                                                 : ""));
     }
   }
 
   static std::string_view unquoted(const Token& token) {
     return token.kind == Token::Kind::kString ? token.text.substr(1, token.text.size() - 2)
                                               : token.text;
-  }
-
-  bool truth() {
-    if (lexer_.accept("True")) return true;
-    if (!lexer_.accept("False")) lexer_.expected("True or False");
-    return false;
   }
 
   /// Takes a sign, and leaves the lexer at the number after it.
@@ -84,7 +84,7 @@ class KeywordParser {
 
   void dtype() {
     if (lexer_.accept("None")) return;
-    reduction_.dtype = find_dtype(unquoted(lexer_.peek()));
+    reduction_.dtype = dtype_called(unquoted(lexer_.peek()));
     if (!reduction_.dtype) lexer_.expected("a dtype");
     lexer_.take();
   }
@@ -119,6 +119,12 @@ class KeywordParser {
 };
 
 }  // namespace
+
+bool parse_truth(Lexer& lexer) {
+  if (lexer.accept("True")) return true;
+  if (!lexer.accept("False")) lexer.expected("True or False");
+  return false;
+}
 
 Reduction parse_keywords(Lexer& lexer, tb_reduction kind) {
   return KeywordParser(lexer, kind).parse();

@@ -9,4 +9,6 @@ namespace tblob::core {
 /// Reads up to and including the closing parenthesis.
 Reduction parse_keywords(Lexer& lexer, tb_reduction kind);
 
+bool parse_truth(Lexer& lexer);
+
 }  // namespace tblob::core

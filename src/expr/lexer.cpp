@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
+#include <cmath>
 #include <limits>
 #include <optional>
 #include <utility>
 
 #include "platform/float_mode.hpp"
+#include "program/spelling.hpp"
 
 namespace tblob::core {
 namespace {
@@ -17,6 +20,35 @@ bool is_digit(char c) { return c >= '0' && c <= '9'; }
 char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 bool is_word(char c) {
   return is_digit(c) || c == '_' || (to_lower(c) >= 'a' && to_lower(c) <= 'z');
+}
+
+/// The bytes of the name's character that the text starts with, or 0. Beyond ASCII that is any
+/// well-formed character outside the common blocks of spaces, punctuation and signs.
+std::size_t name_character(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  const auto length = static_cast<std::size_t>(std::countl_one(lead));
+  if (length == 0) return is_word(text[0]) ? 1 : 0;
+  if (length < 2 || length > 4 || length > text.size()) return 0;
+  char32_t code = lead & (0x7FU >> length);
+  for (const char c : text.substr(1, length - 1)) {
+    if ((c & 0xC0) != 0x80) return 0;
+    code = code << 6 | (c & 0x3F);
+  }
+  constexpr std::pair<char32_t, char32_t> kNoLetters[]{
+      {0x0, 0xA9},      {0xAB, 0xB4},     {0xB6, 0xB6},    {0xB8, 0xB9},
+      {0xBB, 0xBF},     {0xD7, 0xD7},     {0xF7, 0xF7},    {0x2000, 0x200B},
+      {0x200E, 0x203E}, {0x2190, 0x2BFF}, {0x3000, 0x3004}};
+  for (const auto& [first, last] : kNoLetters) {
+    if (code >= first && code <= last) return 0;
+  }
+  return length;
+}
+
+std::size_t name_length(std::string_view text) {
+  std::size_t length = 0;
+  for (std::size_t more = 1; length < text.size() && more > 0; length += more)
+    more = name_character(text.substr(length));
+  return length;
 }
 
 int base_of(std::string_view text) {
@@ -78,46 +110,64 @@ std::optional<Number> read_real(std::string_view digits) {
   return imaginary ? Number{kComplexKind, 0, 0, value} : Number::of_real(value);
 }
 
+std::optional<Number> read_integer(std::string_view digits, int base) {
+  if (digits.empty()) return std::nullopt;
+  Int128 value = 0;
+  int dropped = 0;  // digits, of which `value` keeps only whether any is not 0
+  for (const char c : digits) {
+    const int digit = is_digit(c) ? c - '0' : c - 'a' + 10;
+    if (digit < 0 || digit >= base) return std::nullopt;
+    if (dropped == 0 && value <= (kIntegerLimit - 1 - digit) / base) {
+      value = value * base + digit;
+    } else {
+      ++dropped;
+      value |= digit != 0 ? 1 : 0;
+    }
+  }
+  if (base == 10 && digits.front() == '0' && value != 0) return std::nullopt;  // looks octal
+  if (dropped == 0) return Number::of_integer(value);
+  if (base == 10) return Number::of_huge(read_real(digits).value_or(Number()).re);
+  const DefaultFloatMode mode;
+  return Number::of_huge(
+      std::scalbln(static_cast<double>(value), long{dropped} * std::countr_zero<unsigned>(base)));
+}
+
 Number read_number(const Token& token) {
   const int base = base_of(token.text);
   const std::optional<std::string> digits = plain_digits(token.text);
   if (digits && base == 10 && digits->find_first_of(".ej") != std::string::npos) {
     if (const std::optional<Number> real = read_real(*digits)) return *real;
   } else if (digits) {
-    const char* const last = digits->data() + digits->size();
-    std::uint64_t value = 0;
-    const auto [end, error] =
-        std::from_chars(digits->data() + (base == 10 ? 0 : 2), last, value, base);
-    if (error == std::errc::result_out_of_range)
-      Lexer::fail_at(token, "expected an integer of at most 64 bits");
-    const bool looks_octal = base == 10 && digits->front() == '0' && value != 0;
-    if (error == std::errc() && end == last && !looks_octal) return Number::of_integer(value);
+    const std::string_view unprefixed = std::string_view(*digits).substr(base == 10 ? 0 : 2);
+    if (const std::optional<Number> integer = read_integer(unprefixed, base)) return *integer;
   }
-  Lexer::fail_at(token,
-                 detail::concat("expected a number, found \"", token.text.substr(0, 40), "\""));
+  Lexer::fail_at(token, "expected a number, found " + quoted(token.text));
 }
 
 }  // namespace
 
 bool is_identifier(std::string_view text) {
-  return !text.empty() && !is_digit(text[0]) && std::all_of(text.begin(), text.end(), is_word);
+  return !text.empty() && !is_digit(text[0]) && name_length(text) == text.size();
 }
 
 void Lexer::advance() {
   const std::size_t start = std::exchange(
       position_, std::min(text_.find_first_not_of(" \t\r\n", position_), text_.size()));
   const std::string_view rest = text_.substr(position_);
-  token_ = {Token::Kind::kEnd, {}, position_ + 1};
+  const auto is_first_byte = [](char c) { return (c & 0xC0) != 0x80; };
+  token_ = {Token::Kind::kEnd,
+            {},
+            token_.column + std::count_if(token_.text.begin(), token_.text.end(), is_first_byte) +
+                position_ - start};
   token_.starts_line = text_.substr(start, position_ - start).find('\n') != std::string_view::npos;
   if (rest.empty()) return;
   if (is_digit(rest[0]) || (rest[0] == '.' && rest.size() > 1 && is_digit(rest[1]))) {
     token_.kind = Token::Kind::kNumber;
     token_.text = rest.substr(0, number_length(rest));
     token_.number = read_number(token_);
-  } else if (is_word(rest[0])) {
+  } else if (name_character(rest) > 0) {
     token_.kind = Token::Kind::kName;
-    token_.text =
-        rest.substr(0, std::find_if_not(rest.begin(), rest.end(), is_word) - rest.begin());
+    token_.text = rest.substr(0, name_length(rest));
   } else if ((rest[0] == '"' || rest[0] == '\'') &&
              rest.find(rest[0], 1) != std::string_view::npos) {
     token_.kind = Token::Kind::kString;
@@ -147,8 +197,9 @@ void Lexer::expected(std::string_view what) const {
   std::string found = "the end";
   if (token_.kind != Token::Kind::kEnd) {
     const auto first = static_cast<unsigned char>(token_.text[0]);
-    found = first < ' ' || first > '~' ? detail::concat("byte ", first)
-                                       : detail::concat("\"", token_.text.substr(0, 40), "\"");
+    const bool is_visible = token_.kind != Token::Kind::kSymbol || (first >= ' ' && first <= '~');
+    found = is_visible ? quoted(token_.text)
+                       : detail::concat("byte ", first, ", which is no operator or letter");
   }
   fail_at(token_, detail::concat("expected ", what, ", found ", found));
 }

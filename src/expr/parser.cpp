@@ -1,11 +1,14 @@
 #include "expr/parser.hpp"
 
 #include <algorithm>
+#include <forward_list>
 #include <limits>
 #include <numbers>
 #include <optional>
 
+#include "expr/calls.hpp"
 #include "expr/keywords.hpp"
+#include "program/spelling.hpp"
 
 namespace tblob::core {
 namespace {
@@ -89,7 +92,7 @@ class Parser {
     do {
       if (expr_.output_count() == kMaxOutputs)
         lexer_.expected(concat("at most ", kMaxOutputs, " outputs"));
-      expr_.add_output(expression(kConditional));
+      expr_.add_output(expr_.as_output(expression()));
     } while (lexer_.accept(",") && lexer_.peek().kind != Token::Kind::kEnd);
     if (lexer_.peek().kind != Token::Kind::kEnd) lexer_.expected("an operator, a comma or the end");
     return std::move(expr_);
@@ -98,13 +101,25 @@ class Parser {
  private:
   using Id = Expr::Id;
 
+  /// An operator that waits for its last operand.
+  struct Pending {
+    enum class Kind : std::uint8_t { kPrefix, kInfix, kIf, kElse };
+
+    Kind kind;
+    int operand_level;  ///< The loosest operator that the operand may have.
+    const Operator* op = nullptr;
+    Id left = 0;
+    /// In `a < b < c`, b. Of `a if b else c`, b too.
+    std::optional<Id> middle{};
+  };
+
   void assignment() {
     const Token name = lexer_.take();
     if (is_keyword(name.text))
       Lexer::fail_at(name, concat("\"", name.text, "\" cannot name a value"));
     const Token sign = lexer_.take();
     is_assigning_ = true;
-    const Id value = expression(kConditional);
+    const Id value = expression();
     locals_[name.text] = value;
     if (lexer_.peek().kind == Token::Kind::kEnd)
       Lexer::fail_at(sign, "expected \"==\", or an assignment and then the outputs, found \"=\"");
@@ -141,31 +156,67 @@ class Parser {
     Lexer::fail_at(lexer_.peek(), concat("expected at most ", limit, what));
   }
 
-  Id expression(int level) {
-    if (++depth_ > kMaxNesting + 1) too_many(kMaxNesting, " levels of nesting");
-    // The exponent in `a ** -b` is parsed at kUnary, so a sign may stand there.
-    const Operator* prefix = accept(kPrefix, level);
-    Id left = prefix != nullptr ? apply(prefix->op, {expression(prefix->level)}) : operand();
-    std::optional<Id> compared;  // in `a < b < c`, b
-    while (const Operator* infix = is_at_next_statement() ? nullptr : accept(kInfix, level)) {
-      const Id right = expression(infix->level == kPower ? kUnary : infix->level + 1);
-      const bool chains = infix->level == kComparison && compared;
-      left = chains ? apply(TB_OP_LOGICAL_AND, {left, apply(infix->op, {*compared, right})})
-                    : apply(infix->op, {left, right});
-      compared = infix->level == kComparison ? std::optional(right) : std::nullopt;
+  /// Operators wait in a list, so that only parentheses take stack.
+  Id expression() {
+    const std::size_t outer = pending_.size();
+    while (true) {
+      take_prefixes(outer);
+      if (const std::optional<Id> whole = take_operator(counted(operand()), outer)) return *whole;
     }
-    if (level == kConditional && lexer_.accept("if")) {
-      const Id condition = expression(kOr);
-      if (!lexer_.accept("else")) lexer_.expected("\"else\"");
-      left = apply(TB_OP_WHERE, {condition, left, expression(kConditional)});
+  }
+
+  int level(std::size_t outer) const {
+    return pending_.size() > outer ? pending_.back().operand_level : kConditional;
+  }
+
+  [[gnu::noinline]] void take_prefixes(std::size_t outer) {
+    for (int count = 0; const Operator* prefix = accept(kPrefix, level(outer)); ++count) {
+      if (count == kMaxNesting) too_many(kMaxNesting, " levels of nesting");
+      pending_.push_back({Pending::Kind::kPrefix, prefix->level, prefix});
     }
-    --depth_;
-    return counted(left);
+  }
+
+  /// After an operand, applies the operators that it completes, and takes the next. Returns the
+  /// expression if there is none.
+  [[gnu::noinline]] std::optional<Id> take_operator(Id value, std::size_t outer) {
+    for (std::optional<Id> compared;;) {
+      if (const Operator* infix = is_at_next_statement() ? nullptr : accept(kInfix, level(outer))) {
+        // The exponent in `a ** -b` is parsed at kUnary, so a sign may stand there.
+        pending_.push_back({Pending::Kind::kInfix,
+                            infix->level == kPower ? kUnary : infix->level + 1, infix, value,
+                            infix->level == kComparison ? compared : std::nullopt});
+        return std::nullopt;
+      }
+      if (level(outer) == kConditional && lexer_.accept("if")) {
+        pending_.push_back({Pending::Kind::kIf, kOr, nullptr, value});
+        return std::nullopt;
+      }
+      if (pending_.size() == outer) return value;
+      if (Pending& last = pending_.back(); last.kind == Pending::Kind::kIf) {
+        if (!lexer_.accept("else")) lexer_.expected("\"else\"");
+        last = {Pending::Kind::kElse, kConditional, nullptr, last.left, value};
+        return std::nullopt;
+      }
+      const Pending last = pending_.back();
+      pending_.pop_back();
+      compared =
+          last.op != nullptr && last.op->level == kComparison ? std::optional(value) : std::nullopt;
+      value = complete(last, value);
+    }
+  }
+
+  Id complete(const Pending& pending, Id value) {
+    if (pending.kind == Pending::Kind::kPrefix) return apply(pending.op->op, {value});
+    if (!pending.middle) return apply(pending.op->op, {pending.left, value});
+    if (pending.kind == Pending::Kind::kElse)
+      return apply(TB_OP_WHERE, {*pending.middle, pending.left, value});
+    return apply(TB_OP_LOGICAL_AND,
+                 {pending.left, apply(pending.op->op, {*pending.middle, value})});
   }
 
   Id enclosed() {
-    ++parentheses_;
-    const Id inner = expression(kConditional);
+    if (++parentheses_ > kMaxNesting) too_many(kMaxNesting, " levels of nesting");
+    const Id inner = expression();
     --parentheses_;
     return inner;
   }
@@ -181,18 +232,23 @@ class Parser {
     if (next.kind != Token::Kind::kName || (is_keyword(next.text) && !find_constant(next.text))) {
       lexer_.expected("a name, a number or \"(\"");
     }
+    return named();
+  }
+
+  Id named() {
     const Token name = lexer_.take();
     if (is_at_next_statement() || !lexer_.accept("(")) return variable(name);
-    if (const std::optional<tb_reduction> kind = find_reduction(name.text))
+    if (const std::optional<tb_reduction> kind = find_reduction(own_name(name.text)))
       return reduction(*kind, enclosed());
-    std::array<Id, kMaxOpInputs> arguments{};
-    std::size_t count = 0;
-    for (; !lexer_.accept(")"); ++count) {
-      arguments[std::min(count, arguments.size() - 1)] = enclosed();
-      if (!lexer_.accept(",") && lexer_.peek().text != ")")
-        lexer_.expected("an operator, a comma or \")\"");
-    }
-    return call(name, arguments, count);
+    FunctionCall& call = calls_.emplace_front(name);
+    while (call.find_argument(lexer_, !is_defined("None"))) call.set_argument(enclosed());
+    const Id result = call.finish(expr_);
+    calls_.pop_front();
+    return result;
+  }
+
+  [[gnu::noinline]] bool is_defined(std::string_view name) const {
+    return locals_.contains(name) || std::find(names_.begin(), names_.end(), name) != names_.end();
   }
 
   [[gnu::noinline]] Id reduction(tb_reduction kind, Id argument) {
@@ -207,41 +263,42 @@ class Parser {
     if (input != names_.end()) return expr_.input(static_cast<int>(input - names_.begin()));
     if (const std::optional<Number> constant = find_constant(name.text))
       return expr_.number(*constant);
-    Lexer::fail_at(name, concat("expected one of the inputs ", names_, ", found \"",
-                                name.text.substr(0, 40), "\""));
-  }
-
-  [[gnu::noinline]] Id call(const Token& name, std::span<const Id> arguments, std::size_t count) {
-    if (const std::optional<DType> dtype = find_dtype(name.text)) {
-      if (count != 1) Lexer::fail_at(name, concat("a cast takes 1 input, not ", count));
-      return expr_.cast(arguments[0], *dtype);
-    }
-    const std::optional<tb_op> op = find_op(name.text);
-    if (!op)
-      Lexer::fail_at(name, concat("expected an operation or a dtype, found \"",
-                                  name.text.substr(0, 40), "\""));
-    const std::string complaint = arity_complaint(op_info(*op), static_cast<std::int64_t>(count));
-    if (!complaint.empty()) Lexer::fail_at(name, complaint);
-    return expr_.apply(*op, arguments.first(count));
+    std::vector<std::string_view> known(names_.begin(), names_.end());
+    for (const auto& local : locals_) known.push_back(local.first);
+    Lexer::fail_at(name, concat("expected one of the inputs ", names_, ", found ",
+                                quoted(name.text), suggestion(name.text, known)));
   }
 
   Lexer lexer_;
   std::span<const std::string_view> names_;
   Expr expr_;
   std::map<std::string_view, Id> locals_;
-  int depth_ = 0;
+  std::vector<Pending> pending_;
+  std::forward_list<FunctionCall> calls_;  ///< Those that are open, which would crowd the stack.
   int parentheses_ = 0;
   bool is_assigning_ = false;
 };
 
 }  // namespace
 
+Number parse_number(std::string_view text) {
+  Lexer lexer(text);
+  const bool is_negative = !lexer.accept("+") && lexer.accept("-");
+  if (lexer.peek().kind != Token::Kind::kNumber) lexer.expected("a number");
+  const Number number = lexer.take().number;
+  if (lexer.peek().kind != Token::Kind::kEnd) lexer.expected("the end");
+  if (!is_negative) return number;
+  if (number.kind == kSignedKind)
+    return {kSignedKind, -number.integer, number.is_huge() ? -number.re : 0};
+  return {number.kind, 0, -number.re, number.kind == kComplexKind ? -number.im : 0};
+}
+
 Expr parse(std::string_view text, std::span<const std::string_view> names) {
   if (text.size() > kMaxExpressionLength)
     fail(TB_ERROR_SYNTAX, "the text is longer than the limit of ", kMaxExpressionLength, " bytes");
   for (auto name = names.begin(); name != names.end(); ++name) {
     if (!is_identifier(*name) || is_keyword(*name))
-      fail(TB_ERROR_NAME, "\"", name->substr(0, 40), "\" cannot name an input");
+      fail(TB_ERROR_NAME, quoted(*name), " cannot name an input");
     if (std::find(names.begin(), name, *name) != name)
       fail(TB_ERROR_NAME, "input name ", *name, " is repeated");
   }

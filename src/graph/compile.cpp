@@ -103,6 +103,7 @@ class Emitter {
       if (node.reduction != nullptr) id = expr.reduce(by_position(node), id);
       // In an expression, numbers alone give a number; in a graph they give a tensor.
       if (node.kind == FlatNode::Kind::kCast || all_weak) id = expr.cast(id, node.type.dtype);
+      if (node.kind == FlatNode::Kind::kCast && node.ends_output) id = expr.as_output(id);
       known[{fused.node, fused.map}] = id;
       stages_[fused.node] = next_stage();
       if (!fused.stored) continue;

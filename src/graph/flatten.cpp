@@ -107,6 +107,9 @@ class Flattener {
   /// The result of a pass is stored straight into the output. Anything else is copied there.
   void add_output(int n) {
     FlatNode* node = &graph_.nodes[n];
+    FlatNode* last = &graph_.nodes[node->self.node];
+    while (last->kind == FlatNode::Kind::kReshape) last = &graph_.nodes[last->operands[0].node];
+    last->ends_output = true;
     if (!node->is_in_a_pass() || node->output >= 0) {
       FlatNode& copy = add(FlatNode::Kind::kCast, node->type);
       copy.operands = {node->self};

@@ -41,8 +41,9 @@ struct FlatNode {
   const Reduction* reduction = nullptr;
   AxisSet reduced = 0;  ///< Among the axes of `flattened`.
   const Tensor* constant = nullptr;
-  bool is_weak = false;  ///< A weak constant, even if it is listed as an input.
-  int output = -1;       ///< The graph's output that it is, if any.
+  bool is_weak = false;      ///< A weak constant, even if it is listed as an input.
+  bool ends_output = false;  ///< An output is it, or a view or a reshape of it.
+  int output = -1;           ///< The graph's output that it is, if any.
 
   bool is_in_a_pass() const {
     return kind == Kind::kOp || kind == Kind::kCast || kind == Kind::kReduction;

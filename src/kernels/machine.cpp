@@ -5,6 +5,8 @@
 #include <mutex>
 #include <string_view>
 
+#include "platform/cpu.hpp"
+
 namespace tblob::core {
 
 // The sources in simd/ are compiled once into each of these namespaces.

@@ -40,7 +40,7 @@ std::string to_text(std::complex<T> z) {
                 to_text(z.imag()), "j");
 }
 
-std::string format_element(const Tensor& element) {
+[[gnu::noinline]] std::string format_element(const Tensor& element) {
   const DType dtype = element.dtype();
   if (!is_computable(dtype)) {
     std::string text = "0x";
@@ -60,31 +60,50 @@ std::string format_element(const Tensor& element) {
                  is_narrow_float(dtype) ? 5 : 0);  // 5 tell all float16 apart
 }
 
-/// `budget` ends the text even where every axis is too short to shorten.
-void format_axes(std::string& text, const Tensor& tensor, int depth, bool shorten,
-                 std::int64_t& budget) {
-  if (tensor.ndim() == 0) {
-    text += format_element(tensor);
-    --budget;
-    return;
+class Formatter {
+ public:
+  explicit Formatter(const Tensor& tensor) : tensor_(tensor) {}
+
+  std::string text() && {
+    add_axis(0, tensor_.data());
+    return std::move(text_);
   }
-  const std::string separator = tensor.ndim() == 1 ? ", " : ",\n" + std::string(depth + 1, ' ');
-  const std::int64_t extent = tensor.shape()[0];
-  text += '[';
-  for (std::int64_t i = 0; i < extent; ++i) {
-    if (i > 0) text += separator;
-    if (budget <= 0) {
-      text += "...";
-      break;
-    }
-    if (shorten && i == kEdgeItems && extent > 2 * kEdgeItems) {
-      text += "..." + separator;
-      i = extent - kEdgeItems;
-    }
-    format_axes(text, tensor.view(select(tensor.layout(), 0, i)), depth + 1, shorten, budget);
+
+ private:
+  // These two are apart from the recursion, whose frames must be small at rank 64.
+  [[gnu::noinline]] void add_element(const std::byte* element) {
+    text_ += format_element(borrow_element(tensor_.dtype(), element));
+    --budget_;
   }
-  text += ']';
-}
+  [[gnu::noinline]] void add_separator(int axis) {
+    text_ += axis + 1 == tensor_.ndim() ? ", " : ",\n" + std::string(axis + 1, ' ');
+  }
+
+  void add_axis(int axis, const std::byte* first) {
+    if (axis == tensor_.ndim()) return add_element(first);
+    const std::int64_t extent = tensor_.shape()[axis];
+    text_ += '[';
+    for (std::int64_t i = 0; i < extent; ++i) {
+      if (i > 0) add_separator(axis);
+      if (budget_ <= 0) {
+        text_ += "...";
+        break;
+      }
+      if (tensor_.count() > kShortenAbove && i == kEdgeItems && extent > 2 * kEdgeItems) {
+        text_ += "...";
+        add_separator(axis);
+        i = extent - kEdgeItems;
+      }
+      add_axis(axis + 1, first + i * tensor_.layout().strides[axis] * itemsize(tensor_.dtype()));
+    }
+    text_ += ']';
+  }
+
+  const Tensor& tensor_;
+  std::string text_;
+  /// In elements. It ends the text even where every axis is too short to shorten.
+  std::int64_t budget_ = 2 * kShortenAbove;
+};
 
 }  // namespace
 
@@ -92,10 +111,7 @@ std::string format_values(const Tensor& tensor) {
   require_host(tensor);
   if (tensor.count() == 0) return "[]";
   const DefaultFloatMode mode;
-  std::string text;
-  std::int64_t budget = 2 * kShortenAbove;
-  format_axes(text, tensor, 0, tensor.count() > kShortenAbove, budget);
-  return text;
+  return Formatter(tensor).text();
 }
 
 }  // namespace tblob::core

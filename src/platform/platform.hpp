@@ -32,16 +32,12 @@ struct CacheSizes {
 
 CacheSizes read_cache_sizes();
 
-/// How many CPUs the calling thread may run on.
-int allowed_cpus();
-
 /// The tightest CPU quota on this process's cgroup and its ancestors, in whole CPUs and at least 1.
 /// `root` is put before every path that is read.
 std::optional<int> cgroup_cpu_quota(const std::string& root = "");
 
-bool cpu_has_avx2();
-bool cpu_has_avx512();       ///< As since Skylake-SP.
-bool cpu_has_avx512_vbmi();  ///< With the extensions of Ice Lake and Zen 4.
+/// How many CPUs the calling thread may run on.
+int allowed_cpus();
 
 /// Has `before` run in a thread that forks, and `in_child` in its copy.
 void on_fork(void (*before)(), void (*in_child)());
@@ -73,6 +69,9 @@ class PerThread {
   void (*destroy_)(void*);
   std::atomic<std::int64_t> key_{-1};
 };
+
+/// Tells the living threads apart. A thread that forks keeps it in the child.
+std::uintptr_t this_thread();
 
 /// False only if the process is known never to have started a thread.
 bool may_have_threads();

@@ -58,6 +58,12 @@ Term Builder::apply(tb_op op, std::span<const Term> inputs) {
   return emit(info, all, promoted);
 }
 
+Term Builder::bound(tb_op op, Term term, Term limit) {
+  const bool is_no_bound =
+      !term.is_weak() && side_of(limit, dtype(term)) == (op == TB_OP_MAXIMUM ? -1 : 1);
+  return is_no_bound ? term : apply(op, {term, limit});
+}
+
 /// For the two cases in which the promoted dtype cannot hold both sides.
 std::optional<Term> Builder::compare_exactly(const OpInfo& info, Term a, Term b, DType promoted) {
   const std::array<Term, 2> sides{a, b};

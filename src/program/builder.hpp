@@ -36,13 +36,17 @@ using Assumptions = detail::SmallVector<Assumption, 2>;
 /// weak numbers is in weak_numbers.cpp, and that of reductions in statistics.cpp.
 class Builder {
  public:
-  explicit Builder(Evaluate evaluate) : evaluate_(evaluate) {}
+  /// `saturates` is the caller's option for the casts that end its outputs.
+  explicit Builder(Evaluate evaluate, bool saturates = false)
+      : evaluate_(evaluate), saturates_(saturates) {}
+
+  bool saturates() const { return saturates_; }
 
   Term input(int source, DType dtype) {
     return {program_.add(Instruction::of_input(source, dtype))};
   }
-  /// An input that is a weak scalar, whose present value is at `element`.
-  Term parameter(int source, DType dtype, const void* element);
+  /// An input that is a weak scalar, whose present `value` is at `element` too.
+  Term parameter(int source, DType dtype, const void* element, const Number& value);
   Term number(const Number& number);
 
   /// For a weak number, the dtype that it takes alone.
@@ -53,6 +57,9 @@ class Builder {
   Term apply(tb_op op, std::initializer_list<Term> inputs) {
     return apply(op, {inputs.begin(), inputs.size()});
   }
+
+  /// A clip with one bound: `op` is the maximum for a lower one, and the minimum for an upper one.
+  Term bound(tb_op op, Term term, Term limit);
 
   /// Allows the next two calls. The inputs' layouts, by source, must outlive the builder.
   void track_shapes(Layouts inputs) { shapes_.emplace(inputs); }
@@ -86,6 +93,9 @@ class Builder {
   int side_of(Term term, DType dtype);
   void assume(int source, Int128 low, Int128 high);
   Term cast_number(Term term, DType target, bool saturate);
+  Kinds weak_kind(Term term) const;
+  bool is_literal(Term term) const { return weaks_[term.weak].parameters == 0; }
+  std::optional<Term> fold_as_python(const OpInfo& info, Terms inputs);
   Term fold_numbers(const OpInfo& info, std::span<const Term> inputs);
 
   // In statistics.cpp.
@@ -96,6 +106,7 @@ class Builder {
   Term variance(Term x, AxisSet axes, double correction);
 
   Evaluate evaluate_;
+  bool saturates_;
   std::optional<Shapes> shapes_;
   Program program_;
   detail::SmallVector<Weak, 4> weaks_;

@@ -14,6 +14,9 @@ namespace tblob::core {
 
 __extension__ using Int128 = __int128;
 
+/// Integers are exact below this, where their sums and negations cannot overflow.
+inline constexpr Int128 kIntegerLimit = Int128{1} << 125;
+
 /// The range of an integer dtype.
 Int128 lowest_of(DType dtype);
 Int128 highest_of(DType dtype);
@@ -44,16 +47,19 @@ struct Constant {
 
 struct Number {
   Kinds kind = kSignedKind;  ///< Never unsigned: an integer here holds both int64 and uint64.
-  Int128 integer = 0;
+  Int128 integer = 0;        ///< For one that is_huge(), a stand-in that keeps their order.
   double re = 0;
   double im = 0;
 
   static Number of_bool(bool value) { return {kBoolKind, value ? 1 : 0}; }
   static Number of_integer(Int128 value) { return {kSignedKind, value}; }
   static Number of_real(double value) { return {kFloatKind, 0, value}; }
+  /// An integer of more than 125 bits, of which only the nearest float64 or an infinity is kept.
+  static Number of_huge(double rounded);
   /// From one of the dtypes that to_constant() gives.
   static Number of_element(DType dtype, const void* element);
 
+  bool is_huge() const;
   /// The same value in bool, int64, uint64, float64 or complex128. Larger integers become float64.
   Constant to_constant() const;
   /// Tells numbers of one kind apart: an integer's value, and else the bits.
@@ -61,9 +67,5 @@ struct Number {
 };
 
 std::string to_string(const Number& number);
-
-/// The operation as Python does it on integers, whose size has no limit there and 125 bits here.
-/// Nothing if the result is not an integer. An operation of one input ignores `b`.
-std::optional<Number> fold_integers(tb_op op, Int128 a, Int128 b);
 
 }  // namespace tblob::core

@@ -35,6 +35,8 @@ struct OpTraits {
   bool keeps_format = false;  ///< It works on a narrow float's own bits, and not in float32.
   int optional = 0;           ///< How many of the last inputs are parameters with defaults.
   std::array<double, 2> defaults{};
+  std::array<std::string_view, 2>
+      keywords{};  ///< By which text may give the inputs after the first.
 };
 
 struct OpInfo {
@@ -67,7 +69,7 @@ inline constexpr std::array<OpInfo, kOpCount> kOps{{
     {TB_OP_RSQRT, "rsqrt", 1, Rule::kFloat, kFloatKind, {.cost = 4}},
     {TB_OP_MINIMUM, "minimum", 2, Rule::kCommon, kNotComplex, {.on_bool = TB_OP_LOGICAL_AND}},
     {TB_OP_MAXIMUM, "maximum", 2, Rule::kCommon, kNotComplex, {.on_bool = TB_OP_LOGICAL_OR}},
-    {TB_OP_CLIP, "clip", 3, Rule::kCommon, kNotComplex},
+    {TB_OP_CLIP, "clip", 3, Rule::kCommon, kNotComplex, {.keywords = {"min", "max"}}},
     {TB_OP_WHERE, "where", 3, Rule::kSelect, kAllKinds, {.keeps_format = true}},
     {TB_OP_CEIL, "ceil", 1, Rule::kCommon, kNotComplex, {.identity_on = kWhole}},
     {TB_OP_FLOOR, "floor", 1, Rule::kCommon, kNotComplex, {.identity_on = kWhole}},
@@ -121,11 +123,11 @@ inline constexpr std::array<OpInfo, kOpCount> kOps{{
     {TB_OP_ATANH, "atanh", 1, Rule::kFloat, kFloatKind, {.cost = 24}},
     {TB_OP_ERF, "erf", 1, Rule::kFloat, kFloatKind, {.cost = 24}},
     {TB_OP_RELU, "relu", 1, Rule::kCommon, kRealNumbers, {.identity_on = kUnsignedKind}},
-    {TB_OP_LEAKY_RELU, "leaky_relu", 2, Rule::kFloat, kFloatKind, {.optional = 1, .defaults = {0.01}}},
-    {TB_OP_ELU, "elu", 2, Rule::kFloat, kFloatKind, {.cost = 8, .optional = 1, .defaults = {1}}},
+    {TB_OP_LEAKY_RELU, "leaky_relu", 2, Rule::kFloat, kFloatKind, {.optional = 1, .defaults = {0.01}, .keywords = {"slope"}}},
+    {TB_OP_ELU, "elu", 2, Rule::kFloat, kFloatKind, {.cost = 8, .optional = 1, .defaults = {1}, .keywords = {"alpha"}}},
     {TB_OP_SIGMOID, "sigmoid", 1, Rule::kFloat, kFloatKind, {.cost = 8}},
     {TB_OP_HARD_SIGMOID, "hard_sigmoid", 1, Rule::kFloat, kFloatKind, {.cost = 4}},
-    {TB_OP_SOFTPLUS, "softplus", 3, Rule::kFloat, kFloatKind, {.cost = 24, .optional = 2, .defaults = {1, 20}}},
+    {TB_OP_SOFTPLUS, "softplus", 3, Rule::kFloat, kFloatKind, {.cost = 24, .optional = 2, .defaults = {1, 20}, .keywords = {"beta", "threshold"}}},
     {TB_OP_SOFTSIGN, "softsign", 1, Rule::kFloat, kFloatKind, {.cost = 4}},
     {TB_OP_SILU, "silu", 1, Rule::kFloat, kFloatKind, {.cost = 8}},
     {TB_OP_GELU, "gelu", 1, Rule::kFloat, kFloatKind, {.cost = 24}},

@@ -2,8 +2,10 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <limits>
 
 #include "program/builder.hpp"
+#include "program/python_numbers.hpp"
 
 namespace tblob::core {
 
@@ -16,9 +18,8 @@ Term Builder::number(const Number& number) {
   return weaken(program_.constant(number.to_constant()), {number});
 }
 
-Term Builder::parameter(int source, DType dtype, const void* element) {
-  Term term = weaken(input(source, dtype).value,
-                     {Number::of_element(dtype, element), source, std::uint64_t{1} << source});
+Term Builder::parameter(int source, DType dtype, const void* element, const Number& value) {
+  Term term = weaken(input(source, dtype).value, {value, source, std::uint64_t{1} << source});
   std::memcpy(program_.code[term.value].bytes.data(), element, itemsize(dtype));  // for pin()
   if (dtype == DType::kUInt64 && side_of(term, DType::kInt64) == 0)
     term.value = program_.cast(term.value, DType::kInt64);
@@ -59,7 +60,7 @@ Number Builder::pin(Term term) {
 }
 
 int Builder::side_of(Term term, Int128 low, Int128 high) {
-  constexpr Int128 kBeyond = Int128{1} << 64;  // no parameter reaches it
+  constexpr Int128 kBeyond = 2 * kIntegerLimit;
   const Weak& weak = weaks_[term.weak];
   const Int128 value = weak.number.value_or(Number()).integer;
   const int side = (value > high ? 1 : 0) - (value < low ? 1 : 0);
@@ -75,6 +76,11 @@ int Builder::side_of(Term term, DType dtype) {
 
 Term Builder::cast_number(Term term, DType target, bool saturate) {
   require_computable(target);
+  if (is_weak_integer(term) && is_kind(target, kInexact) && !saturate) {
+    const Int128 largest = Number::of_huge(std::numeric_limits<double>::max()).integer;
+    if (dtype(term) == DType::kFloat64 && side_of(term, -largest, largest) != 0)
+      detail::fail(TB_ERROR_OVERFLOW, "an integer is too large for any float");
+  }
   const int side = side_of(term, target);
   if (side == 0) return cast({term.value}, target, saturate);
   if (!saturate)
@@ -83,23 +89,56 @@ Term Builder::cast_number(Term term, DType target, bool saturate) {
       Constant::of_integer(target, side < 0 ? lowest_of(target) : highest_of(target)))};
 }
 
+Kinds Builder::weak_kind(Term term) const {
+  return is_weak_integer(term) ? kSignedKind : kind_of(dtype(term));
+}
+
+/// Nothing where a kernel's result is Python's too.
+std::optional<Term> Builder::fold_as_python(const OpInfo& info, Terms inputs) {
+  const tb_op op = info.op;
+  const bool are_literals =
+      std::all_of(inputs.begin(), inputs.end(), [&](Term term) { return is_literal(term); });
+  if (op == TB_OP_WHERE) {
+    const bool picks = are_literals || (is_weak_integer(inputs[1]) && is_weak_integer(inputs[2]));
+    if (!picks) return std::nullopt;
+    const Number condition = pin(inputs[0]);
+    return inputs[condition.integer != 0 || condition.re != 0 || condition.im != 0 ? 1 : 2];
+  }
+  Kinds kinds = 0;
+  for (const Term input : inputs) kinds |= weak_kind(input);
+  if ((kinds & kComplexKind) != 0) return std::nullopt;
+  if (info.rule == Rule::kCompare && (kinds & kSignedKind) != 0)
+    return number(Number::of_bool(compare_numbers(op, pin(inputs[0]), pin(inputs[1]))));
+  if (op == TB_OP_POW && are_literals && (kinds >= kFloatKind || pin(inputs[1]).integer < 0))
+    return number(real_power(pin(inputs[0]), pin(inputs[1])));
+  if (kinds >= kFloatKind || info.rule == Rule::kFloat) return std::nullopt;
+  if (op == TB_OP_CLIP)
+    return apply(TB_OP_MINIMUM, {apply(TB_OP_MAXIMUM, {inputs[0], inputs[1]}), inputs[2]});
+  // Truth values that a caller passes combine as NumPy's do. In text, arithmetic counts with them.
+  const bool stays_bool = op == TB_OP_BITWISE_AND || op == TB_OP_BITWISE_OR ||
+                          op == TB_OP_BITWISE_XOR || op == TB_OP_MINIMUM || op == TB_OP_MAXIMUM;
+  if (kinds == kBoolKind && (stays_bool || !are_literals)) return std::nullopt;
+  // A quotient of floats is as good, and serves other values of the parameters too.
+  constexpr Int128 kExact = Int128{1} << 53;
+  if (op == TB_OP_DIVIDE && side_of(inputs[0], -kExact, kExact) == 0 &&
+      side_of(inputs[1], -kExact, kExact) == 0)
+    return std::nullopt;
+  const std::optional<Number> exact = fold_integers(op, pin(inputs[0]), pin(inputs.back()));
+  return exact ? std::optional(number(*exact)) : std::nullopt;
+}
+
 /// Numbers alone give a number, as in Python, so that `x * (1 / 3)` keeps the dtype of x.
 Term Builder::fold_numbers(const OpInfo& info, std::span<const Term> inputs) {
-  const auto is_integer = [&](Term term) { return is_weak_integer(term); };
-  if (std::all_of(inputs.begin(), inputs.end(), is_integer) && info.rule != Rule::kQuotient &&
-      info.rule != Rule::kFloat) {
-    const std::optional<Number> exact =
-        fold_integers(info.op, pin(inputs.front()).integer, pin(inputs.back()).integer);
-    if (exact) return number(*exact);
-  }
-
+  if (const std::optional<Term> exact = fold_as_python(info, inputs)) return *exact;
   Terms typed;
   std::uint64_t parameters = 0;
   for (const Term input : inputs) {
-    typed.push_back({input.value});
+    // A large integer is a float64 here, if it fits one.
+    typed.push_back(dtype(input) == DType::kFloat64 ? cast(input, DType::kFloat64)
+                                                    : Term{input.value});
     parameters |= weaks_[input.weak].parameters;
   }
-  if (info.op == TB_OP_POW && is_kind(dtype(inputs[0]), kWhole) && is_integer(inputs[1]) &&
+  if (info.op == TB_OP_POW && is_kind(dtype(inputs[0]), kWhole) && is_weak_integer(inputs[1]) &&
       pin(inputs[1]).integer < 0) {
     typed[0] = cast(typed[0], DType::kFloat64);
   }

@@ -13,17 +13,31 @@ struct Export {
 };
 
 template <class Managed>
+void delete_export(Managed* self) {
+  if (self != nullptr) delete static_cast<Export<Managed>*>(self->manager_ctx);
+}
+
+template <class Managed>
 Managed* make_export(const Tensor& tensor) {
   auto* owner = new Export<Managed>{{}, tensor};
   owner->managed.dl_tensor = export_dltensor(owner->tensor);
   owner->managed.manager_ctx = owner;
-  owner->managed.deleter = [](Managed* self) {
-    if (self != nullptr) delete static_cast<Export<Managed>*>(self->manager_ctx);
-  };
+  owner->managed.deleter = delete_export<Managed>;
   return &owner->managed;
 }
 
+template <class Managed>
+const Tensor* tensor_in(const Managed& managed) {
+  if (managed.deleter != delete_export<Managed>) return nullptr;
+  return &static_cast<const Export<Managed>*>(managed.manager_ctx)->tensor;
+}
+
 }  // namespace
+
+const Tensor* exported_tensor(const DLManagedTensorVersioned& managed) {
+  return tensor_in(managed);
+}
+const Tensor* exported_tensor(const DLManagedTensor& managed) { return tensor_in(managed); }
 
 Tensor import_dltensor(const DLTensor& source, std::uint64_t flags, Storage storage) {
   if ((flags & DLPACK_FLAG_BITMASK_IS_SUBBYTE_TYPE_PADDED) != 0 && source.dtype.bits % 8 != 0) {
@@ -37,7 +51,7 @@ Tensor import_dltensor(const DLTensor& source, std::uint64_t flags, Storage stor
 DLTensor export_dltensor(const Tensor& tensor) {
   DLTensor result = tensor.blob().dltensor();
   // Many consumers ignore the offset.
-  if (tensor.blob().device().is_host()) {
+  if (tensor.blob().device().has_addresses()) {
     result.data = tensor.data();
     result.byte_offset = 0;
   }

@@ -15,4 +15,8 @@ DLTensor export_dltensor(const Tensor& tensor);
 DLManagedTensorVersioned* export_versioned(const Tensor& tensor);
 DLManagedTensor* export_legacy(const Tensor& tensor);
 
+/// The tensor behind one of these exports; null for anybody else's struct.
+const Tensor* exported_tensor(const DLManagedTensorVersioned& managed);
+const Tensor* exported_tensor(const DLManagedTensor& managed);
+
 }  // namespace tblob::core

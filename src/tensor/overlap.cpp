@@ -39,18 +39,32 @@ void add_term(Terms& terms, Term term) {
   }
 }
 
+std::uint64_t reach_of(std::span<const Term> terms) {
+  std::uint64_t reach = 0;
+  for (const Term& term : terms) reach += term.step * term.most;
+  return reach;
+}
+
+/// Whether the larger steps all leave a remainder that the smaller ones cannot make up. That
+/// settles views of different columns at once, however their rows are stepped.
+bool leaves_gap(std::span<const Term> terms, std::uint64_t target) {
+  std::uint64_t reach = reach_of(terms);
+  std::uint64_t divisor = 0;
+  for (const Term& term : terms) {
+    divisor = std::gcd(divisor, term.step);
+    reach -= term.step * term.most;
+    if (target % divisor > reach) return true;
+  }
+  return false;
+}
+
 /// Whether a multiple from each term, sorted by falling step, can add up to `target`.
 bool may_sum_to(std::span<const Term> terms, std::uint64_t target, int& steps_left) {
   if (terms.empty()) return target == 0;
+  if (leaves_gap(terms, target)) return false;
   const Term term = terms.front();
   const std::span<const Term> rest = terms.subspan(1);
-  std::uint64_t divisor = term.step;
-  std::uint64_t rest_reach = 0;
-  for (const Term& other : rest) {
-    divisor = std::gcd(divisor, other.step);
-    rest_reach += other.step * other.most;
-  }
-  if (target % divisor != 0) return false;
+  const std::uint64_t rest_reach = reach_of(rest);
   const std::uint64_t least = target > rest_reach ? (target - rest_reach - 1) / term.step + 1 : 0;
   for (std::uint64_t n = least; n <= std::min(term.most, target / term.step); ++n) {
     if (--steps_left < 0 || may_sum_to(rest, target - n * term.step, steps_left)) return true;

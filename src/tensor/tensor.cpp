@@ -54,10 +54,24 @@ Tensor Tensor::allocate(const Layout& layout, DType dtype, std::int64_t alignmen
 Tensor Tensor::weak_scalar(DType dtype, const void* value) {
   Tensor scalar = allocate({}, dtype);
   std::memcpy(scalar.data(), value, itemsize(dtype));
-  scalar.read_only_ = true;
-  scalar.weak_ = true;
-  scalar.summary_ |= kReadOnly | kWeak;
+  scalar.make_weak();
   return scalar;
+}
+
+Tensor Tensor::large_integer(std::span<const std::byte> bytes) {
+  Storage storage = allocate_storage(std::ssize(bytes), kDefaultAlignment);
+  std::memcpy(storage.get(), bytes.data(), bytes.size());
+  Blob blob(storage.get(), Layout{}, DType::kFloat64, Device{kDLCPU, 0});
+  Tensor scalar(std::move(blob), std::move(storage));
+  scalar.make_weak();
+  scalar.summary_ |= kLargeInteger;
+  return scalar;
+}
+
+void Tensor::make_weak() {
+  read_only_ = true;
+  weak_ = true;
+  summary_ |= kReadOnly | kWeak;
 }
 
 }  // namespace tblob::core

@@ -29,6 +29,10 @@ class Tensor {
   /// A read-only scalar that promotes as a Python number does.
   static Tensor weak_scalar(DType dtype, const void* value);
 
+  /// A weak integer beyond 64 bits. Its one element is the nearest float64, and the rest of `bytes`
+  /// is for call/formula.hpp.
+  static Tensor large_integer(std::span<const std::byte> bytes);
+
   const Blob& blob() const { return blob_; }
   const Layout& layout() const { return blob_.layout(); }
   const Shape& shape() const { return blob_.shape(); }
@@ -39,7 +43,11 @@ class Tensor {
   const Storage& storage() const { return storage_; }
   bool is_contiguous() const { return contiguous_; }
   bool is_read_only() const { return read_only_; }
+  /// It came in DLPack's legacy struct, which cannot say whether it may be written.
+  bool is_unflagged() const { return unflagged_; }
+  void set_unflagged() { unflagged_ = true; }
   bool is_weak() const { return weak_; }
+  bool is_large_integer() const { return (summary_ & kLargeInteger) == kLargeInteger; }
   /// The first element's address, or a meaningless number on a device that has none.
   std::uintptr_t address() const {
     return reinterpret_cast<std::uintptr_t>(blob_.base()) + blob_.byte_offset();
@@ -52,7 +60,11 @@ class Tensor {
   bool is_summary_complete() const { return (summary_ & kComplete) != 0; }
 
   /// Another descriptor of the same memory.
-  Tensor view(Blob blob) const { return {std::move(blob), storage_, read_only_}; }
+  Tensor view(Blob blob) const {
+    Tensor result(std::move(blob), storage_, read_only_);
+    result.unflagged_ = unflagged_;
+    return result;
+  }
   Tensor view(Layout layout) const { return view(blob_.view(std::move(layout))); }
   /// The view whose layout `derive`, one of the layout functions, makes of this one's.
   template <class Derive>
@@ -65,15 +77,20 @@ class Tensor {
   static constexpr std::uint64_t kOnHost = 2;
   static constexpr std::uint64_t kReadOnly = 4;
   static constexpr std::uint64_t kWeak = 8;
+  static constexpr std::uint64_t kLargeInteger = 0x7F << 4;  ///< A rank that nothing has.
 
   // Builds the descriptor in place, because each move of a layout shows in the time of a view.
   template <class Derive>
   Tensor(const Tensor& parent, const Derive& derive)
-      : blob_(parent.blob_, derive), storage_(parent.storage_), read_only_(parent.read_only_) {
+      : blob_(parent.blob_, derive),
+        storage_(parent.storage_),
+        read_only_(parent.read_only_),
+        unflagged_(parent.unflagged_) {
     settle();
   }
 
   void settle();
+  void make_weak();
 
   Blob blob_;
   Storage storage_;
@@ -81,6 +98,7 @@ class Tensor {
   std::uint64_t summary_ = 0;
   bool contiguous_ = false;
   bool read_only_;
+  bool unflagged_ = false;
   bool weak_ = false;
 };
 

@@ -136,5 +136,11 @@ TEST_CASE("concat and stack", "[creation]") {
   CHECK_REFUSED(concat(std::vector<Tensor>()), TB_ERROR_ARGUMENT, "no tensors");
 }
 
+TEST_CASE("an unsigned range may pass the largest int64", "[creation]") {
+  constexpr std::uint64_t kMiddle = std::uint64_t{1} << 63;
+  CHECK(values_of<std::uint64_t>(Tensor::arange(kMiddle - 2, kMiddle + 1)) ==
+        std::vector{kMiddle - 2, kMiddle - 1, kMiddle});
+}
+
 }  // namespace
 }  // namespace tblob::test

@@ -93,8 +93,9 @@ TEST_CASE("device tensors pass through views and DLPack unread", "[views]") {
                           .broadcast_to({2, 3, 2})
                           .reinterpret(DType::kInt32);
   const Tensor back = Tensor::from_dlpack(view.to_dlpack());
-  CHECK(back.blob().base() == unreadable());
-  CHECK(back.blob().byte_offset() == 14 * 4);
+  const std::int64_t folded = type == kDLCUDA ? 14 * 4 : 0;
+  CHECK(back.blob().base() == static_cast<std::byte*>(unreadable()) + folded);
+  CHECK(back.blob().byte_offset() == 14 * 4 - folded);
   CHECK(back.blob().device() == Device{type, 1});
   CHECK_THAT(back.describe(), ContainsSubstring(":1"));
 

@@ -77,8 +77,7 @@ TEST_CASE("a syntax error gives the column and what was expected", "[expr]") {
       {"exp(x x)", "column 7"},
       {"x = 1", "found \"=\""},
       {"x \xC3\x97 2", "found byte 195"},
-      {"1 + not x", "column 5"},
-      {"99999999999999999999", "64 bits"}};
+      {"1 + not x", "column 5"}};
   for (const auto& [text, message] : cases)
     CHECK_REFUSED(Expr(text, {"x"}), TB_ERROR_SYNTAX, message);
   CHECK_REFUSED(Expr("x", {"x", "x"}), TB_ERROR_NAME, "repeated");

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tarfile
+import tomllib
 from pathlib import Path
 
 import cffi
@@ -22,6 +23,13 @@ def run(*command, **options):
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def dlpack_header():
+    """The one that the library was built with."""
+    folders = re.findall(r"-isystem (\S+)", (BUILD / "compile_commands.json").read_text())
+    headers = (Path(folder, "dlpack/dlpack.h") for folder in [*folders, "/usr/include"])
+    return next(header for header in headers if header.exists())
 
 
 def build_project(folder, text, *options):
@@ -69,7 +77,6 @@ def test_the_library_is_small_and_names_no_build_folder(prefix, library):
 def test_cmake_package(prefix, tmp_path):
     cxx = """
 enable_language(CXX)
-set(CMAKE_CXX_STANDARD 20)
 add_executable(descriptor descriptor.cpp)
 target_link_libraries(descriptor tblob::headers)
 add_executable(graph graph.cpp)
@@ -78,6 +85,27 @@ target_link_libraries(graph tblob::tblob)
     built = build_project(tmp_path, C_PROJECT + cxx, f"-DCMAKE_PREFIX_PATH={prefix}")
     assert run(built / "first").startswith("[[[2.248")
     assert "one pass" in run(built / "graph") + run(built / "descriptor")
+
+
+def test_a_c_project_may_hold_it_without_enabling_cxx(tmp_path):
+    """Only configured, since that is where CMake would complain."""
+    shutil.copy(EXAMPLES / "first.c", tmp_path)
+    project = C_PROJECT.replace("find_package(tblob 1 REQUIRED)", f'add_subdirectory("{ROOT}" tb)')
+    (tmp_path / "CMakeLists.txt").write_text("cmake_minimum_required(VERSION 3.25)\n" + project)
+    run("cmake", "-S", tmp_path, "-B", tmp_path / "build", *QUICK)
+
+
+def test_the_c_header_takes_the_oldest_dlpack(prefix, tmp_path):
+    """Version 1.1 differs in having no typedef for the versioned struct. It has no package."""
+    name = "DLManagedTensorVersioned"
+    older = dlpack_header().read_text().replace(f"typedef struct {name}", f"struct {name}")
+    older, found = re.subn(rf"}} {name};.*", "};\n#endif\n", older, flags=re.DOTALL)
+    assert found == 1
+    (tmp_path / "dlpack").mkdir()
+    (tmp_path / "dlpack/dlpack.h").write_text(older)
+    include = prefix / "include"
+    checks = ["-std=c99", "-pedantic-errors", "-fsyntax-only", f"-I{tmp_path}", f"-I{include}"]
+    run("cc", *checks, include / "tblob/tblob_dlpack.h")
 
 
 def test_pkg_config(library, tmp_path):
@@ -118,6 +146,9 @@ target_link_libraries(first tblob::tblob)
         "-DTBLOB_INSTALL=ON",
         "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
     ]
+    # As if the system had DLPack, which is later removed.
+    dlpack = shutil.copytree(dlpack_header().parent, tmp_path / "system/dlpack")
+    options.append(f"-DTBLOB_DLPACK_INCLUDE_DIR={dlpack.parent}")
     built = build_project(tmp_path / "parent", project, *QUICK, *options)
     assert run(built / "first").startswith("[[[2.248")
     assert "omp" not in run("ldd", built / "first")
@@ -129,6 +160,17 @@ target_link_libraries(first tblob::tblob)
     run("cmake", "--install", built, "--prefix", tmp_path / "static")
     user = build_project(tmp_path / "user", C_PROJECT, f"-DCMAKE_PREFIX_PATH={tmp_path}/static")
     assert run(user / "first").startswith("[[[2.248")
+
+    shutil.rmtree(dlpack)
+    optional = """
+project(user C)
+set(CMAKE_FIND_USE_CMAKE_SYSTEM_PATH OFF)
+find_package(tblob QUIET)
+if(tblob_FOUND OR TARGET tblob::tblob OR NOT tblob_CONSIDERED_CONFIGS)
+  message(FATAL_ERROR "tblob was not turned down for its lack of DLPack")
+endif()
+"""
+    build_project(tmp_path / "optional", optional, f"-DCMAKE_PREFIX_PATH={tmp_path}/static")
 
 
 def test_fetching_can_be_turned_off(tmp_path):
@@ -148,9 +190,13 @@ def test_fetching_can_be_turned_off(tmp_path):
     assert "needs dlpack" in done.stderr
 
 
-def test_a_wheel_built_from_a_git_url(tmp_path):
+def test_a_wheel_built_from_a_git_url_with_the_oldest_tools(tmp_path):
     defines = [f"--config-settings=cmake.define.{option[2:]}" for option in QUICK]
-    run(sys.executable, "-m", "pip", "wheel", f"git+file://{ROOT}", *defines, cwd=tmp_path)
+    oldest = tmp_path / "oldest.txt"
+    required = tomllib.loads((ROOT / "pyproject.toml").read_text())["build-system"]["requires"]
+    oldest.write_text("".join(f"{line.replace('>=', '==')}.*\n" for line in required))
+    command = ["wheel", f"git+file://{ROOT}", "--build-constraint", oldest, *defines]
+    run(sys.executable, "-m", "pip", *command, cwd=tmp_path)
     run(sys.executable, "-m", "venv", tmp_path / "venv")
     run(tmp_path / "venv/bin/pip", "install", "--no-index", *tmp_path.glob("*.whl"))
     program = "import tblob; print((tblob.arange(3) * 2).tolist())"

@@ -32,6 +32,21 @@ TEST_CASE("the CPU quota is read from either version of cgroups", "[platform]") 
   CHECK(quota_with({{self, "3:cpuset:/x\n2:cpu,cpuacct:/docker/abc\n"},
                     {"/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "50000\n"},
                     {"/sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n"}}) == 1);
+  CHECK(quota_with({{self, "2:cpu,cpuacct:/job\n"},
+                    {"/sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_quota_us", "400000\n"},
+                    {"/sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_period_us", "100000\n"}}) == 4);
+  // A container sees its own cgroup at the mount's root, and its sub-groups below that.
+  const std::string mounts = "/proc/self/mountinfo";
+  CHECK(quota_with(
+            {{self, "2:cpuacct,cpu:/docker/abc/sub\n"},
+             {mounts,
+              "30 25 0:26 /docker/abc /groups/set ro - cgroup cgroup rw,cpuset\n"
+              "31 25 0:27 /docker/abc /groups/time ro master:9 - cgroup cgroup rw,cpuacct,cpu\n"},
+             {"/groups/time/sub/cpu.cfs_quota_us", "500000\n"},
+             {"/groups/time/sub/cpu.cfs_period_us", "100000\n"}}) == 5);
+  CHECK(quota_with({{self, "0::/pod/sub\n"},
+                    {mounts, "31 25 0:27 /pod /sys/fs/cgroup rw - cgroup2 cgroup2 rw\n"},
+                    {"/sys/fs/cgroup/sub/cpu.max", "600000 100000\n"}}) == 6);
   CHECK(!quota_with({{self, "1:cpu:/\n"},
                      {"/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n"},
                      {"/sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n"}}));

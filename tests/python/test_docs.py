@@ -29,7 +29,7 @@ def test_c_code_comes_from_an_example_and_links_resolve(page):
 
 def test_every_operation_is_listed():
     text = (ROOT / "docs/operations.md").read_text()
-    assert [name for name in abi.operations() if f"`{name}" not in text] == []
+    assert [name for name in abi.operations() if not re.search(rf"`{name}[`(]", text)] == []
 
 
 def test_each_layer_includes_only_those_before_it():

@@ -5,10 +5,12 @@
 #include <cstring>
 #include <functional>
 #include <iostream>
+#include <numeric>
 #include <set>
 #include <tuple>
 
 #include "call/cache.hpp"
+#include "small_stack.hpp"
 #include "tblob/tblob.hpp"
 
 namespace tblob::faults {
@@ -21,17 +23,41 @@ inline int failures = 0;
 inline int trials = 0;
 inline std::set<std::string> tested;
 
-/// Fresh arguments for one call. Rank 9 is past the inline capacity, so that shapes allocate.
+/// Fresh arguments for one call.
 struct Fixture {
-  static Tensor make(float start) {
-    return Tensor::arange(start, start + 4096)
-        .reshape({2, 1, 1, 1, 1, 1, 1, 32, 64})
-        .with_names("ABCDEFGHW");
+  /// 9 is past the inline capacity, so that shapes allocate.
+  static inline int rank = 9;
+
+  /// A name for each axis, of which the last two are H and W.
+  static std::string list_names(const char* prefix, bool is_reversed = false) {
+    std::string list = is_reversed ? "W,H" : "H,W";
+    for (int axis = rank - 3; axis >= 0; --axis) {
+      list = is_reversed ? detail::concat(list, ",", prefix, axis)
+                         : detail::concat(prefix, axis, ",", list);
+    }
+    return list;
   }
 
+  static Tensor make(float start) {
+    Shape shape(rank - 2, 1);
+    shape[0] = 2;
+    shape.append(Shape{32, 64});
+    return Tensor::arange(start, start + 4096).reshape(shape).with_names(list_names("a"));
+  }
+
+  Fixture() {
+    std::copy_n(x.shape().begin(), rank, shape.begin());
+    std::iota(axes.begin(), axes.begin() + rank - 1, 1);
+  }
+
+  std::string own_names = list_names("a");
+  std::string reversed_names = list_names("a", true);
+  std::string other_names = list_names("b");
   Tensor dst = make(0);
-  Tensor x = make(1).flip(8);
-  Tensor overlapping = dst.flip(7);
+  Tensor x = make(1).flip(-1);
+  Tensor lower = x.squeeze({1});
+  Tensor corner = x.slice(-1, 0, 1).slice(-2, 0, 1);
+  Tensor overlapping = dst.flip(-2);
   std::array<Tensor, 4> misfits{
       Tensor::zeros({3}, DType::kComplex64), Tensor::borrow(x.blob(), true),
       Tensor::zeros({0}, DType::kBool),
@@ -41,16 +67,18 @@ struct Fixture {
   Tensor second = make(2);
   Expr expr{"a * b + exp(a), a", {"a", "b"}};
   Variable input{x.shape(), x.names()};
+  Variable lower_input{lower.shape(), lower.names()};
   Variable sum = input + 1;
   Variable other{x.shape(), x.names()};
   Variable reshaped = sum.combine_axes("WH", "K").reshape_like(input) * 2;
   Graph graph{{input}, {sum, reshaped}};
 
   // Arrays have room to spare, so that a count which is a little wrong reads nothing wild.
-  std::array<std::int64_t, 70> shape{2, 1, 1, 1, 1, 1, 1, 32, 64};
+  std::array<std::int64_t, 70> shape{};
   std::array<std::int64_t, 70> numbers{};
-  std::array<std::int32_t, 70> axes{1, 2, 3, 4, 5, 6, 7, 8, 0};
+  std::array<std::int32_t, 70> axes{};
   std::array<const tb_tensor*, 2> inputs{x.get(), overlapping.get()};
+  std::array<const tb_tensor*, 2> lower_inputs{lower.get(), lower.get()};
   std::array<tb_tensor*, 2> dsts{dst.get(), second.get()};
   std::array<const char*, 2> names{"a", "b"};
   std::array<tb_var*, 2> vars{input.get(), sum.get()};
@@ -158,29 +186,69 @@ inline Outcome run_trial(const std::string& name, const std::string& trial,
   return outcome;
 }
 
-/// Bad values for an argument, of which NULL comes first.
+/// The arguments of a function, by position, that take more than is usual for their type.
+struct Allows {
+  std::set<std::size_t> null{};
+  std::set<std::size_t> any{};    ///< Every number, or all text.
+  std::set<std::size_t> large{};  ///< The largest number, as a capacity does.
+};
+
+/// When a call may accept a bad value.
+enum class Excuse : std::uint8_t { kAlways, kNull, kAny, kLarge, kNever };
+
 template <class T>
-detail::SmallVector<T, 8> bad_values(const Fixture& fixture) {
-  detail::SmallVector<T, 8> values;
+struct BadValue {
+  T value;
+  Excuse excuse;
+};
+
+template <class T>
+detail::SmallVector<BadValue<T>, 8> bad_values(const Fixture& fixture) {
+  detail::SmallVector<BadValue<T>, 8> values;
   if constexpr (std::is_pointer_v<T>) {
-    values.push_back(nullptr);
+    values.push_back({nullptr, Excuse::kNull});
     if constexpr (std::is_convertible_v<tb_tensor*, T> && !std::is_convertible_v<void*, T>) {
-      for (const Tensor& misfit : fixture.misfits) values.push_back(misfit.get());
+      for (const Tensor& misfit : fixture.misfits) {
+        const bool is_unwritable = misfit.is_read_only() || misfit.info().device_type != kDLCPU;
+        values.push_back({misfit.get(), std::is_same_v<T, tb_tensor*> && is_unwritable
+                                            ? Excuse::kNever
+                                            : Excuse::kAlways});
+      }
     }
-    if constexpr (std::is_same_v<T, const char*>) values.append(std::array{"", "?\xFF", "Z"});
+    if constexpr (std::is_same_v<T, const char*>)
+      values = {values[0], {"", Excuse::kAlways}, {"?\xFF", Excuse::kAny}, {"Z", Excuse::kAlways}};
   } else {
-    values = {static_cast<T>(-1), static_cast<T>(-99), 0, std::numeric_limits<T>::max(),
-              std::numeric_limits<T>::lowest()};
+    values = {
+        {static_cast<T>(-1), Excuse::kAlways},
+        {0, Excuse::kAlways},
+        {static_cast<T>(-99), Excuse::kAny},
+        {std::numeric_limits<T>::max(), Excuse::kLarge},
+        {std::numeric_limits<T>::lowest(), std::is_signed_v<T> ? Excuse::kAny : Excuse::kAlways}};
   }
   return values;
 }
 
+inline bool is_excused(Excuse excuse, const Allows& allows, std::size_t argument) {
+  switch (excuse) {
+    case Excuse::kNull: return allows.null.contains(argument);
+    case Excuse::kAny: return allows.any.contains(argument);
+    case Excuse::kLarge: return allows.any.contains(argument) || allows.large.contains(argument);
+    default: return excuse == Excuse::kAlways;
+  }
+}
+
 /// One argument of a function, with its type erased.
 struct Argument {
-  bool is_pointer;
-  std::size_t variants;
+  std::vector<Excuse> excuses;  ///< For each bad value.
   std::function<tb_status(Fixture&, std::size_t variant)> call_with_bad;
 };
+
+template <class T>
+std::vector<Excuse> excuses_of(const Fixture& fixture) {
+  std::vector<Excuse> excuses;
+  for (const auto& bad : bad_values<T>(fixture)) excuses.push_back(bad.excuse);
+  return excuses;
+}
 
 /// Fails each allocation of a call in turn. `fed` is its outcome when none fails.
 inline void starve(const std::string& name, const std::string& label,
@@ -199,23 +267,38 @@ inline void starve(const std::string& name, const std::string& label,
   }
 }
 
-inline void try_function(const std::string& name, const std::set<std::size_t>& nullable,
+inline void try_function(const std::string& name, const Allows& allows,
                          const std::function<tb_status(Fixture&)>& call,
                          const std::vector<Argument>& arguments) {
   tested.insert(name);
   const Outcome good = run_trial(name, name, call);
   expect(good.status == TB_OK, name, "the good call failed");
+  const int usual_rank = std::exchange(Fixture::rank, TB_MAX_NDIM);
+  const auto on_little_stack = [&](Fixture& fixture) {
+    tb_status status = TB_ERROR_INTERNAL;
+    test::on_promised_stack([&] {
+      status = call(fixture);
+      if (status != TB_OK) std::cout << tb_last_error() << '\n';
+    });
+    return status;
+  };
+  expect(run_trial(name, name + " at the highest rank", on_little_stack).status == TB_OK, name,
+         "it failed");
+  Fixture::rank = usual_rank;
   starve(name, name, call, good);
   std::set<tb_status> starved{TB_OK};
   for (std::size_t i = 0; i < arguments.size(); ++i) {
-    for (std::size_t variant = 0; variant < arguments[i].variants; ++variant) {
+    for (std::size_t variant = 0; variant < arguments[i].excuses.size(); ++variant) {
       const std::string trial = detail::concat(name, ", argument ", i, ", bad value ", variant);
       const auto bad_call = [&](Fixture& fixture) {
         return arguments[i].call_with_bad(fixture, variant);
       };
       const Outcome outcome = run_trial(name, trial, bad_call);
-      if (arguments[i].is_pointer && variant == 0 && !nullable.contains(i))
-        expect(outcome.status == TB_ERROR_ARGUMENT, trial, "NULL was not refused");
+      if (const Excuse excuse = arguments[i].excuses[variant]; !is_excused(excuse, allows, i)) {
+        expect(
+            excuse == Excuse::kNull ? outcome.status == TB_ERROR_ARGUMENT : outcome.status != TB_OK,
+            trial, "it was not refused");
+      }
       // Memory may also run out while a refusal is put into words.
       if (starved.insert(outcome.status).second) starve(name, trial, bad_call, outcome);
     }
@@ -223,24 +306,23 @@ inline void try_function(const std::string& name, const std::set<std::size_t>& n
 }
 
 template <class... P>
-void try_function(const char* name, const std::set<std::size_t>& nullable,
-                  tb_status (*function)(P...),
+void try_function(const char* name, const Allows& allows, tb_status (*function)(P...),
                   std::type_identity_t<std::tuple<P...> (*)(Fixture&)> good_arguments) {
   const Fixture sample;
   std::vector<Argument> arguments;
   [&]<std::size_t... kAt>(std::index_sequence<kAt...>) {
-    (arguments.push_back({std::is_pointer_v<P>, bad_values<P>(sample).size(),
+    (arguments.push_back({excuses_of<P>(sample),
                           [=](Fixture& fixture, std::size_t variant) {
                             std::tuple<P...> values = good_arguments(fixture);
-                            std::get<kAt>(values) = bad_values<P>(fixture)[variant];
+                            std::get<kAt>(values) = bad_values<P>(fixture)[variant].value;
                             return std::apply(function, values);
                           }}),
      ...);
   }
   (std::index_sequence_for<P...>());
   try_function(
-      name, nullable,
-      [=](Fixture& fixture) { return std::apply(function, good_arguments(fixture)); }, arguments);
+      name, allows, [=](Fixture& fixture) { return std::apply(function, good_arguments(fixture)); },
+      arguments);
 }
 
 template <class... P>

@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <dlfcn.h>
 #include <fenv.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
@@ -220,6 +221,28 @@ static void keeps_pool(void) {
   EXPECT(threads(&after) == 4 && before == after);
 }
 
+static size_t heap_in_use(void) { return mallinfo2().uordblks + mallinfo2().hblkhd; }
+
+static void* work_on_many_shapes(void* heap_at_end) {
+  for (int64_t side = 300; side < 900; side += 3) work_on(side, 0);
+  *(size_t*)heap_at_end = heap_in_use();
+  return NULL;
+}
+
+/* A thread's plans take about 1 MiB and end with it. Its block of scratch stays for others. */
+static void keeps_little(void) {
+  const size_t mebibyte = 1 << 20;
+  load_with_threads(1);
+  work();
+  const size_t before = heap_in_use();
+  size_t during = 0;
+  pthread_t caller = 0;
+  EXPECT(pthread_create(&caller, NULL, work_on_many_shapes, &during) == 0);
+  pthread_join(caller, NULL);
+  EXPECT(during > before + mebibyte / 8 && during < before + mebibyte + mebibyte / 4);
+  EXPECT(heap_in_use() < before + mebibyte / 8);
+}
+
 static void many_callers(void) {
   load_with_threads(2);
   on_threads(6, 0, work_in_thread);
@@ -274,6 +297,56 @@ static void one_cpu(void) {
   load();
   EXPECT(sched_setaffinity(0, sizeof(set), &set) == 0);
   EXPECT(TB(get_num_threads)() == 1);
+}
+
+static void* call_pinned(void* unused) {
+  cpu_set_t set;
+  CPU_ZERO(&set);
+  CPU_SET(sched_getcpu(), &set);
+  EXPECT(sched_setaffinity(0, sizeof(set), &set) == 0);
+  EXPECT(TB(get_num_threads)() == 1);
+  return unused;
+}
+
+static void tell_threads(void) { _exit(TB(get_num_threads)() % 256); }
+
+/* The count is what a process without the pinned thread gets. */
+static void pinned_first(void) {
+  load();
+  int status = 0;
+  const pid_t child = fork();
+  if (child == 0) tell_threads();
+  EXPECT(waitpid(child, &status, 0) == child);
+  on_threads(1, 0, call_pinned);
+  EXPECT(TB(get_num_threads)() % 256 == WEXITSTATUS(status));
+}
+
+static void* fail_without_memory(void* has_failed_before) {
+  tb_tensor* tensor = NULL;
+  if (has_failed_before != NULL) EXPECT(TB(transpose)(NULL, &tensor) == TB_ERROR_ARGUMENT);
+  const __typeof__(&tb_scalar_int) make = TB(scalar_int);
+  const __typeof__(&tb_last_error) last_error = TB(last_error);
+  const struct rlimit cap = {0, RLIM_INFINITY};
+  EXPECT(setrlimit(RLIMIT_AS, &cap) == 0);
+  static void* volatile hoard;
+  for (size_t bytes = 1 << 16; bytes > 0; bytes -= bytes > 1024 ? bytes / 2 : 8) {
+    while ((hoard = malloc(bytes)) != NULL) continue;
+  }
+  EXPECT(make(1, &tensor) == TB_ERROR_MEMORY && strstr(last_error(), "memory") != NULL);
+  _exit(0);
+}
+
+/* Run with the C++ runtime loaded from the start. */
+static void no_heap(void) {
+  load();
+  on_threads(1, 0, fail_without_memory);
+}
+
+static void* fail_twice(void* unused) { return fail_without_memory(&unused); }
+
+static void no_heap_later(void) {
+  load();
+  on_threads(1, 0, fail_twice);
 }
 
 /* Run where the environment asks for the baseline, and for more threads than a quota of 3 allows.
@@ -334,6 +407,10 @@ int main(int argc, char** argv) {
                     {"small_stack", small_stack},
                     {"odd_float_mode", odd_float_mode},
                     {"one_cpu", one_cpu},
+                    {"keeps_little", keeps_little},
+                    {"pinned_first", pinned_first},
+                    {"no_heap", no_heap},
+                    {"no_heap_later", no_heap_later},
                     {"heeds_environment", heeds_environment},
                     {"memory_cap", memory_cap},
                     {"exits", exits}};

@@ -36,6 +36,10 @@ int main() {
 #pragma omp parallel for num_threads(3) reduction(+ : right)
     for (int i = 0; i < 3; ++i) right += transposes() ? 1 : 0;
   }
+  // In a region of one thread, libgomp would start new threads for every call.
+  int threads = 0;
+#pragma omp parallel if (false)
+  threads = tb_get_num_threads();
   // So far only the host has started threads.
   const pid_t child = fork();
   if (child == 0) {
@@ -44,5 +48,5 @@ int main() {
   }
   int status = 1;
   waitpid(child, &status, 0);
-  return right == 6 && status == 0 && transposes() ? 0 : 1;
+  return right == 6 && threads == 1 && status == 0 && transposes() ? 0 : 1;
 }

@@ -41,6 +41,12 @@ TEST_CASE("channels and halves of a large image are known to be apart", "[overla
   CHECK(!core::may_share_memory(image.select(3, 0), image.select(3, 2)));
   CHECK(!core::may_share_memory(image.slice(2, 0, 1920), image.slice(2, 1920, 3840).flip(1)));
   CHECK(core::may_share_memory(image.slice(2, 0, 1921), image.slice(2, 1920, 3840)));
+  for (const std::int64_t step : {2, 3, 1001}) {
+    const Blob rows = image.reshape({-1, 64});
+    const Blob left = rows.slice(0, 0, 1'000'000).slice(1, 0, 32);
+    CHECK(!core::may_share_memory(left, rows.slice(0, 0, INT64_MAX, step).slice(1, 32, 64)));
+    CHECK(core::may_share_memory(left, rows.slice(0, 0, INT64_MAX, step).slice(1, 31, 64)));
+  }
 }
 
 }  // namespace

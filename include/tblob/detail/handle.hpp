@@ -31,6 +31,12 @@ std::string ask_text(Function function, Arguments... arguments) {
   return text;
 }
 
+/// For a C function, which would silently take a NUL for the end.
+inline const char* c_text(const std::string& text, tb_status status = TB_ERROR_NAME) {
+  if (text.find('\0') != std::string::npos) fail(status, "a name or an expression holds a NUL");
+  return text.c_str();
+}
+
 template <class List>
 std::int32_t length_of(const List& list) {
   return static_cast<std::int32_t>(list.size());

@@ -165,6 +165,7 @@ def test_exit_is_clean(program):
     assert (done.returncode, done.stderr) == (0, "")
 
 
+@pytest.mark.installed
 def test_a_photograph_from_python_and_from_c(tmp_path):
     photo = skimage.data.astronaut()[:, :500].copy()
     mean, std = np.float32([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])

@@ -126,6 +126,7 @@ def test_from_dlpack_copies_only_when_asked():
         assert shared == (not copy)
 
 
+@pytest.mark.installed
 def test_the_version_is_that_of_the_package():
     assert tblob.__version__ == importlib.metadata.version("tblob")
 
@@ -192,6 +193,7 @@ def test_the_manual_runs(tmp_path):
         subprocess.run([sys.executable, "-c", "\n".join(blocks)], cwd=tmp_path, check=True)
 
 
+@pytest.mark.installed
 def test_the_stubs_type_a_program(tmp_path):
     (tmp_path / "user.py").write_text(
         "import numpy as np, tblob\n"
@@ -225,6 +227,7 @@ def test_joining_many_small_arrays(shape, odd_one):
             np.testing.assert_array_equal(np.from_dlpack(ours(iter(inputs))), expected, strict=True)
 
 
+@pytest.mark.installed
 def test_reuse_of_memory_can_be_turned_off():
     def faults_of_a_large_result():
         before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt

@@ -1,0 +1,76 @@
+#include "interpreter.hpp"
+
+#include <chrono>
+#include <thread>
+
+namespace tblob::python {
+namespace {
+
+bool is_named(const tb_tensor* tensor) {
+  return detail::ask<std::int64_t>(tb_get_names, tensor, nullptr, 0) > 0;
+}
+
+std::span<const std::int64_t> shape_of(const tb_tensor* tensor) {
+  return {detail::ask<const std::int64_t*>(tb_get_shape, tensor),
+          static_cast<std::size_t>(detail::ask<std::int32_t>(tb_get_ndim, tensor))};
+}
+
+/// 0 if the inputs do not broadcast, which the call will report.
+std::int64_t broadcast_count(const Operands& inputs) {
+  std::array<std::int64_t, TB_MAX_NDIM> shape{};
+  std::int32_t rank = 0;
+  if (tb_result_shape(inputs.data(), inputs.size(), shape.data(), TB_MAX_NDIM, &rank) != TB_OK)
+    return 0;
+  return element_count(std::span<const std::int64_t>(shape).first(rank));
+}
+
+}  // namespace
+
+// A thread's forced end is no C++ exception, and is not counted as one.
+ParkAtExit::~ParkAtExit() {
+  while (!has_returned_ && std::uncaught_exceptions() == exceptions_)
+    std::this_thread::sleep_for(std::chrono::hours(1));
+}
+
+nanobind::object call(nanobind::handle function, const nanobind::tuple& arguments) {
+  PyObject* const result =
+      ParkAtExit::around([&] { return PyObject_CallObject(function.ptr(), arguments.ptr()); });
+  if (result == nullptr) nanobind::raise_python_error();
+  return nanobind::steal(result);
+}
+
+void warn(const std::string& message) {
+  if (ParkAtExit::around([&] { return PyErr_WarnEx(PyExc_UserWarning, message.c_str(), 1); }) != 0)
+    nanobind::raise_python_error();
+}
+
+std::int64_t elements_of(const Operands& inputs, const Tensor* out) {
+  std::int64_t most = out != nullptr ? out->count() : 0;
+  double product = 1;
+  const tb_tensor* first = nullptr;
+  bool are_alike = true;
+  for (const tb_tensor* input : std::span(inputs.data(), inputs.size())) {
+    const auto count = detail::ask<std::int64_t>(tb_get_count, input);
+    most = std::max(most, count);
+    if (count == 1) continue;
+    product *= static_cast<double>(count);
+    if (first == nullptr) first = input;
+    if (input == first || product < Unlocked::kLeastElements) continue;
+    const auto ours = shape_of(input);
+    const auto theirs = shape_of(first);
+    are_alike &=
+        std::equal(ours.begin(), ours.end(), theirs.begin(), theirs.end()) && !is_named(input);
+    are_alike &= product == static_cast<double>(count) * static_cast<double>(count);
+  }
+  return are_alike || most >= Unlocked::kLeastElements ? most
+                                                       : std::max(most, broadcast_count(inputs));
+}
+
+void Unlocked::relock() {
+  ParkAtExit::around([&] {
+    PyEval_RestoreThread(saved_);
+    return true;
+  });
+}
+
+}  // namespace tblob::python

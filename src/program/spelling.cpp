@@ -1,0 +1,153 @@
+#include "program/spelling.hpp"
+
+#include <charconv>
+#include <numeric>
+#include <vector>
+
+#include "program/reduction.hpp"
+
+namespace tblob::core {
+namespace {
+
+using Alias = std::pair<std::string_view, std::string_view>;
+
+// clang-format off
+constexpr Alias kFunctions[]{
+    {"absolute", "abs"}, {"amax", "max"}, {"amin", "min"}, {"arccos", "acos"}, {"arccosh", "acosh"},
+    {"arcsin", "asin"}, {"arcsinh", "asinh"}, {"arctan", "atan"}, {"arctan2", "atan2"},
+    {"arctanh", "atanh"}, {"bitwise_not", "bitwise_invert"}, {"conjugate", "conj"},
+    {"cumprod", "cumulative_prod"}, {"cumsum", "cumulative_sum"}, {"fix", "trunc"},
+    {"invert", "bitwise_invert"}, {"left_shift", "bitwise_left_shift"}, {"mod", "remainder"},
+    {"power", "pow"}, {"right_shift", "bitwise_right_shift"}, {"rint", "round"},
+    {"true_divide", "divide"}};
+
+constexpr bool kHasLong64 = sizeof(long) == 8;
+constexpr Alias kDTypeNames[]{
+    {"bool_", "bool"}, {"?", "bool"}, {"b1", "bool"},
+    {"byte", "int8"}, {"b", "int8"}, {"i1", "int8"},
+    {"ubyte", "uint8"}, {"B", "uint8"}, {"u1", "uint8"},
+    {"short", "int16"}, {"h", "int16"}, {"i2", "int16"},
+    {"ushort", "uint16"}, {"H", "uint16"}, {"u2", "uint16"},
+    {"intc", "int32"}, {"i", "int32"}, {"i4", "int32"},
+    {"uintc", "uint32"}, {"I", "uint32"}, {"u4", "uint32"},
+    {"int", "int64"}, {"int_", "int64"}, {"intp", "int64"}, {"longlong", "int64"},
+    {"n", "int64"}, {"p", "int64"}, {"q", "int64"}, {"i8", "int64"},
+    {"uint", "uint64"}, {"uintp", "uint64"}, {"ulonglong", "uint64"},
+    {"N", "uint64"}, {"P", "uint64"}, {"Q", "uint64"}, {"u8", "uint64"},
+    {"long", kHasLong64 ? "int64" : "int32"}, {"l", kHasLong64 ? "int64" : "int32"},
+    {"ulong", kHasLong64 ? "uint64" : "uint32"}, {"L", kHasLong64 ? "uint64" : "uint32"},
+    {"half", "float16"}, {"e", "float16"}, {"f2", "float16"},
+    {"single", "float32"}, {"f", "float32"}, {"f4", "float32"},
+    {"float", "float64"}, {"double", "float64"}, {"d", "float64"}, {"f8", "float64"},
+    {"csingle", "complex64"}, {"F", "complex64"}, {"c8", "complex64"},
+    {"complex", "complex128"}, {"cdouble", "complex128"}, {"D", "complex128"}, {"c16", "complex128"}};
+// clang-format on
+
+std::string_view resolved(std::span<const Alias> aliases, std::string_view name) {
+  const auto alias = std::find_if(aliases.begin(), aliases.end(),
+                                  [&](const Alias& row) { return row.first == name; });
+  return alias != aliases.end() ? alias->second : name;
+}
+
+/// Takes a number of at most `most` off the end; 0 if there is none.
+unsigned take_last_number(std::string_view& text, unsigned most) {
+  const std::size_t start = text.find_last_not_of("0123456789") + 1;
+  unsigned number = 0;
+  std::from_chars(text.data() + start, text.data() + text.size(), number);
+  text = text.substr(0, start);
+  return number <= most ? number : 0;
+}
+
+/// The dtype that is only carried, whose to_string() is this.
+std::optional<DType> carried_dtype(std::string_view name) {
+  std::string_view stem = name;
+  auto lanes = static_cast<std::uint16_t>(take_last_number(stem, UINT16_MAX));
+  const bool has_lanes = stem.ends_with('x') && !stem.ends_with("complex");
+  stem = has_lanes ? stem.substr(0, stem.size() - 1) : name;
+  if (!has_lanes) lanes = 1;
+  // The formats of 8 bits and fewer have them after "float", and the others at the end.
+  const bool is_small = stem.starts_with("float") && stem.size() > 6 && stem[6] == '_';
+  const auto bits =
+      static_cast<std::uint8_t>(is_small ? stem[5] - '0' : take_last_number(stem, UINT8_MAX));
+  for (std::uint8_t code = 0;
+       code < detail::kCarriedCodes && bits * lanes > 0 && bits * lanes % 8 == 0; ++code) {
+    if (const DLDataType type{code, bits, lanes}; detail::type_name(type) == name)
+      return dtype_from_dlpack(type);
+  }
+  return std::nullopt;
+}
+
+/// The fewest insertions, deletions, changes and swaps of neighbours from one to the other.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::array<std::vector<std::size_t>, 3> rows;
+  for (auto& row : rows) row.resize(b.size() + 1);
+  std::iota(rows[0].begin(), rows[0].end(), 0);
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    std::rotate(rows.begin(), rows.begin() + 2, rows.end());
+    auto& [now, last, before_last] = rows;
+    now[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      now[j] =
+          std::min({now[j - 1] + 1, last[j] + 1, last[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+        now[j] = std::min(now[j], before_last[j - 2] + 1);
+    }
+  }
+  return rows[0].back();
+}
+
+constexpr std::size_t kLongestQuote = 40;
+
+}  // namespace
+
+std::string_view own_name(std::string_view name) { return resolved(kFunctions, name); }
+
+std::optional<DType> dtype_called(std::string_view name) {
+  if (const std::optional<DType> dtype = find_dtype(name)) return dtype;
+  static_assert(std::endian::native == std::endian::little);
+  const bool has_byte_order = name.size() <= 4 && name.find_first_of("<=|") == 0;
+  if (const auto dtype = find_dtype(resolved(kDTypeNames, name.substr(has_byte_order ? 1 : 0))))
+    return dtype;
+  return carried_dtype(name);
+}
+
+std::string suggestion(std::string_view name, std::span<const std::string_view> candidates) {
+  if (name.size() > kLongestQuote) return {};
+  std::string_view best;
+  std::size_t least = std::min<std::size_t>((name.size() + 1) / 3, 2) + 1;
+  for (const std::string_view candidate : candidates) {
+    const std::size_t distance = edit_distance(name, candidate);
+    if (distance >= least) continue;
+    least = distance;
+    best = candidate;
+  }
+  return best.empty() ? "" : detail::concat("; did you mean ", quoted(best), "?");
+}
+
+std::string function_suggestion(std::string_view name, bool in_text) {
+  std::vector<std::string_view> names;
+  for (const OpInfo& op : kOps) names.push_back(op.name);
+  for (const auto& [alias, own] : kFunctions) {
+    if (in_text || find_op(own)) names.push_back(alias);
+  }
+  if (in_text) {
+    for (const ReductionInfo& reduction : kReductions) names.push_back(reduction.name);
+    for (const auto& dtype : detail::kDTypes) names.push_back(dtype.name);
+  }
+  return suggestion(name, names);
+}
+
+std::string_view whole_characters(std::string_view text, std::size_t most) {
+  constexpr std::size_t kLongestCharacter = 4;
+  if (text.size() <= most) return text;
+  const auto continues = [&](std::size_t at) { return (text[at] & 0xC0) == 0x80; };
+  std::size_t end = most;
+  while (end > 0 && most - end < kLongestCharacter - 1 && continues(end)) --end;
+  return text.substr(0, end);
+}
+
+std::string quoted(std::string_view text) {
+  return detail::concat("\"", whole_characters(text, kLongestQuote), "\"");
+}
+
+}  // namespace tblob::core
