@@ -91,7 +91,7 @@ nb::object clip(const Operand& x, nb::handle low, nb::handle high, nb::handle ou
   static const std::array kOneSided{Expr("x", {"x", "a", "b"}),
                                     Expr("clip(x, min=a)", {"x", "a", "b"}),
                                     Expr("clip(x, max=b)", {"x", "a", "b"})};
-  const Expr expr = kOneSided[(low.is_none() ? 0 : 1) + (high.is_none() ? 0 : 2)];
+  const Expr& expr = kOneSided[(low.is_none() ? 0 : 1) + (high.is_none() ? 0 : 2)];
   Tensor output = out.is_none() ? Tensor() : require_output(out);
   {
     const Unlocked unlocked(elements_of(inputs, out.is_none() ? nullptr : &output));

@@ -45,25 +45,28 @@ void warn(const std::string& message) {
 }
 
 std::int64_t elements_of(const Operands& inputs, const Tensor* out) {
+  const std::span all(inputs.data(), inputs.size());
+  const auto count = [](const tb_tensor* input) {
+    return detail::ask<std::int64_t>(tb_get_count, input);
+  };
   std::int64_t most = out != nullptr ? out->count() : 0;
   double product = 1;
-  const tb_tensor* first = nullptr;
-  bool are_alike = true;
-  for (const tb_tensor* input : std::span(inputs.data(), inputs.size())) {
-    const auto count = detail::ask<std::int64_t>(tb_get_count, input);
-    most = std::max(most, count);
-    if (count == 1) continue;
-    product *= static_cast<double>(count);
-    if (first == nullptr) first = input;
-    if (input == first || product < Unlocked::kLeastElements) continue;
-    const auto ours = shape_of(input);
-    const auto theirs = shape_of(first);
-    are_alike &=
-        std::equal(ours.begin(), ours.end(), theirs.begin(), theirs.end()) && !is_named(input);
-    are_alike &= product == static_cast<double>(count) * static_cast<double>(count);
+  const tb_tensor* largest = nullptr;
+  for (const tb_tensor* input : all) {
+    const std::int64_t own = count(input);
+    product *= static_cast<double>(own);
+    if (largest == nullptr || own >= most) largest = input;
+    most = std::max(most, own);
   }
-  return are_alike || most >= Unlocked::kLeastElements ? most
-                                                       : std::max(most, broadcast_count(inputs));
+  // The product bounds a broadcast result, whose shape takes as long to work out as a small call.
+  if (product < Unlocked::kLeastElements || most >= Unlocked::kLeastElements) return most;
+  const auto adds_nothing = [&](const tb_tensor* input) {
+    const auto own = shape_of(input);
+    const auto other = shape_of(largest);
+    return own.empty() ||
+           (std::equal(own.begin(), own.end(), other.begin(), other.end()) && !is_named(input));
+  };
+  return std::all_of(all.begin(), all.end(), adds_nothing) ? most : broadcast_count(inputs);
 }
 
 void Unlocked::relock() {

@@ -126,6 +126,7 @@ std::string suggestion(std::string_view name, std::span<const std::string_view> 
 
 std::string function_suggestion(std::string_view name, bool in_text) {
   std::vector<std::string_view> names;
+  names.reserve(kOps.size());
   for (const OpInfo& op : kOps) names.push_back(op.name);
   for (const auto& [alias, own] : kFunctions) {
     if (in_text || find_op(own)) names.push_back(alias);
