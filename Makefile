@@ -53,11 +53,13 @@ test-clang:
 	$(call check,clang) -R 'host|conformance'
 	build/clang/tests/standalone/conformance
 
+# QEMU 7.2 reads 32 bytes for the 16 of vcvtdq2pd, into the tests' guard pages. So the AVX2 kernels
+# are not run under it.
 test-cpus:
 	$(call build,release,conformance,-DTBLOB_TESTS=ON)
 	qemu-x86_64 -cpu qemu64 build/release/tests/standalone/conformance baseline 60
-	qemu-x86_64 -cpu Dhyana build/release/tests/standalone/conformance avx2 5
-	qemu-x86_64 -cpu Haswell,-bmi1 build/release/tests/standalone/conformance baseline 1
+	qemu-x86_64 -cpu Dhyana build/release/tests/standalone/conformance avx2 --choice-only
+	qemu-x86_64 -cpu Haswell,-f16c build/release/tests/standalone/conformance baseline --choice-only
 	$(call build,aarch64,conformance)
 	qemu-aarch64 -L /usr/aarch64-linux-gnu build/aarch64/tests/standalone/conformance neon 60
 

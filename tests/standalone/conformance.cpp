@@ -1,5 +1,5 @@
 // The kernels against the reference, without Catch2, for cross-compiled and emulated runs.
-// Usage: conformance EXPECTED_ISA [random rounds]
+// Usage: conformance EXPECTED_ISA [random rounds | --choice-only]
 #include <iostream>
 #include <string>
 
@@ -10,6 +10,10 @@ int main(int argc, char** argv) try {
   using namespace tblob;
   if (argc > 1 && std::string(argv[1]) != tb_isa())
     throw std::runtime_error(std::string("the instruction set is ") + tb_isa());
+  if (argc > 2 && std::string(argv[2]) == "--choice-only") {
+    std::cout << tb_isa() << " is chosen\n";
+    return 0;
+  }
   reference::Random random(1);
   int checks = 0;
   for (const DType dtype : reference::all_dtypes()) {
