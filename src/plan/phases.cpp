@@ -35,8 +35,10 @@ struct GoalGroup {
   Shape granule;
   AxisSet shared_axes = ~AxisSet{0};  ///< Only these may be cut: on others, a goal would repeat.
   double work = 0;
-  double most_slabs = 0;  ///< That any of the goals could have alone.
-  Shape box;              ///< The smallest slab.
+  double most_slabs = 0;   ///< That any of the goals could have alone.
+  Shape box;               ///< The smallest slab.
+  bool has_runs = true;    ///< False if runs had to stay short for the box to fit.
+  bool is_narrow = false;  ///< Its runs are no longer than they must be.
 };
 
 class PhasePlanner {
@@ -112,23 +114,23 @@ class PhasePlanner {
     return box;
   }
 
-  /// Returns false if runs had to stay short for the box to fit.
-  bool find_box(GoalGroup& group) const {
+  void find_box(GoalGroup& group) const {
     group.box = group.granule;
     for (int axis = 0; axis < std::ssize(extents_); ++axis) {
       if (!detail::has_axis(group.shared_axes, axis)) group.box[axis] = extents_[axis];
     }
     bool is_first = true;
-    bool has_runs = true;
+    group.has_runs = true;
+    group.is_narrow = false;
     for (const int number : group.buffers) {
       const Buffer& own = buffer(number);
       if (own.operand < 0 || !is_major(group, number)) continue;
       const Shape wider = with_runs(group, group.box, own,
                                     std::exchange(is_first, false) ? kLeadingRun : kCrossingRun);
-      has_runs &= fits(group, wider);
-      if (has_runs) group.box = wider;
+      group.has_runs &= fits(group, wider);
+      group.is_narrow |= wider != group.box;
+      if (group.has_runs) group.box = wider;
     }
-    return has_runs;
   }
 
   GoalGroup with(GoalGroup group, const Goal& goal) const {
@@ -164,6 +166,15 @@ class PhasePlanner {
     });
   }
 
+  /// Reading a tensor again, in order, takes less time than a slab of short runs, or than a narrow
+  /// one that is too large to prefetch.
+  bool spoils_runs(const GoalGroup& group, const GoalGroup& larger) const {
+    const bool grows = larger.box != group.box;
+    if (!larger.has_runs) return grows || group.has_runs;
+    return grows && larger.is_narrow &&
+           bytes(larger, larger.box) > static_cast<double>(caches_.per_core) / 2;
+  }
+
   /// Takes every goal that can join the first. Of those, it keeps all up to the last that saves
   /// traffic or leaves the slab small.
   GoalGroup gather(const Goal& first) {
@@ -178,8 +189,8 @@ class PhasePlanner {
                                                      [&](int number) { return is_ready[number]; }))
         continue;
       GoalGroup larger = with(group, goal);
-      const bool has_runs = find_box(larger);
-      if (!fits(larger, larger.box) || (!has_runs && larger.box != group.box)) continue;
+      find_box(larger);
+      if (!fits(larger, larger.box) || spoils_runs(group, larger)) continue;
       if (slabs(larger.box) < std::min<double>(threads_for(larger.work), larger.most_slabs))
         continue;
       const bool is_free =

@@ -217,6 +217,11 @@ TEST_CASE("rows that fit the cache go through all phases at once", "[reductions]
   CHECK(phases("min(x), max(x)", {4096, 2048})[0] == 1);
   CHECK(phases("(x - mean(x, axis=1, keepdims=True)) / std(x, axis=1, keepdims=True)",
                {4096, 768})[0] == 1);
+
+  // A strip of long columns would fit only if it were a few elements wide, which is far slower.
+  const char* const by_columns = "p = exp(x - max(x, axis=0)); p / sum(p, axis=0)";
+  CHECK(phases(by_columns, {64, 131'072})[1] == 1);
+  CHECK(phases(by_columns, {8192, 2048})[1] == 2);
 }
 
 TEST_CASE("local names and keywords follow Python", "[reductions]") {
