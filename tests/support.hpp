@@ -149,6 +149,20 @@ inline Tensor random_tensor(Random& random, const Shape& shape, DType dtype) {
   return tensor;
 }
 
+inline int count_of(std::string_view text, std::string_view word) {
+  int count = 0;
+  for (auto at = text.find(word); at != text.npos; at = text.find(word, at + 1)) ++count;
+  return count;
+}
+
+/// How many phases of a plan from explain() mention a word.
+inline int phases_with(std::string_view plan, std::string_view word) {
+  int count = 0;
+  for (auto at = plan.find(word); at != plan.npos; at = plan.find(word, plan.find("phase ", at)))
+    ++count;
+  return count;
+}
+
 /// An address that faults if anything reads it.
 inline void* unreadable() {
   return reinterpret_cast<void*>(0x1000);  // NOLINT(performance-no-int-to-ptr)

@@ -193,7 +193,8 @@ TEST_CASE("outputs may overlap the inputs of reductions", "[reductions]") {
 }
 
 TEST_CASE("rows that fit the cache go through all phases at once", "[reductions]") {
-  const Setting setting(core::machine().kernels, 2, {});
+  const Setting setting(EVERY_ISA(), 2, {});
+  // How many phases read the input, and how many passes compute exp.
   const auto phases = [](const char* text, const Shape& shape) {
     const Expr expr(text, {"x"});
     const Tensor x = Tensor::empty(shape, DType::kFloat32);
@@ -202,15 +203,11 @@ TEST_CASE("rows that fit the cache go through all phases at once", "[reductions]
       outputs.push_back(
           Tensor::empty(expr.result_shape({x}, static_cast<int>(outputs.size())), dtype));
     const std::string plan = expr.explain(outputs, {x});
-    const auto count = [&](const std::string& word) {
-      const std::regex pattern(word);
-      return std::distance(std::sregex_iterator(plan.begin(), plan.end(), pattern), {});
-    };
-    return std::array{count("for each of \\d+ slabs"), count("exp float32")};
+    return std::array{phases_with(plan, "input 0"), count_of(plan, "exp float32")};
   };
   const char* const softmax =
       "p = exp(x - max(x, axis=1, keepdims=True)); p / sum(p, axis=1, keepdims=True)";
-  using Counts = std::array<std::ptrdiff_t, 2>;
+  using Counts = std::array<int, 2>;
   CHECK(phases(softmax, {4096, 2048}) == Counts{1, 1});
   CHECK(phases(softmax, {64, 50'257}) == Counts{1, 1});
   CHECK(phases(softmax, {2, 4'000'000})[1] == 2);
