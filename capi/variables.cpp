@@ -70,6 +70,29 @@ tb_status tb_var_cast(tb_var* var, tb_dtype dtype, tb_var** out) {
   return record(__func__, var, out, [&] { return operators::cast(dtype_from_flag(dtype)); });
 }
 
+tb_status tb_var_slice(tb_var* var, int32_t axis, int64_t start, int64_t stop, int64_t step,
+                       tb_var** out) {
+  return record(__func__, var, out, [&] { return operators::slice(axis, start, stop, step); });
+}
+
+tb_status tb_var_select(tb_var* var, int32_t axis, int64_t index, tb_var** out) {
+  return record(__func__, var, out, [&] { return operators::select(axis, index); });
+}
+
+tb_status tb_var_flip(tb_var* var, int32_t axis, tb_var** out) {
+  return record(__func__, var, out, [&] { return operators::flip(axis); });
+}
+
+tb_status tb_var_broadcast_to(tb_var* var, const int64_t* shape, int32_t ndim, tb_var** out) {
+  return record(__func__, var, out,
+                [&] { return operators::broadcast_to(per_axis(shape, ndim, "the shape")); });
+}
+
+tb_status tb_var_permute(tb_var* var, const int32_t* axes, int32_t ndim, tb_var** out) {
+  return record(__func__, var, out,
+                [&] { return operators::permute(per_axis(axes, ndim, "the axes")); });
+}
+
 tb_status tb_var_permute_named(tb_var* var, const char* names, tb_var** out) {
   return record(__func__, var, out, [&] { return operators::permute_named(names_of(names)); });
 }

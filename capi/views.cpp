@@ -48,6 +48,29 @@ tb_status tb_slice(const tb_tensor* tensor, int32_t axis, int64_t start, int64_t
                    [&](const Layout& layout) { return slice(layout, axis, start, stop, step); });
 }
 
+tb_status tb_slice_axes(const tb_tensor* tensor, const int32_t* axes, const int64_t* starts,
+                        const int64_t* stops, const int64_t* steps, int32_t count,
+                        tb_tensor** out) {
+  return give_view(__func__, tensor, out, [&](Layout layout) {
+    per_axis(starts, count, "the starts");
+    per_axis(stops, count, "the stops");
+    if (axes != nullptr) detail::axis_set(per_axis(axes, count, "the axes"), layout.ndim());
+    for (int32_t i = 0; i < count; ++i) {
+      layout = slice(std::move(layout), axes != nullptr ? axes[i] : i, starts[i], stops[i],
+                     steps != nullptr ? steps[i] : 1);
+    }
+    return layout;
+  });
+}
+
+tb_status tb_sliding_windows(const tb_tensor* tensor, const int32_t* axes, const int64_t* lengths,
+                             int32_t count, tb_tensor** out) {
+  return give_view(__func__, tensor, out, [&](const Layout& layout) {
+    return sliding_windows(layout, per_axis(axes, count, "the axes"),
+                           per_axis(lengths, count, "the lengths"));
+  });
+}
+
 tb_status tb_select(const tb_tensor* tensor, int32_t axis, int64_t index, tb_tensor** out) {
   return give_view(__func__, tensor, out,
                    [&](const Layout& layout) { return tblob::select(layout, axis, index); });

@@ -1,11 +1,30 @@
 <abi-corpus version='2.1' architecture='elf-amd-x86_64'>
   <elf-variable-symbols>
+    <elf-symbol name='TBLOB_1_1_tb_compress' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_1_tb_concat_into' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TBLOB_1_1_tb_expr_result_shape' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_1_tb_nonzero' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_1_tb_pad' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_1_tb_pad_new' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_1_tb_put' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TBLOB_1_1_tb_reduce' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TBLOB_1_1_tb_reduce_new' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_1_tb_repeat' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_1_tb_roll' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TBLOB_1_1_tb_scalar_from_text' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TBLOB_1_1_tb_set_reuse_limit' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_1_tb_slice_axes' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_1_tb_sliding_windows' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_1_tb_stack_into' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_1_tb_take' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_1_tb_take_new' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_1_tb_tile' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_1_tb_var_broadcast_to' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_1_tb_var_flip' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_1_tb_var_permute' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TBLOB_1_1_tb_var_reduce' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_1_tb_var_select' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='TBLOB_1_1_tb_var_slice' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TBLOB_1_tb_abi_version' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TBLOB_1_tb_along' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='TBLOB_1_tb_apply' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -139,9 +158,11 @@
     <elf-symbol name='values_of_tb_constants' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='values_of_tb_copy_mode_values' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='values_of_tb_dtype_values' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='values_of_tb_index_flag_values' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='values_of_tb_need_values' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='values_of_tb_op_values' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='values_of_tb_order_values' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='values_of_tb_pad_mode_values' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='values_of_tb_reduction_values' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='values_of_tb_status_values' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-variable-symbols>
@@ -198,14 +219,21 @@
       <enumerator name='TB_FLOAT8_E5M2' value='14'/>
       <enumerator name='TB_COMPLEX64' value='15'/>
       <enumerator name='TB_COMPLEX128' value='16'/>
+      <enumerator name='TB_FLOAT8_E8M0FNU' value='1309147137'/>
     </enum-decl>
-    <enum-decl name='tb_need_values' id='type-id-9'>
+    <enum-decl name='tb_index_flag_values' id='type-id-9'>
+      <underlying-type type-id='type-id-5'/>
+      <enumerator name='TB_INDEX_ALONG_AXIS' value='1'/>
+      <enumerator name='TB_INDEX_CLIP' value='2'/>
+      <enumerator name='TB_INDEX_WRAP' value='4'/>
+    </enum-decl>
+    <enum-decl name='tb_need_values' id='type-id-10'>
       <underlying-type type-id='type-id-5'/>
       <enumerator name='TB_NEED_WRITABLE' value='1'/>
       <enumerator name='TB_NEED_NO_NEGATIVE_STRIDES' value='2'/>
       <enumerator name='TB_NEED_DENSE' value='4'/>
     </enum-decl>
-    <enum-decl name='tb_op_values' id='type-id-10'>
+    <enum-decl name='tb_op_values' id='type-id-11'>
       <underlying-type type-id='type-id-5'/>
       <enumerator name='TB_OP_ADD' value='0'/>
       <enumerator name='TB_OP_SUBTRACT' value='1'/>
@@ -288,13 +316,21 @@
       <enumerator name='TB_OP_GELU' value='78'/>
       <enumerator name='TB_OP_GELU_TANH' value='79'/>
     </enum-decl>
-    <enum-decl name='tb_order_values' id='type-id-11'>
+    <enum-decl name='tb_order_values' id='type-id-12'>
       <underlying-type type-id='type-id-5'/>
       <enumerator name='TB_ORDER_ANY' value='0'/>
       <enumerator name='TB_ORDER_C' value='1'/>
       <enumerator name='TB_ORDER_F' value='2'/>
     </enum-decl>
-    <enum-decl name='tb_reduction_values' id='type-id-12'>
+    <enum-decl name='tb_pad_mode_values' id='type-id-13'>
+      <underlying-type type-id='type-id-5'/>
+      <enumerator name='TB_PAD_CONSTANT' value='0'/>
+      <enumerator name='TB_PAD_EDGE' value='1'/>
+      <enumerator name='TB_PAD_REFLECT' value='2'/>
+      <enumerator name='TB_PAD_SYMMETRIC' value='3'/>
+      <enumerator name='TB_PAD_WRAP' value='4'/>
+    </enum-decl>
+    <enum-decl name='tb_reduction_values' id='type-id-14'>
       <underlying-type type-id='type-id-5'/>
       <enumerator name='TB_REDUCE_SUM' value='0'/>
       <enumerator name='TB_REDUCE_PROD' value='1'/>
@@ -311,7 +347,7 @@
       <enumerator name='TB_REDUCE_CUMULATIVE_SUM' value='12'/>
       <enumerator name='TB_REDUCE_CUMULATIVE_PROD' value='13'/>
     </enum-decl>
-    <enum-decl name='tb_status_values' id='type-id-13'>
+    <enum-decl name='tb_status_values' id='type-id-15'>
       <underlying-type type-id='type-id-5'/>
       <enumerator name='TB_OK' value='0'/>
       <enumerator name='TB_ERROR_ARGUMENT' value='1'/>
@@ -330,1272 +366,1436 @@
       <enumerator name='TB_ERROR_GRAPH' value='14'/>
       <enumerator name='TB_ERROR_INTERNAL' value='15'/>
     </enum-decl>
-    <type-decl name='int' size-in-bits='32' id='type-id-14'/>
-    <type-decl name='long int' size-in-bits='64' id='type-id-15'/>
-    <class-decl name='DLDataType' size-in-bits='32' is-struct='yes' naming-typedef-id='type-id-16' visibility='default' id='type-id-17'>
+    <type-decl name='int' size-in-bits='32' id='type-id-16'/>
+    <type-decl name='long int' size-in-bits='64' id='type-id-17'/>
+    <class-decl name='DLDataType' size-in-bits='32' is-struct='yes' naming-typedef-id='type-id-18' visibility='default' id='type-id-19'>
       <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='code' type-id='type-id-18' visibility='default'/>
+        <var-decl name='code' type-id='type-id-20' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='8'>
-        <var-decl name='bits' type-id='type-id-18' visibility='default'/>
+        <var-decl name='bits' type-id='type-id-20' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='16'>
-        <var-decl name='lanes' type-id='type-id-19' visibility='default'/>
+        <var-decl name='lanes' type-id='type-id-21' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='DLDevice' size-in-bits='64' is-struct='yes' naming-typedef-id='type-id-20' visibility='default' id='type-id-21'>
+    <class-decl name='DLDevice' size-in-bits='64' is-struct='yes' naming-typedef-id='type-id-22' visibility='default' id='type-id-23'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='device_type' type-id='type-id-3' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='32'>
-        <var-decl name='device_id' type-id='type-id-22' visibility='default'/>
+        <var-decl name='device_id' type-id='type-id-24' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='DLManagedTensor' size-in-bits='512' is-struct='yes' visibility='default' id='type-id-23'>
+    <class-decl name='DLManagedTensor' size-in-bits='512' is-struct='yes' visibility='default' id='type-id-25'>
       <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='dl_tensor' type-id='type-id-24' visibility='default'/>
+        <var-decl name='dl_tensor' type-id='type-id-26' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='manager_ctx' type-id='type-id-25' visibility='default'/>
+        <var-decl name='manager_ctx' type-id='type-id-27' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='deleter' type-id='type-id-26' visibility='default'/>
+        <var-decl name='deleter' type-id='type-id-28' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='DLManagedTensorVersioned' size-in-bits='640' is-struct='yes' visibility='default' id='type-id-27'>
+    <class-decl name='DLManagedTensorVersioned' size-in-bits='640' is-struct='yes' visibility='default' id='type-id-29'>
       <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='version' type-id='type-id-28' visibility='default'/>
+        <var-decl name='version' type-id='type-id-30' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='manager_ctx' type-id='type-id-25' visibility='default'/>
+        <var-decl name='manager_ctx' type-id='type-id-27' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='deleter' type-id='type-id-29' visibility='default'/>
+        <var-decl name='deleter' type-id='type-id-31' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='flags' type-id='type-id-30' visibility='default'/>
+        <var-decl name='flags' type-id='type-id-32' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='dl_tensor' type-id='type-id-24' visibility='default'/>
+        <var-decl name='dl_tensor' type-id='type-id-26' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='DLPackVersion' size-in-bits='64' is-struct='yes' naming-typedef-id='type-id-28' visibility='default' id='type-id-31'>
+    <class-decl name='DLPackVersion' size-in-bits='64' is-struct='yes' naming-typedef-id='type-id-30' visibility='default' id='type-id-33'>
       <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='major' type-id='type-id-32' visibility='default'/>
+        <var-decl name='major' type-id='type-id-34' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='32'>
-        <var-decl name='minor' type-id='type-id-32' visibility='default'/>
+        <var-decl name='minor' type-id='type-id-34' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='DLTensor' size-in-bits='384' is-struct='yes' naming-typedef-id='type-id-24' visibility='default' id='type-id-33'>
+    <class-decl name='DLTensor' size-in-bits='384' is-struct='yes' naming-typedef-id='type-id-26' visibility='default' id='type-id-35'>
       <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='data' type-id='type-id-25' visibility='default'/>
+        <var-decl name='data' type-id='type-id-27' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='device' type-id='type-id-20' visibility='default'/>
+        <var-decl name='device' type-id='type-id-22' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='ndim' type-id='type-id-22' visibility='default'/>
+        <var-decl name='ndim' type-id='type-id-24' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='160'>
-        <var-decl name='dtype' type-id='type-id-16' visibility='default'/>
+        <var-decl name='dtype' type-id='type-id-18' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='shape' type-id='type-id-34' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='strides' type-id='type-id-34' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='byte_offset' type-id='type-id-30' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='tb_info' size-in-bits='896' is-struct='yes' visibility='default' id='type-id-35'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='type-id-30' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='data' type-id='type-id-25' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
         <var-decl name='shape' type-id='type-id-36' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
+      <data-member access='public' layout-offset-in-bits='256'>
         <var-decl name='strides' type-id='type-id-36' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='byte_offset' type-id='type-id-37' visibility='default'/>
-      </data-member>
       <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='count' type-id='type-id-37' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='itemsize' type-id='type-id-37' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='c_step' type-id='type-id-37' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='512'>
-        <var-decl name='f_step' type-id='type-id-37' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='576'>
-        <var-decl name='has_c_step' type-id='type-id-22' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='608'>
-        <var-decl name='has_f_step' type-id='type-id-22' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='640'>
-        <var-decl name='ndim' type-id='type-id-22' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='672'>
-        <var-decl name='dtype' type-id='type-id-38' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='704'>
-        <var-decl name='order' type-id='type-id-22' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='736'>
-        <var-decl name='device_type' type-id='type-id-22' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='768'>
-        <var-decl name='device_id' type-id='type-id-22' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='800'>
-        <var-decl name='read_only' type-id='type-id-22' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='832'>
-        <var-decl name='unflagged' type-id='type-id-22' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='864'>
-        <var-decl name='foreign' type-id='type-id-22' visibility='default'/>
+        <var-decl name='byte_offset' type-id='type-id-32' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='tb_options' size-in-bits='192' is-struct='yes' visibility='default' id='type-id-39'>
+    <class-decl name='tb_info' size-in-bits='896' is-struct='yes' visibility='default' id='type-id-37'>
       <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='type-id-30' visibility='default'/>
+        <var-decl name='size' type-id='type-id-32' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='saturate' type-id='type-id-22' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='96'>
-        <var-decl name='threads' type-id='type-id-22' visibility='default'/>
+        <var-decl name='data' type-id='type-id-27' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='stream' type-id='type-id-25' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='tb_reduce_options' size-in-bits='448' is-struct='yes' visibility='default' id='type-id-40'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='type-id-30' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='axes' type-id='type-id-41' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='names' type-id='type-id-42' visibility='default'/>
+        <var-decl name='shape' type-id='type-id-38' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='dtype' type-id='type-id-43' visibility='default'/>
+        <var-decl name='strides' type-id='type-id-38' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='byte_offset' type-id='type-id-39' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='count' type-id='type-id-39' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='itemsize' type-id='type-id-39' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='c_step' type-id='type-id-39' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='f_step' type-id='type-id-39' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='has_c_step' type-id='type-id-24' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='608'>
+        <var-decl name='has_f_step' type-id='type-id-24' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='ndim' type-id='type-id-24' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='672'>
+        <var-decl name='dtype' type-id='type-id-40' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='order' type-id='type-id-24' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='736'>
+        <var-decl name='device_type' type-id='type-id-24' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='device_id' type-id='type-id-24' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='800'>
+        <var-decl name='read_only' type-id='type-id-24' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='unflagged' type-id='type-id-24' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='864'>
+        <var-decl name='foreign' type-id='type-id-24' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tb_options' size-in-bits='192' is-struct='yes' visibility='default' id='type-id-41'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='type-id-32' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='saturate' type-id='type-id-24' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='threads' type-id='type-id-24' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='stream' type-id='type-id-27' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='tb_reduce_options' size-in-bits='448' is-struct='yes' visibility='default' id='type-id-42'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='type-id-32' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='axes' type-id='type-id-43' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='names' type-id='type-id-44' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='dtype' type-id='type-id-45' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='256'>
         <var-decl name='correction' type-id='type-id-2' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='axis_count' type-id='type-id-22' visibility='default'/>
+        <var-decl name='axis_count' type-id='type-id-24' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='352'>
-        <var-decl name='keepdims' type-id='type-id-22' visibility='default'/>
+        <var-decl name='keepdims' type-id='type-id-24' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='include_initial' type-id='type-id-22' visibility='default'/>
+        <var-decl name='include_initial' type-id='type-id-24' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='416'>
-        <var-decl name='reserved' type-id='type-id-22' visibility='default'/>
+        <var-decl name='reserved' type-id='type-id-24' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='tb_wrap_options' size-in-bits='512' is-struct='yes' visibility='default' id='type-id-44'>
+    <class-decl name='tb_wrap_options' size-in-bits='512' is-struct='yes' visibility='default' id='type-id-46'>
       <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='type-id-30' visibility='default'/>
+        <var-decl name='size' type-id='type-id-32' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='strides' type-id='type-id-36' visibility='default'/>
+        <var-decl name='strides' type-id='type-id-38' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='byte_offset' type-id='type-id-37' visibility='default'/>
+        <var-decl name='byte_offset' type-id='type-id-39' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='buffer_bytes' type-id='type-id-37' visibility='default'/>
+        <var-decl name='buffer_bytes' type-id='type-id-39' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='strides_in_bytes' type-id='type-id-22' visibility='default'/>
+        <var-decl name='strides_in_bytes' type-id='type-id-24' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='288'>
-        <var-decl name='read_only' type-id='type-id-22' visibility='default'/>
+        <var-decl name='read_only' type-id='type-id-24' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='device_type' type-id='type-id-22' visibility='default'/>
+        <var-decl name='device_type' type-id='type-id-24' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='352'>
-        <var-decl name='device_id' type-id='type-id-22' visibility='default'/>
+        <var-decl name='device_id' type-id='type-id-24' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='deleter' type-id='type-id-45' visibility='default'/>
+        <var-decl name='deleter' type-id='type-id-47' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='context' type-id='type-id-25' visibility='default'/>
+        <var-decl name='context' type-id='type-id-27' visibility='default'/>
       </data-member>
     </class-decl>
-    <typedef-decl name='DLDataType' type-id='type-id-17' id='type-id-16'/>
-    <typedef-decl name='DLDevice' type-id='type-id-21' id='type-id-20'/>
+    <typedef-decl name='DLDataType' type-id='type-id-19' id='type-id-18'/>
+    <typedef-decl name='DLDevice' type-id='type-id-23' id='type-id-22'/>
     <typedef-decl name='DLDeviceType' type-id='type-id-4' id='type-id-3'/>
-    <typedef-decl name='DLManagedTensor' type-id='type-id-23' id='type-id-46'/>
-    <typedef-decl name='DLPackVersion' type-id='type-id-31' id='type-id-28'/>
-    <typedef-decl name='DLTensor' type-id='type-id-33' id='type-id-24'/>
-    <typedef-decl name='__int32_t' type-id='type-id-14' id='type-id-47'/>
-    <typedef-decl name='__int64_t' type-id='type-id-15' id='type-id-48'/>
-    <typedef-decl name='__uint16_t' type-id='type-id-49' id='type-id-50'/>
-    <typedef-decl name='__uint32_t' type-id='type-id-51' id='type-id-52'/>
-    <typedef-decl name='__uint64_t' type-id='type-id-53' id='type-id-54'/>
-    <typedef-decl name='__uint8_t' type-id='type-id-55' id='type-id-56'/>
-    <typedef-decl name='int32_t' type-id='type-id-47' id='type-id-22'/>
-    <typedef-decl name='int64_t' type-id='type-id-48' id='type-id-37'/>
-    <typedef-decl name='tb_copy_mode' type-id='type-id-22' id='type-id-57'/>
-    <typedef-decl name='tb_dtype' type-id='type-id-22' id='type-id-38'/>
-    <typedef-decl name='tb_expr' type-id='type-id-58' id='type-id-59'/>
-    <typedef-decl name='tb_graph' type-id='type-id-60' id='type-id-61'/>
-    <typedef-decl name='tb_info' type-id='type-id-35' id='type-id-62'/>
-    <typedef-decl name='tb_map_fn' type-id='type-id-63' id='type-id-64'/>
-    <typedef-decl name='tb_op' type-id='type-id-22' id='type-id-65'/>
-    <typedef-decl name='tb_options' type-id='type-id-39' id='type-id-66'/>
-    <typedef-decl name='tb_order' type-id='type-id-22' id='type-id-67'/>
-    <typedef-decl name='tb_reduce_options' type-id='type-id-40' id='type-id-68'/>
-    <typedef-decl name='tb_reduction' type-id='type-id-22' id='type-id-69'/>
-    <typedef-decl name='tb_status' type-id='type-id-22' id='type-id-70'/>
-    <typedef-decl name='tb_tensor' type-id='type-id-71' id='type-id-72'/>
-    <typedef-decl name='tb_var' type-id='type-id-73' id='type-id-74'/>
-    <typedef-decl name='tb_wrap_options' type-id='type-id-44' id='type-id-75'/>
-    <typedef-decl name='uint16_t' type-id='type-id-50' id='type-id-19'/>
-    <typedef-decl name='uint32_t' type-id='type-id-52' id='type-id-32'/>
-    <typedef-decl name='uint64_t' type-id='type-id-54' id='type-id-30'/>
-    <typedef-decl name='uint8_t' type-id='type-id-56' id='type-id-18'/>
+    <typedef-decl name='DLManagedTensor' type-id='type-id-25' id='type-id-48'/>
+    <typedef-decl name='DLPackVersion' type-id='type-id-33' id='type-id-30'/>
+    <typedef-decl name='DLTensor' type-id='type-id-35' id='type-id-26'/>
+    <typedef-decl name='__int32_t' type-id='type-id-16' id='type-id-49'/>
+    <typedef-decl name='__int64_t' type-id='type-id-17' id='type-id-50'/>
+    <typedef-decl name='__uint16_t' type-id='type-id-51' id='type-id-52'/>
+    <typedef-decl name='__uint32_t' type-id='type-id-53' id='type-id-54'/>
+    <typedef-decl name='__uint64_t' type-id='type-id-55' id='type-id-56'/>
+    <typedef-decl name='__uint8_t' type-id='type-id-57' id='type-id-58'/>
+    <typedef-decl name='int32_t' type-id='type-id-49' id='type-id-24'/>
+    <typedef-decl name='int64_t' type-id='type-id-50' id='type-id-39'/>
+    <typedef-decl name='tb_copy_mode' type-id='type-id-24' id='type-id-59'/>
+    <typedef-decl name='tb_dtype' type-id='type-id-24' id='type-id-40'/>
+    <typedef-decl name='tb_expr' type-id='type-id-60' id='type-id-61'/>
+    <typedef-decl name='tb_graph' type-id='type-id-62' id='type-id-63'/>
+    <typedef-decl name='tb_info' type-id='type-id-37' id='type-id-64'/>
+    <typedef-decl name='tb_map_fn' type-id='type-id-65' id='type-id-66'/>
+    <typedef-decl name='tb_op' type-id='type-id-24' id='type-id-67'/>
+    <typedef-decl name='tb_options' type-id='type-id-41' id='type-id-68'/>
+    <typedef-decl name='tb_order' type-id='type-id-24' id='type-id-69'/>
+    <typedef-decl name='tb_pad_mode' type-id='type-id-24' id='type-id-70'/>
+    <typedef-decl name='tb_reduce_options' type-id='type-id-42' id='type-id-71'/>
+    <typedef-decl name='tb_reduction' type-id='type-id-24' id='type-id-72'/>
+    <typedef-decl name='tb_status' type-id='type-id-24' id='type-id-73'/>
+    <typedef-decl name='tb_tensor' type-id='type-id-74' id='type-id-75'/>
+    <typedef-decl name='tb_var' type-id='type-id-76' id='type-id-77'/>
+    <typedef-decl name='tb_wrap_options' type-id='type-id-46' id='type-id-78'/>
+    <typedef-decl name='uint16_t' type-id='type-id-52' id='type-id-21'/>
+    <typedef-decl name='uint32_t' type-id='type-id-54' id='type-id-34'/>
+    <typedef-decl name='uint64_t' type-id='type-id-56' id='type-id-32'/>
+    <typedef-decl name='uint8_t' type-id='type-id-58' id='type-id-20'/>
     <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='type-id-5'/>
-    <type-decl name='unsigned char' size-in-bits='8' id='type-id-55'/>
-    <type-decl name='unsigned int' size-in-bits='32' id='type-id-51'/>
-    <type-decl name='unsigned long int' size-in-bits='64' id='type-id-53'/>
-    <type-decl name='unsigned short int' size-in-bits='16' id='type-id-49'/>
-    <pointer-type-def type-id='type-id-16' size-in-bits='64' id='type-id-76'/>
-    <pointer-type-def type-id='type-id-23' size-in-bits='64' id='type-id-77'/>
-    <pointer-type-def type-id='type-id-46' size-in-bits='64' id='type-id-78'/>
-    <pointer-type-def type-id='type-id-78' size-in-bits='64' id='type-id-79'/>
-    <pointer-type-def type-id='type-id-27' size-in-bits='64' id='type-id-80'/>
-    <pointer-type-def type-id='type-id-80' size-in-bits='64' id='type-id-81'/>
-    <pointer-type-def type-id='type-id-24' size-in-bits='64' id='type-id-82'/>
-    <pointer-type-def type-id='type-id-1' size-in-bits='64' id='type-id-83'/>
-    <qualified-type-def type-id='type-id-16' const='yes' id='type-id-84'/>
-    <pointer-type-def type-id='type-id-84' size-in-bits='64' id='type-id-85'/>
-    <qualified-type-def type-id='type-id-24' const='yes' id='type-id-86'/>
-    <pointer-type-def type-id='type-id-86' size-in-bits='64' id='type-id-87'/>
-    <qualified-type-def type-id='type-id-1' const='yes' id='type-id-88'/>
-    <pointer-type-def type-id='type-id-88' size-in-bits='64' id='type-id-42'/>
+    <type-decl name='unsigned char' size-in-bits='8' id='type-id-57'/>
+    <type-decl name='unsigned int' size-in-bits='32' id='type-id-53'/>
+    <type-decl name='unsigned long int' size-in-bits='64' id='type-id-55'/>
+    <type-decl name='unsigned short int' size-in-bits='16' id='type-id-51'/>
+    <pointer-type-def type-id='type-id-18' size-in-bits='64' id='type-id-79'/>
+    <pointer-type-def type-id='type-id-25' size-in-bits='64' id='type-id-80'/>
+    <pointer-type-def type-id='type-id-48' size-in-bits='64' id='type-id-81'/>
+    <pointer-type-def type-id='type-id-81' size-in-bits='64' id='type-id-82'/>
+    <pointer-type-def type-id='type-id-29' size-in-bits='64' id='type-id-83'/>
+    <pointer-type-def type-id='type-id-83' size-in-bits='64' id='type-id-84'/>
+    <pointer-type-def type-id='type-id-26' size-in-bits='64' id='type-id-85'/>
+    <pointer-type-def type-id='type-id-1' size-in-bits='64' id='type-id-86'/>
+    <qualified-type-def type-id='type-id-18' const='yes' id='type-id-87'/>
+    <pointer-type-def type-id='type-id-87' size-in-bits='64' id='type-id-88'/>
+    <qualified-type-def type-id='type-id-26' const='yes' id='type-id-89'/>
     <pointer-type-def type-id='type-id-89' size-in-bits='64' id='type-id-90'/>
-    <pointer-type-def type-id='type-id-91' size-in-bits='64' id='type-id-92'/>
-    <qualified-type-def type-id='type-id-42' const='yes' id='type-id-93'/>
-    <pointer-type-def type-id='type-id-93' size-in-bits='64' id='type-id-94'/>
-    <pointer-type-def type-id='type-id-42' size-in-bits='64' id='type-id-95'/>
-    <qualified-type-def type-id='type-id-22' const='yes' id='type-id-96'/>
-    <pointer-type-def type-id='type-id-96' size-in-bits='64' id='type-id-41'/>
-    <qualified-type-def type-id='type-id-37' const='yes' id='type-id-97'/>
-    <pointer-type-def type-id='type-id-97' size-in-bits='64' id='type-id-36'/>
-    <pointer-type-def type-id='type-id-36' size-in-bits='64' id='type-id-98'/>
-    <qualified-type-def type-id='type-id-38' const='yes' id='type-id-99'/>
+    <qualified-type-def type-id='type-id-1' const='yes' id='type-id-91'/>
+    <pointer-type-def type-id='type-id-91' size-in-bits='64' id='type-id-44'/>
+    <pointer-type-def type-id='type-id-92' size-in-bits='64' id='type-id-93'/>
+    <pointer-type-def type-id='type-id-94' size-in-bits='64' id='type-id-95'/>
+    <qualified-type-def type-id='type-id-44' const='yes' id='type-id-96'/>
+    <pointer-type-def type-id='type-id-96' size-in-bits='64' id='type-id-97'/>
+    <pointer-type-def type-id='type-id-44' size-in-bits='64' id='type-id-98'/>
+    <qualified-type-def type-id='type-id-24' const='yes' id='type-id-99'/>
     <pointer-type-def type-id='type-id-99' size-in-bits='64' id='type-id-43'/>
-    <qualified-type-def type-id='type-id-59' const='yes' id='type-id-100'/>
-    <pointer-type-def type-id='type-id-100' size-in-bits='64' id='type-id-101'/>
-    <qualified-type-def type-id='type-id-61' const='yes' id='type-id-102'/>
-    <pointer-type-def type-id='type-id-102' size-in-bits='64' id='type-id-103'/>
-    <qualified-type-def type-id='type-id-66' const='yes' id='type-id-104'/>
-    <pointer-type-def type-id='type-id-104' size-in-bits='64' id='type-id-105'/>
-    <qualified-type-def type-id='type-id-68' const='yes' id='type-id-106'/>
-    <pointer-type-def type-id='type-id-106' size-in-bits='64' id='type-id-107'/>
-    <qualified-type-def type-id='type-id-72' const='yes' id='type-id-108'/>
-    <pointer-type-def type-id='type-id-108' size-in-bits='64' id='type-id-109'/>
-    <qualified-type-def type-id='type-id-109' const='yes' id='type-id-110'/>
-    <pointer-type-def type-id='type-id-110' size-in-bits='64' id='type-id-111'/>
-    <qualified-type-def type-id='type-id-74' const='yes' id='type-id-112'/>
-    <pointer-type-def type-id='type-id-112' size-in-bits='64' id='type-id-113'/>
-    <qualified-type-def type-id='type-id-75' const='yes' id='type-id-114'/>
-    <pointer-type-def type-id='type-id-114' size-in-bits='64' id='type-id-115'/>
-    <pointer-type-def type-id='type-id-22' size-in-bits='64' id='type-id-116'/>
-    <pointer-type-def type-id='type-id-37' size-in-bits='64' id='type-id-34'/>
-    <pointer-type-def type-id='type-id-38' size-in-bits='64' id='type-id-117'/>
-    <pointer-type-def type-id='type-id-59' size-in-bits='64' id='type-id-118'/>
-    <pointer-type-def type-id='type-id-118' size-in-bits='64' id='type-id-119'/>
-    <pointer-type-def type-id='type-id-61' size-in-bits='64' id='type-id-120'/>
-    <pointer-type-def type-id='type-id-120' size-in-bits='64' id='type-id-121'/>
-    <pointer-type-def type-id='type-id-62' size-in-bits='64' id='type-id-122'/>
-    <pointer-type-def type-id='type-id-65' size-in-bits='64' id='type-id-123'/>
-    <pointer-type-def type-id='type-id-72' size-in-bits='64' id='type-id-124'/>
-    <qualified-type-def type-id='type-id-124' const='yes' id='type-id-125'/>
-    <pointer-type-def type-id='type-id-125' size-in-bits='64' id='type-id-126'/>
-    <pointer-type-def type-id='type-id-124' size-in-bits='64' id='type-id-127'/>
-    <pointer-type-def type-id='type-id-74' size-in-bits='64' id='type-id-128'/>
-    <qualified-type-def type-id='type-id-128' const='yes' id='type-id-129'/>
-    <pointer-type-def type-id='type-id-129' size-in-bits='64' id='type-id-130'/>
-    <pointer-type-def type-id='type-id-128' size-in-bits='64' id='type-id-131'/>
+    <qualified-type-def type-id='type-id-39' const='yes' id='type-id-100'/>
+    <pointer-type-def type-id='type-id-100' size-in-bits='64' id='type-id-38'/>
+    <pointer-type-def type-id='type-id-38' size-in-bits='64' id='type-id-101'/>
+    <qualified-type-def type-id='type-id-40' const='yes' id='type-id-102'/>
+    <pointer-type-def type-id='type-id-102' size-in-bits='64' id='type-id-45'/>
+    <qualified-type-def type-id='type-id-61' const='yes' id='type-id-103'/>
+    <pointer-type-def type-id='type-id-103' size-in-bits='64' id='type-id-104'/>
+    <qualified-type-def type-id='type-id-63' const='yes' id='type-id-105'/>
+    <pointer-type-def type-id='type-id-105' size-in-bits='64' id='type-id-106'/>
+    <qualified-type-def type-id='type-id-68' const='yes' id='type-id-107'/>
+    <pointer-type-def type-id='type-id-107' size-in-bits='64' id='type-id-108'/>
+    <qualified-type-def type-id='type-id-71' const='yes' id='type-id-109'/>
+    <pointer-type-def type-id='type-id-109' size-in-bits='64' id='type-id-110'/>
+    <qualified-type-def type-id='type-id-75' const='yes' id='type-id-111'/>
+    <pointer-type-def type-id='type-id-111' size-in-bits='64' id='type-id-112'/>
+    <qualified-type-def type-id='type-id-112' const='yes' id='type-id-113'/>
+    <pointer-type-def type-id='type-id-113' size-in-bits='64' id='type-id-114'/>
+    <qualified-type-def type-id='type-id-77' const='yes' id='type-id-115'/>
+    <pointer-type-def type-id='type-id-115' size-in-bits='64' id='type-id-116'/>
+    <qualified-type-def type-id='type-id-78' const='yes' id='type-id-117'/>
+    <pointer-type-def type-id='type-id-117' size-in-bits='64' id='type-id-118'/>
+    <pointer-type-def type-id='type-id-24' size-in-bits='64' id='type-id-119'/>
+    <pointer-type-def type-id='type-id-39' size-in-bits='64' id='type-id-36'/>
+    <pointer-type-def type-id='type-id-40' size-in-bits='64' id='type-id-120'/>
+    <pointer-type-def type-id='type-id-61' size-in-bits='64' id='type-id-121'/>
+    <pointer-type-def type-id='type-id-121' size-in-bits='64' id='type-id-122'/>
+    <pointer-type-def type-id='type-id-63' size-in-bits='64' id='type-id-123'/>
+    <pointer-type-def type-id='type-id-123' size-in-bits='64' id='type-id-124'/>
+    <pointer-type-def type-id='type-id-64' size-in-bits='64' id='type-id-125'/>
+    <pointer-type-def type-id='type-id-67' size-in-bits='64' id='type-id-126'/>
+    <pointer-type-def type-id='type-id-75' size-in-bits='64' id='type-id-127'/>
+    <qualified-type-def type-id='type-id-127' const='yes' id='type-id-128'/>
+    <pointer-type-def type-id='type-id-128' size-in-bits='64' id='type-id-129'/>
+    <pointer-type-def type-id='type-id-127' size-in-bits='64' id='type-id-130'/>
+    <pointer-type-def type-id='type-id-77' size-in-bits='64' id='type-id-131'/>
+    <qualified-type-def type-id='type-id-131' const='yes' id='type-id-132'/>
     <pointer-type-def type-id='type-id-132' size-in-bits='64' id='type-id-133'/>
-    <pointer-type-def type-id='type-id-134' size-in-bits='64' id='type-id-135'/>
-    <pointer-type-def type-id='type-id-136' size-in-bits='64' id='type-id-137'/>
-    <pointer-type-def type-id='type-id-138' size-in-bits='64' id='type-id-139'/>
-    <pointer-type-def type-id='type-id-140' size-in-bits='64' id='type-id-141'/>
-    <pointer-type-def type-id='type-id-142' size-in-bits='64' id='type-id-143'/>
-    <pointer-type-def type-id='type-id-144' size-in-bits='64' id='type-id-145'/>
-    <pointer-type-def type-id='type-id-146' size-in-bits='64' id='type-id-147'/>
-    <pointer-type-def type-id='type-id-148' size-in-bits='64' id='type-id-149'/>
-    <pointer-type-def type-id='type-id-150' size-in-bits='64' id='type-id-151'/>
-    <pointer-type-def type-id='type-id-152' size-in-bits='64' id='type-id-153'/>
-    <pointer-type-def type-id='type-id-154' size-in-bits='64' id='type-id-155'/>
-    <pointer-type-def type-id='type-id-156' size-in-bits='64' id='type-id-157'/>
-    <pointer-type-def type-id='type-id-158' size-in-bits='64' id='type-id-159'/>
-    <pointer-type-def type-id='type-id-160' size-in-bits='64' id='type-id-161'/>
-    <pointer-type-def type-id='type-id-162' size-in-bits='64' id='type-id-163'/>
-    <pointer-type-def type-id='type-id-164' size-in-bits='64' id='type-id-165'/>
-    <pointer-type-def type-id='type-id-166' size-in-bits='64' id='type-id-167'/>
-    <pointer-type-def type-id='type-id-168' size-in-bits='64' id='type-id-169'/>
-    <pointer-type-def type-id='type-id-170' size-in-bits='64' id='type-id-171'/>
-    <pointer-type-def type-id='type-id-172' size-in-bits='64' id='type-id-173'/>
-    <pointer-type-def type-id='type-id-174' size-in-bits='64' id='type-id-175'/>
-    <pointer-type-def type-id='type-id-176' size-in-bits='64' id='type-id-177'/>
-    <pointer-type-def type-id='type-id-178' size-in-bits='64' id='type-id-179'/>
-    <pointer-type-def type-id='type-id-180' size-in-bits='64' id='type-id-181'/>
-    <pointer-type-def type-id='type-id-182' size-in-bits='64' id='type-id-183'/>
-    <pointer-type-def type-id='type-id-184' size-in-bits='64' id='type-id-185'/>
-    <pointer-type-def type-id='type-id-186' size-in-bits='64' id='type-id-187'/>
-    <pointer-type-def type-id='type-id-188' size-in-bits='64' id='type-id-189'/>
-    <pointer-type-def type-id='type-id-190' size-in-bits='64' id='type-id-191'/>
-    <pointer-type-def type-id='type-id-192' size-in-bits='64' id='type-id-193'/>
-    <pointer-type-def type-id='type-id-194' size-in-bits='64' id='type-id-195'/>
-    <pointer-type-def type-id='type-id-196' size-in-bits='64' id='type-id-197'/>
-    <pointer-type-def type-id='type-id-198' size-in-bits='64' id='type-id-199'/>
-    <pointer-type-def type-id='type-id-200' size-in-bits='64' id='type-id-201'/>
-    <pointer-type-def type-id='type-id-202' size-in-bits='64' id='type-id-203'/>
-    <pointer-type-def type-id='type-id-204' size-in-bits='64' id='type-id-205'/>
-    <pointer-type-def type-id='type-id-206' size-in-bits='64' id='type-id-207'/>
-    <pointer-type-def type-id='type-id-208' size-in-bits='64' id='type-id-209'/>
-    <pointer-type-def type-id='type-id-210' size-in-bits='64' id='type-id-211'/>
-    <pointer-type-def type-id='type-id-212' size-in-bits='64' id='type-id-213'/>
-    <pointer-type-def type-id='type-id-214' size-in-bits='64' id='type-id-215'/>
-    <pointer-type-def type-id='type-id-216' size-in-bits='64' id='type-id-217'/>
-    <pointer-type-def type-id='type-id-218' size-in-bits='64' id='type-id-219'/>
-    <pointer-type-def type-id='type-id-220' size-in-bits='64' id='type-id-221'/>
-    <pointer-type-def type-id='type-id-222' size-in-bits='64' id='type-id-223'/>
-    <pointer-type-def type-id='type-id-224' size-in-bits='64' id='type-id-225'/>
-    <pointer-type-def type-id='type-id-226' size-in-bits='64' id='type-id-227'/>
-    <pointer-type-def type-id='type-id-228' size-in-bits='64' id='type-id-229'/>
-    <pointer-type-def type-id='type-id-230' size-in-bits='64' id='type-id-231'/>
-    <pointer-type-def type-id='type-id-232' size-in-bits='64' id='type-id-233'/>
-    <pointer-type-def type-id='type-id-234' size-in-bits='64' id='type-id-235'/>
-    <pointer-type-def type-id='type-id-236' size-in-bits='64' id='type-id-237'/>
-    <pointer-type-def type-id='type-id-238' size-in-bits='64' id='type-id-239'/>
-    <pointer-type-def type-id='type-id-240' size-in-bits='64' id='type-id-241'/>
-    <pointer-type-def type-id='type-id-242' size-in-bits='64' id='type-id-243'/>
-    <pointer-type-def type-id='type-id-244' size-in-bits='64' id='type-id-245'/>
-    <pointer-type-def type-id='type-id-246' size-in-bits='64' id='type-id-247'/>
-    <pointer-type-def type-id='type-id-248' size-in-bits='64' id='type-id-249'/>
-    <pointer-type-def type-id='type-id-250' size-in-bits='64' id='type-id-251'/>
-    <pointer-type-def type-id='type-id-252' size-in-bits='64' id='type-id-253'/>
-    <pointer-type-def type-id='type-id-254' size-in-bits='64' id='type-id-255'/>
-    <pointer-type-def type-id='type-id-256' size-in-bits='64' id='type-id-257'/>
-    <pointer-type-def type-id='type-id-258' size-in-bits='64' id='type-id-259'/>
-    <pointer-type-def type-id='type-id-260' size-in-bits='64' id='type-id-261'/>
-    <pointer-type-def type-id='type-id-262' size-in-bits='64' id='type-id-263'/>
-    <pointer-type-def type-id='type-id-264' size-in-bits='64' id='type-id-265'/>
-    <pointer-type-def type-id='type-id-266' size-in-bits='64' id='type-id-267'/>
-    <pointer-type-def type-id='type-id-268' size-in-bits='64' id='type-id-269'/>
-    <pointer-type-def type-id='type-id-270' size-in-bits='64' id='type-id-271'/>
-    <pointer-type-def type-id='type-id-272' size-in-bits='64' id='type-id-273'/>
-    <pointer-type-def type-id='type-id-274' size-in-bits='64' id='type-id-275'/>
-    <pointer-type-def type-id='type-id-276' size-in-bits='64' id='type-id-277'/>
-    <pointer-type-def type-id='type-id-278' size-in-bits='64' id='type-id-279'/>
-    <pointer-type-def type-id='type-id-280' size-in-bits='64' id='type-id-281'/>
-    <pointer-type-def type-id='type-id-282' size-in-bits='64' id='type-id-283'/>
-    <pointer-type-def type-id='type-id-284' size-in-bits='64' id='type-id-285'/>
-    <pointer-type-def type-id='type-id-286' size-in-bits='64' id='type-id-287'/>
-    <pointer-type-def type-id='type-id-288' size-in-bits='64' id='type-id-289'/>
-    <pointer-type-def type-id='type-id-290' size-in-bits='64' id='type-id-291'/>
-    <pointer-type-def type-id='type-id-292' size-in-bits='64' id='type-id-293'/>
-    <pointer-type-def type-id='type-id-294' size-in-bits='64' id='type-id-295'/>
-    <pointer-type-def type-id='type-id-296' size-in-bits='64' id='type-id-297'/>
-    <pointer-type-def type-id='type-id-298' size-in-bits='64' id='type-id-299'/>
-    <pointer-type-def type-id='type-id-300' size-in-bits='64' id='type-id-301'/>
-    <pointer-type-def type-id='type-id-302' size-in-bits='64' id='type-id-303'/>
-    <pointer-type-def type-id='type-id-304' size-in-bits='64' id='type-id-305'/>
-    <pointer-type-def type-id='type-id-306' size-in-bits='64' id='type-id-307'/>
-    <pointer-type-def type-id='type-id-308' size-in-bits='64' id='type-id-309'/>
-    <pointer-type-def type-id='type-id-310' size-in-bits='64' id='type-id-311'/>
-    <pointer-type-def type-id='type-id-312' size-in-bits='64' id='type-id-313'/>
-    <pointer-type-def type-id='type-id-314' size-in-bits='64' id='type-id-315'/>
-    <pointer-type-def type-id='type-id-316' size-in-bits='64' id='type-id-317'/>
-    <pointer-type-def type-id='type-id-318' size-in-bits='64' id='type-id-319'/>
-    <pointer-type-def type-id='type-id-320' size-in-bits='64' id='type-id-321'/>
-    <pointer-type-def type-id='type-id-322' size-in-bits='64' id='type-id-323'/>
-    <pointer-type-def type-id='type-id-324' size-in-bits='64' id='type-id-325'/>
-    <pointer-type-def type-id='type-id-326' size-in-bits='64' id='type-id-327'/>
-    <pointer-type-def type-id='type-id-328' size-in-bits='64' id='type-id-26'/>
-    <pointer-type-def type-id='type-id-329' size-in-bits='64' id='type-id-29'/>
-    <pointer-type-def type-id='type-id-330' size-in-bits='64' id='type-id-331'/>
-    <pointer-type-def type-id='type-id-332' size-in-bits='64' id='type-id-333'/>
-    <pointer-type-def type-id='type-id-334' size-in-bits='64' id='type-id-335'/>
-    <pointer-type-def type-id='type-id-336' size-in-bits='64' id='type-id-337'/>
-    <pointer-type-def type-id='type-id-338' size-in-bits='64' id='type-id-45'/>
-    <pointer-type-def type-id='type-id-339' size-in-bits='64' id='type-id-63'/>
-    <pointer-type-def type-id='type-id-340' size-in-bits='64' id='type-id-25'/>
-    <qualified-type-def type-id='type-id-25' const='yes' id='type-id-341'/>
+    <pointer-type-def type-id='type-id-131' size-in-bits='64' id='type-id-134'/>
+    <pointer-type-def type-id='type-id-135' size-in-bits='64' id='type-id-136'/>
+    <pointer-type-def type-id='type-id-137' size-in-bits='64' id='type-id-138'/>
+    <pointer-type-def type-id='type-id-139' size-in-bits='64' id='type-id-140'/>
+    <pointer-type-def type-id='type-id-141' size-in-bits='64' id='type-id-142'/>
+    <pointer-type-def type-id='type-id-143' size-in-bits='64' id='type-id-144'/>
+    <pointer-type-def type-id='type-id-145' size-in-bits='64' id='type-id-146'/>
+    <pointer-type-def type-id='type-id-147' size-in-bits='64' id='type-id-148'/>
+    <pointer-type-def type-id='type-id-149' size-in-bits='64' id='type-id-150'/>
+    <pointer-type-def type-id='type-id-151' size-in-bits='64' id='type-id-152'/>
+    <pointer-type-def type-id='type-id-153' size-in-bits='64' id='type-id-154'/>
+    <pointer-type-def type-id='type-id-155' size-in-bits='64' id='type-id-156'/>
+    <pointer-type-def type-id='type-id-157' size-in-bits='64' id='type-id-158'/>
+    <pointer-type-def type-id='type-id-159' size-in-bits='64' id='type-id-160'/>
+    <pointer-type-def type-id='type-id-161' size-in-bits='64' id='type-id-162'/>
+    <pointer-type-def type-id='type-id-163' size-in-bits='64' id='type-id-164'/>
+    <pointer-type-def type-id='type-id-165' size-in-bits='64' id='type-id-166'/>
+    <pointer-type-def type-id='type-id-167' size-in-bits='64' id='type-id-168'/>
+    <pointer-type-def type-id='type-id-169' size-in-bits='64' id='type-id-170'/>
+    <pointer-type-def type-id='type-id-171' size-in-bits='64' id='type-id-172'/>
+    <pointer-type-def type-id='type-id-173' size-in-bits='64' id='type-id-174'/>
+    <pointer-type-def type-id='type-id-175' size-in-bits='64' id='type-id-176'/>
+    <pointer-type-def type-id='type-id-177' size-in-bits='64' id='type-id-178'/>
+    <pointer-type-def type-id='type-id-179' size-in-bits='64' id='type-id-180'/>
+    <pointer-type-def type-id='type-id-181' size-in-bits='64' id='type-id-182'/>
+    <pointer-type-def type-id='type-id-183' size-in-bits='64' id='type-id-184'/>
+    <pointer-type-def type-id='type-id-185' size-in-bits='64' id='type-id-186'/>
+    <pointer-type-def type-id='type-id-187' size-in-bits='64' id='type-id-188'/>
+    <pointer-type-def type-id='type-id-189' size-in-bits='64' id='type-id-190'/>
+    <pointer-type-def type-id='type-id-191' size-in-bits='64' id='type-id-192'/>
+    <pointer-type-def type-id='type-id-193' size-in-bits='64' id='type-id-194'/>
+    <pointer-type-def type-id='type-id-195' size-in-bits='64' id='type-id-196'/>
+    <pointer-type-def type-id='type-id-197' size-in-bits='64' id='type-id-198'/>
+    <pointer-type-def type-id='type-id-199' size-in-bits='64' id='type-id-200'/>
+    <pointer-type-def type-id='type-id-201' size-in-bits='64' id='type-id-202'/>
+    <pointer-type-def type-id='type-id-203' size-in-bits='64' id='type-id-204'/>
+    <pointer-type-def type-id='type-id-205' size-in-bits='64' id='type-id-206'/>
+    <pointer-type-def type-id='type-id-207' size-in-bits='64' id='type-id-208'/>
+    <pointer-type-def type-id='type-id-209' size-in-bits='64' id='type-id-210'/>
+    <pointer-type-def type-id='type-id-211' size-in-bits='64' id='type-id-212'/>
+    <pointer-type-def type-id='type-id-213' size-in-bits='64' id='type-id-214'/>
+    <pointer-type-def type-id='type-id-215' size-in-bits='64' id='type-id-216'/>
+    <pointer-type-def type-id='type-id-217' size-in-bits='64' id='type-id-218'/>
+    <pointer-type-def type-id='type-id-219' size-in-bits='64' id='type-id-220'/>
+    <pointer-type-def type-id='type-id-221' size-in-bits='64' id='type-id-222'/>
+    <pointer-type-def type-id='type-id-223' size-in-bits='64' id='type-id-224'/>
+    <pointer-type-def type-id='type-id-225' size-in-bits='64' id='type-id-226'/>
+    <pointer-type-def type-id='type-id-227' size-in-bits='64' id='type-id-228'/>
+    <pointer-type-def type-id='type-id-229' size-in-bits='64' id='type-id-230'/>
+    <pointer-type-def type-id='type-id-231' size-in-bits='64' id='type-id-232'/>
+    <pointer-type-def type-id='type-id-233' size-in-bits='64' id='type-id-234'/>
+    <pointer-type-def type-id='type-id-235' size-in-bits='64' id='type-id-236'/>
+    <pointer-type-def type-id='type-id-237' size-in-bits='64' id='type-id-238'/>
+    <pointer-type-def type-id='type-id-239' size-in-bits='64' id='type-id-240'/>
+    <pointer-type-def type-id='type-id-241' size-in-bits='64' id='type-id-242'/>
+    <pointer-type-def type-id='type-id-243' size-in-bits='64' id='type-id-244'/>
+    <pointer-type-def type-id='type-id-245' size-in-bits='64' id='type-id-246'/>
+    <pointer-type-def type-id='type-id-247' size-in-bits='64' id='type-id-248'/>
+    <pointer-type-def type-id='type-id-249' size-in-bits='64' id='type-id-250'/>
+    <pointer-type-def type-id='type-id-251' size-in-bits='64' id='type-id-252'/>
+    <pointer-type-def type-id='type-id-253' size-in-bits='64' id='type-id-254'/>
+    <pointer-type-def type-id='type-id-255' size-in-bits='64' id='type-id-256'/>
+    <pointer-type-def type-id='type-id-257' size-in-bits='64' id='type-id-258'/>
+    <pointer-type-def type-id='type-id-259' size-in-bits='64' id='type-id-260'/>
+    <pointer-type-def type-id='type-id-261' size-in-bits='64' id='type-id-262'/>
+    <pointer-type-def type-id='type-id-263' size-in-bits='64' id='type-id-264'/>
+    <pointer-type-def type-id='type-id-265' size-in-bits='64' id='type-id-266'/>
+    <pointer-type-def type-id='type-id-267' size-in-bits='64' id='type-id-268'/>
+    <pointer-type-def type-id='type-id-269' size-in-bits='64' id='type-id-270'/>
+    <pointer-type-def type-id='type-id-271' size-in-bits='64' id='type-id-272'/>
+    <pointer-type-def type-id='type-id-273' size-in-bits='64' id='type-id-274'/>
+    <pointer-type-def type-id='type-id-275' size-in-bits='64' id='type-id-276'/>
+    <pointer-type-def type-id='type-id-277' size-in-bits='64' id='type-id-278'/>
+    <pointer-type-def type-id='type-id-279' size-in-bits='64' id='type-id-280'/>
+    <pointer-type-def type-id='type-id-281' size-in-bits='64' id='type-id-282'/>
+    <pointer-type-def type-id='type-id-283' size-in-bits='64' id='type-id-284'/>
+    <pointer-type-def type-id='type-id-285' size-in-bits='64' id='type-id-286'/>
+    <pointer-type-def type-id='type-id-287' size-in-bits='64' id='type-id-288'/>
+    <pointer-type-def type-id='type-id-289' size-in-bits='64' id='type-id-290'/>
+    <pointer-type-def type-id='type-id-291' size-in-bits='64' id='type-id-292'/>
+    <pointer-type-def type-id='type-id-293' size-in-bits='64' id='type-id-294'/>
+    <pointer-type-def type-id='type-id-295' size-in-bits='64' id='type-id-296'/>
+    <pointer-type-def type-id='type-id-297' size-in-bits='64' id='type-id-298'/>
+    <pointer-type-def type-id='type-id-299' size-in-bits='64' id='type-id-300'/>
+    <pointer-type-def type-id='type-id-301' size-in-bits='64' id='type-id-302'/>
+    <pointer-type-def type-id='type-id-303' size-in-bits='64' id='type-id-304'/>
+    <pointer-type-def type-id='type-id-305' size-in-bits='64' id='type-id-306'/>
+    <pointer-type-def type-id='type-id-307' size-in-bits='64' id='type-id-308'/>
+    <pointer-type-def type-id='type-id-309' size-in-bits='64' id='type-id-310'/>
+    <pointer-type-def type-id='type-id-311' size-in-bits='64' id='type-id-312'/>
+    <pointer-type-def type-id='type-id-313' size-in-bits='64' id='type-id-314'/>
+    <pointer-type-def type-id='type-id-315' size-in-bits='64' id='type-id-316'/>
+    <pointer-type-def type-id='type-id-317' size-in-bits='64' id='type-id-318'/>
+    <pointer-type-def type-id='type-id-319' size-in-bits='64' id='type-id-320'/>
+    <pointer-type-def type-id='type-id-321' size-in-bits='64' id='type-id-322'/>
+    <pointer-type-def type-id='type-id-323' size-in-bits='64' id='type-id-324'/>
+    <pointer-type-def type-id='type-id-325' size-in-bits='64' id='type-id-326'/>
+    <pointer-type-def type-id='type-id-327' size-in-bits='64' id='type-id-328'/>
+    <pointer-type-def type-id='type-id-329' size-in-bits='64' id='type-id-330'/>
+    <pointer-type-def type-id='type-id-331' size-in-bits='64' id='type-id-332'/>
+    <pointer-type-def type-id='type-id-333' size-in-bits='64' id='type-id-334'/>
+    <pointer-type-def type-id='type-id-335' size-in-bits='64' id='type-id-336'/>
+    <pointer-type-def type-id='type-id-337' size-in-bits='64' id='type-id-338'/>
+    <pointer-type-def type-id='type-id-339' size-in-bits='64' id='type-id-340'/>
     <pointer-type-def type-id='type-id-341' size-in-bits='64' id='type-id-342'/>
-    <pointer-type-def type-id='type-id-25' size-in-bits='64' id='type-id-343'/>
-    <class-decl name='tb_expr' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-58'/>
-    <class-decl name='tb_graph' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-60'/>
-    <class-decl name='tb_tensor' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-71'/>
-    <class-decl name='tb_var' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-73'/>
-    <type-decl name='void' id='type-id-340'/>
-    <var-decl name='TBLOB_1_tb_abi_version' type-id='type-id-133' mangled-name='TBLOB_1_tb_abi_version' visibility='default' elf-symbol-id='TBLOB_1_tb_abi_version'/>
-    <var-decl name='TBLOB_1_tb_along' type-id='type-id-203' mangled-name='TBLOB_1_tb_along' visibility='default' elf-symbol-id='TBLOB_1_tb_along'/>
-    <var-decl name='TBLOB_1_tb_apply' type-id='type-id-311' mangled-name='TBLOB_1_tb_apply' visibility='default' elf-symbol-id='TBLOB_1_tb_apply'/>
-    <var-decl name='TBLOB_1_tb_apply_new' type-id='type-id-305' mangled-name='TBLOB_1_tb_apply_new' visibility='default' elf-symbol-id='TBLOB_1_tb_apply_new'/>
-    <var-decl name='TBLOB_1_tb_arange' type-id='type-id-293' mangled-name='TBLOB_1_tb_arange' visibility='default' elf-symbol-id='TBLOB_1_tb_arange'/>
-    <var-decl name='TBLOB_1_tb_arange_float' type-id='type-id-257' mangled-name='TBLOB_1_tb_arange_float' visibility='default' elf-symbol-id='TBLOB_1_tb_arange_float'/>
-    <var-decl name='TBLOB_1_tb_binary' type-id='type-id-315' mangled-name='TBLOB_1_tb_binary' visibility='default' elf-symbol-id='TBLOB_1_tb_binary'/>
-    <var-decl name='TBLOB_1_tb_broadcast_to' type-id='type-id-207' mangled-name='TBLOB_1_tb_broadcast_to' visibility='default' elf-symbol-id='TBLOB_1_tb_broadcast_to'/>
-    <var-decl name='TBLOB_1_tb_clone' type-id='type-id-239' mangled-name='TBLOB_1_tb_clone' visibility='default' elf-symbol-id='TBLOB_1_tb_clone'/>
-    <var-decl name='TBLOB_1_tb_combine_axes' type-id='type-id-191' mangled-name='TBLOB_1_tb_combine_axes' visibility='default' elf-symbol-id='TBLOB_1_tb_combine_axes'/>
-    <var-decl name='TBLOB_1_tb_concat' type-id='type-id-179' mangled-name='TBLOB_1_tb_concat' visibility='default' elf-symbol-id='TBLOB_1_tb_concat'/>
-    <var-decl name='TBLOB_1_tb_copy' type-id='type-id-265' mangled-name='TBLOB_1_tb_copy' visibility='default' elf-symbol-id='TBLOB_1_tb_copy'/>
-    <var-decl name='TBLOB_1_tb_count_along' type-id='type-id-199' mangled-name='TBLOB_1_tb_count_along' visibility='default' elf-symbol-id='TBLOB_1_tb_count_along'/>
-    <var-decl name='TBLOB_1_tb_describe' type-id='type-id-187' mangled-name='TBLOB_1_tb_describe' visibility='default' elf-symbol-id='TBLOB_1_tb_describe'/>
-    <var-decl name='TBLOB_1_tb_dtype_from_dlpack' type-id='type-id-139' mangled-name='TBLOB_1_tb_dtype_from_dlpack' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_from_dlpack'/>
-    <var-decl name='TBLOB_1_tb_dtype_from_name' type-id='type-id-147' mangled-name='TBLOB_1_tb_dtype_from_name' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_from_name'/>
-    <var-decl name='TBLOB_1_tb_dtype_itemsize' type-id='type-id-299' mangled-name='TBLOB_1_tb_dtype_itemsize' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_itemsize'/>
-    <var-decl name='TBLOB_1_tb_dtype_name' type-id='type-id-297' mangled-name='TBLOB_1_tb_dtype_name' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_name'/>
-    <var-decl name='TBLOB_1_tb_dtype_to_dlpack' type-id='type-id-295' mangled-name='TBLOB_1_tb_dtype_to_dlpack' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_to_dlpack'/>
-    <var-decl name='TBLOB_1_tb_empty' type-id='type-id-155' mangled-name='TBLOB_1_tb_empty' visibility='default' elf-symbol-id='TBLOB_1_tb_empty'/>
-    <var-decl name='TBLOB_1_tb_empty_like' type-id='type-id-239' mangled-name='TBLOB_1_tb_empty_like' visibility='default' elf-symbol-id='TBLOB_1_tb_empty_like'/>
-    <var-decl name='TBLOB_1_tb_empty_pitched' type-id='type-id-153' mangled-name='TBLOB_1_tb_empty_pitched' visibility='default' elf-symbol-id='TBLOB_1_tb_empty_pitched'/>
-    <var-decl name='TBLOB_1_tb_expand_dims' type-id='type-id-233' mangled-name='TBLOB_1_tb_expand_dims' visibility='default' elf-symbol-id='TBLOB_1_tb_expand_dims'/>
-    <var-decl name='TBLOB_1_tb_expand_dims_named' type-id='type-id-197' mangled-name='TBLOB_1_tb_expand_dims_named' visibility='default' elf-symbol-id='TBLOB_1_tb_expand_dims_named'/>
-    <var-decl name='TBLOB_1_tb_expr_explain' type-id='type-id-169' mangled-name='TBLOB_1_tb_expr_explain' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_explain'/>
-    <var-decl name='TBLOB_1_tb_expr_output_count' type-id='type-id-165' mangled-name='TBLOB_1_tb_expr_output_count' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_output_count'/>
-    <var-decl name='TBLOB_1_tb_expr_parse' type-id='type-id-143' mangled-name='TBLOB_1_tb_expr_parse' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_parse'/>
-    <var-decl name='TBLOB_1_tb_expr_release' type-id='type-id-331' mangled-name='TBLOB_1_tb_expr_release' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_release'/>
-    <var-decl name='TBLOB_1_tb_expr_result_dtypes' type-id='type-id-161' mangled-name='TBLOB_1_tb_expr_result_dtypes' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_result_dtypes'/>
-    <var-decl name='TBLOB_1_1_tb_expr_result_shape' type-id='type-id-163' mangled-name='TBLOB_1_1_tb_expr_result_shape' visibility='default' elf-symbol-id='TBLOB_1_1_tb_expr_result_shape'/>
-    <var-decl name='TBLOB_1_tb_expr_run' type-id='type-id-167' mangled-name='TBLOB_1_tb_expr_run' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_run'/>
-    <var-decl name='TBLOB_1_tb_expr_run_new' type-id='type-id-159' mangled-name='TBLOB_1_tb_expr_run_new' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_run_new'/>
-    <var-decl name='TBLOB_1_tb_fill' type-id='type-id-267' mangled-name='TBLOB_1_tb_fill' visibility='default' elf-symbol-id='TBLOB_1_tb_fill'/>
-    <var-decl name='TBLOB_1_tb_find_axis' type-id='type-id-193' mangled-name='TBLOB_1_tb_find_axis' visibility='default' elf-symbol-id='TBLOB_1_tb_find_axis'/>
-    <var-decl name='TBLOB_1_tb_flatten' type-id='type-id-239' mangled-name='TBLOB_1_tb_flatten' visibility='default' elf-symbol-id='TBLOB_1_tb_flatten'/>
-    <var-decl name='TBLOB_1_tb_flatten_around' type-id='type-id-239' mangled-name='TBLOB_1_tb_flatten_around' visibility='default' elf-symbol-id='TBLOB_1_tb_flatten_around'/>
-    <var-decl name='TBLOB_1_tb_flatten_to' type-id='type-id-233' mangled-name='TBLOB_1_tb_flatten_to' visibility='default' elf-symbol-id='TBLOB_1_tb_flatten_to'/>
-    <var-decl name='TBLOB_1_tb_flip' type-id='type-id-233' mangled-name='TBLOB_1_tb_flip' visibility='default' elf-symbol-id='TBLOB_1_tb_flip'/>
-    <var-decl name='TBLOB_1_tb_format' type-id='type-id-187' mangled-name='TBLOB_1_tb_format' visibility='default' elf-symbol-id='TBLOB_1_tb_format'/>
-    <var-decl name='TBLOB_1_tb_from_dlpack' type-id='type-id-137' mangled-name='TBLOB_1_tb_from_dlpack' visibility='default' elf-symbol-id='TBLOB_1_tb_from_dlpack'/>
-    <var-decl name='TBLOB_1_tb_from_dlpack_legacy' type-id='type-id-135' mangled-name='TBLOB_1_tb_from_dlpack_legacy' visibility='default' elf-symbol-id='TBLOB_1_tb_from_dlpack_legacy'/>
-    <var-decl name='TBLOB_1_tb_from_dltensor' type-id='type-id-141' mangled-name='TBLOB_1_tb_from_dltensor' visibility='default' elf-symbol-id='TBLOB_1_tb_from_dltensor'/>
-    <var-decl name='TBLOB_1_tb_full' type-id='type-id-157' mangled-name='TBLOB_1_tb_full' visibility='default' elf-symbol-id='TBLOB_1_tb_full'/>
-    <var-decl name='TBLOB_1_tb_get_byte_offset' type-id='type-id-221' mangled-name='TBLOB_1_tb_get_byte_offset' visibility='default' elf-symbol-id='TBLOB_1_tb_get_byte_offset'/>
-    <var-decl name='TBLOB_1_tb_get_byte_strides' type-id='type-id-223' mangled-name='TBLOB_1_tb_get_byte_strides' visibility='default' elf-symbol-id='TBLOB_1_tb_get_byte_strides'/>
-    <var-decl name='TBLOB_1_tb_get_count' type-id='type-id-221' mangled-name='TBLOB_1_tb_get_count' visibility='default' elf-symbol-id='TBLOB_1_tb_get_count'/>
-    <var-decl name='TBLOB_1_tb_get_data' type-id='type-id-243' mangled-name='TBLOB_1_tb_get_data' visibility='default' elf-symbol-id='TBLOB_1_tb_get_data'/>
-    <var-decl name='TBLOB_1_tb_get_device' type-id='type-id-219' mangled-name='TBLOB_1_tb_get_device' visibility='default' elf-symbol-id='TBLOB_1_tb_get_device'/>
-    <var-decl name='TBLOB_1_tb_get_dtype' type-id='type-id-225' mangled-name='TBLOB_1_tb_get_dtype' visibility='default' elf-symbol-id='TBLOB_1_tb_get_dtype'/>
-    <var-decl name='TBLOB_1_tb_get_info' type-id='type-id-227' mangled-name='TBLOB_1_tb_get_info' visibility='default' elf-symbol-id='TBLOB_1_tb_get_info'/>
-    <var-decl name='TBLOB_1_tb_get_item' type-id='type-id-209' mangled-name='TBLOB_1_tb_get_item' visibility='default' elf-symbol-id='TBLOB_1_tb_get_item'/>
-    <var-decl name='TBLOB_1_tb_get_names' type-id='type-id-187' mangled-name='TBLOB_1_tb_get_names' visibility='default' elf-symbol-id='TBLOB_1_tb_get_names'/>
-    <var-decl name='TBLOB_1_tb_get_nbytes' type-id='type-id-221' mangled-name='TBLOB_1_tb_get_nbytes' visibility='default' elf-symbol-id='TBLOB_1_tb_get_nbytes'/>
-    <var-decl name='TBLOB_1_tb_get_ndim' type-id='type-id-217' mangled-name='TBLOB_1_tb_get_ndim' visibility='default' elf-symbol-id='TBLOB_1_tb_get_ndim'/>
-    <var-decl name='TBLOB_1_tb_get_num_threads' type-id='type-id-133' mangled-name='TBLOB_1_tb_get_num_threads' visibility='default' elf-symbol-id='TBLOB_1_tb_get_num_threads'/>
-    <var-decl name='TBLOB_1_tb_get_shape' type-id='type-id-205' mangled-name='TBLOB_1_tb_get_shape' visibility='default' elf-symbol-id='TBLOB_1_tb_get_shape'/>
-    <var-decl name='TBLOB_1_tb_get_strides' type-id='type-id-205' mangled-name='TBLOB_1_tb_get_strides' visibility='default' elf-symbol-id='TBLOB_1_tb_get_strides'/>
-    <var-decl name='TBLOB_1_tb_graph_compile' type-id='type-id-269' mangled-name='TBLOB_1_tb_graph_compile' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_compile'/>
-    <var-decl name='TBLOB_1_tb_graph_format' type-id='type-id-171' mangled-name='TBLOB_1_tb_graph_format' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_format'/>
-    <var-decl name='TBLOB_1_tb_graph_format_dot' type-id='type-id-171' mangled-name='TBLOB_1_tb_graph_format_dot' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_format_dot'/>
-    <var-decl name='TBLOB_1_tb_graph_release' type-id='type-id-333' mangled-name='TBLOB_1_tb_graph_release' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_release'/>
-    <var-decl name='TBLOB_1_tb_graph_run' type-id='type-id-175' mangled-name='TBLOB_1_tb_graph_run' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_run'/>
-    <var-decl name='TBLOB_1_tb_graph_run_new' type-id='type-id-173' mangled-name='TBLOB_1_tb_graph_run_new' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_run_new'/>
-    <var-decl name='TBLOB_1_tb_is_contiguous' type-id='type-id-217' mangled-name='TBLOB_1_tb_is_contiguous' visibility='default' elf-symbol-id='TBLOB_1_tb_is_contiguous'/>
-    <var-decl name='TBLOB_1_tb_is_f_contiguous' type-id='type-id-217' mangled-name='TBLOB_1_tb_is_f_contiguous' visibility='default' elf-symbol-id='TBLOB_1_tb_is_f_contiguous'/>
-    <var-decl name='TBLOB_1_tb_is_read_only' type-id='type-id-217' mangled-name='TBLOB_1_tb_is_read_only' visibility='default' elf-symbol-id='TBLOB_1_tb_is_read_only'/>
-    <var-decl name='TBLOB_1_tb_isa' type-id='type-id-90' mangled-name='TBLOB_1_tb_isa' visibility='default' elf-symbol-id='TBLOB_1_tb_isa'/>
-    <var-decl name='TBLOB_1_tb_last_error' type-id='type-id-90' mangled-name='TBLOB_1_tb_last_error' visibility='default' elf-symbol-id='TBLOB_1_tb_last_error'/>
-    <var-decl name='TBLOB_1_tb_map' type-id='type-id-301' mangled-name='TBLOB_1_tb_map' visibility='default' elf-symbol-id='TBLOB_1_tb_map'/>
-    <var-decl name='TBLOB_1_tb_op_arity' type-id='type-id-309' mangled-name='TBLOB_1_tb_op_arity' visibility='default' elf-symbol-id='TBLOB_1_tb_op_arity'/>
-    <var-decl name='TBLOB_1_tb_op_count' type-id='type-id-133' mangled-name='TBLOB_1_tb_op_count' visibility='default' elf-symbol-id='TBLOB_1_tb_op_count'/>
-    <var-decl name='TBLOB_1_tb_op_from_name' type-id='type-id-149' mangled-name='TBLOB_1_tb_op_from_name' visibility='default' elf-symbol-id='TBLOB_1_tb_op_from_name'/>
-    <var-decl name='TBLOB_1_tb_op_name' type-id='type-id-303' mangled-name='TBLOB_1_tb_op_name' visibility='default' elf-symbol-id='TBLOB_1_tb_op_name'/>
-    <var-decl name='TBLOB_1_tb_permute' type-id='type-id-201' mangled-name='TBLOB_1_tb_permute' visibility='default' elf-symbol-id='TBLOB_1_tb_permute'/>
-    <var-decl name='TBLOB_1_tb_permute_like' type-id='type-id-213' mangled-name='TBLOB_1_tb_permute_like' visibility='default' elf-symbol-id='TBLOB_1_tb_permute_like'/>
-    <var-decl name='TBLOB_1_tb_permute_named' type-id='type-id-195' mangled-name='TBLOB_1_tb_permute_named' visibility='default' elf-symbol-id='TBLOB_1_tb_permute_named'/>
-    <var-decl name='TBLOB_1_tb_rearrange' type-id='type-id-189' mangled-name='TBLOB_1_tb_rearrange' visibility='default' elf-symbol-id='TBLOB_1_tb_rearrange'/>
-    <var-decl name='TBLOB_1_1_tb_reduce' type-id='type-id-321' mangled-name='TBLOB_1_1_tb_reduce' visibility='default' elf-symbol-id='TBLOB_1_1_tb_reduce'/>
-    <var-decl name='TBLOB_1_1_tb_reduce_new' type-id='type-id-319' mangled-name='TBLOB_1_1_tb_reduce_new' visibility='default' elf-symbol-id='TBLOB_1_1_tb_reduce_new'/>
-    <var-decl name='TBLOB_1_tb_reinterpret' type-id='type-id-233' mangled-name='TBLOB_1_tb_reinterpret' visibility='default' elf-symbol-id='TBLOB_1_tb_reinterpret'/>
-    <var-decl name='TBLOB_1_tb_release' type-id='type-id-335' mangled-name='TBLOB_1_tb_release' visibility='default' elf-symbol-id='TBLOB_1_tb_release'/>
-    <var-decl name='TBLOB_1_tb_require' type-id='type-id-241' mangled-name='TBLOB_1_tb_require' visibility='default' elf-symbol-id='TBLOB_1_tb_require'/>
-    <var-decl name='TBLOB_1_tb_reshape' type-id='type-id-207' mangled-name='TBLOB_1_tb_reshape' visibility='default' elf-symbol-id='TBLOB_1_tb_reshape'/>
-    <var-decl name='TBLOB_1_tb_reshape_like' type-id='type-id-215' mangled-name='TBLOB_1_tb_reshape_like' visibility='default' elf-symbol-id='TBLOB_1_tb_reshape_like'/>
-    <var-decl name='TBLOB_1_tb_reshape_with' type-id='type-id-211' mangled-name='TBLOB_1_tb_reshape_with' visibility='default' elf-symbol-id='TBLOB_1_tb_reshape_with'/>
-    <var-decl name='TBLOB_1_tb_result_dtype' type-id='type-id-307' mangled-name='TBLOB_1_tb_result_dtype' visibility='default' elf-symbol-id='TBLOB_1_tb_result_dtype'/>
-    <var-decl name='TBLOB_1_tb_result_shape' type-id='type-id-177' mangled-name='TBLOB_1_tb_result_shape' visibility='default' elf-symbol-id='TBLOB_1_tb_result_shape'/>
-    <var-decl name='TBLOB_1_tb_retain' type-id='type-id-335' mangled-name='TBLOB_1_tb_retain' visibility='default' elf-symbol-id='TBLOB_1_tb_retain'/>
-    <var-decl name='TBLOB_1_tb_scalar_bool' type-id='type-id-287' mangled-name='TBLOB_1_tb_scalar_bool' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_bool'/>
-    <var-decl name='TBLOB_1_tb_scalar_complex' type-id='type-id-259' mangled-name='TBLOB_1_tb_scalar_complex' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_complex'/>
-    <var-decl name='TBLOB_1_tb_scalar_float' type-id='type-id-261' mangled-name='TBLOB_1_tb_scalar_float' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_float'/>
-    <var-decl name='TBLOB_1_1_tb_scalar_from_text' type-id='type-id-151' mangled-name='TBLOB_1_1_tb_scalar_from_text' visibility='default' elf-symbol-id='TBLOB_1_1_tb_scalar_from_text'/>
-    <var-decl name='TBLOB_1_tb_scalar_int' type-id='type-id-291' mangled-name='TBLOB_1_tb_scalar_int' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_int'/>
-    <var-decl name='TBLOB_1_tb_scalar_uint' type-id='type-id-325' mangled-name='TBLOB_1_tb_scalar_uint' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_uint'/>
-    <var-decl name='TBLOB_1_tb_select' type-id='type-id-235' mangled-name='TBLOB_1_tb_select' visibility='default' elf-symbol-id='TBLOB_1_tb_select'/>
-    <var-decl name='TBLOB_1_tb_set_item' type-id='type-id-263' mangled-name='TBLOB_1_tb_set_item' visibility='default' elf-symbol-id='TBLOB_1_tb_set_item'/>
-    <var-decl name='TBLOB_1_tb_set_num_threads' type-id='type-id-285' mangled-name='TBLOB_1_tb_set_num_threads' visibility='default' elf-symbol-id='TBLOB_1_tb_set_num_threads'/>
-    <var-decl name='TBLOB_1_1_tb_set_reuse_limit' type-id='type-id-289' mangled-name='TBLOB_1_1_tb_set_reuse_limit' visibility='default' elf-symbol-id='TBLOB_1_1_tb_set_reuse_limit'/>
-    <var-decl name='TBLOB_1_tb_slice' type-id='type-id-237' mangled-name='TBLOB_1_tb_slice' visibility='default' elf-symbol-id='TBLOB_1_tb_slice'/>
-    <var-decl name='TBLOB_1_tb_squeeze' type-id='type-id-201' mangled-name='TBLOB_1_tb_squeeze' visibility='default' elf-symbol-id='TBLOB_1_tb_squeeze'/>
-    <var-decl name='TBLOB_1_tb_squeeze_named' type-id='type-id-195' mangled-name='TBLOB_1_tb_squeeze_named' visibility='default' elf-symbol-id='TBLOB_1_tb_squeeze_named'/>
-    <var-decl name='TBLOB_1_tb_stack' type-id='type-id-179' mangled-name='TBLOB_1_tb_stack' visibility='default' elf-symbol-id='TBLOB_1_tb_stack'/>
-    <var-decl name='TBLOB_1_tb_status_name' type-id='type-id-92' mangled-name='TBLOB_1_tb_status_name' visibility='default' elf-symbol-id='TBLOB_1_tb_status_name'/>
-    <var-decl name='TBLOB_1_tb_to_dlpack' type-id='type-id-183' mangled-name='TBLOB_1_tb_to_dlpack' visibility='default' elf-symbol-id='TBLOB_1_tb_to_dlpack'/>
-    <var-decl name='TBLOB_1_tb_to_dlpack_legacy' type-id='type-id-181' mangled-name='TBLOB_1_tb_to_dlpack_legacy' visibility='default' elf-symbol-id='TBLOB_1_tb_to_dlpack_legacy'/>
-    <var-decl name='TBLOB_1_tb_to_dltensor' type-id='type-id-185' mangled-name='TBLOB_1_tb_to_dltensor' visibility='default' elf-symbol-id='TBLOB_1_tb_to_dltensor'/>
-    <var-decl name='TBLOB_1_tb_transpose' type-id='type-id-229' mangled-name='TBLOB_1_tb_transpose' visibility='default' elf-symbol-id='TBLOB_1_tb_transpose'/>
-    <var-decl name='TBLOB_1_tb_unary' type-id='type-id-313' mangled-name='TBLOB_1_tb_unary' visibility='default' elf-symbol-id='TBLOB_1_tb_unary'/>
-    <var-decl name='TBLOB_1_tb_var_apply' type-id='type-id-317' mangled-name='TBLOB_1_tb_var_apply' visibility='default' elf-symbol-id='TBLOB_1_tb_var_apply'/>
-    <var-decl name='TBLOB_1_tb_var_cast' type-id='type-id-283' mangled-name='TBLOB_1_tb_var_cast' visibility='default' elf-symbol-id='TBLOB_1_tb_var_cast'/>
-    <var-decl name='TBLOB_1_tb_var_combine_axes' type-id='type-id-273' mangled-name='TBLOB_1_tb_var_combine_axes' visibility='default' elf-symbol-id='TBLOB_1_tb_var_combine_axes'/>
-    <var-decl name='TBLOB_1_tb_var_constant' type-id='type-id-231' mangled-name='TBLOB_1_tb_var_constant' visibility='default' elf-symbol-id='TBLOB_1_tb_var_constant'/>
-    <var-decl name='TBLOB_1_tb_var_expand_dims_named' type-id='type-id-277' mangled-name='TBLOB_1_tb_var_expand_dims_named' visibility='default' elf-symbol-id='TBLOB_1_tb_var_expand_dims_named'/>
-    <var-decl name='TBLOB_1_tb_var_get_axis' type-id='type-id-249' mangled-name='TBLOB_1_tb_var_get_axis' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_axis'/>
-    <var-decl name='TBLOB_1_tb_var_get_axis_names' type-id='type-id-245' mangled-name='TBLOB_1_tb_var_get_axis_names' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_axis_names'/>
-    <var-decl name='TBLOB_1_tb_var_get_dtype' type-id='type-id-253' mangled-name='TBLOB_1_tb_var_get_dtype' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_dtype'/>
-    <var-decl name='TBLOB_1_tb_var_get_inputs' type-id='type-id-255' mangled-name='TBLOB_1_tb_var_get_inputs' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_inputs'/>
-    <var-decl name='TBLOB_1_tb_var_get_name' type-id='type-id-245' mangled-name='TBLOB_1_tb_var_get_name' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_name'/>
-    <var-decl name='TBLOB_1_tb_var_get_operator' type-id='type-id-247' mangled-name='TBLOB_1_tb_var_get_operator' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_operator'/>
-    <var-decl name='TBLOB_1_tb_var_get_readers' type-id='type-id-255' mangled-name='TBLOB_1_tb_var_get_readers' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_readers'/>
-    <var-decl name='TBLOB_1_tb_var_get_shape' type-id='type-id-251' mangled-name='TBLOB_1_tb_var_get_shape' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_shape'/>
-    <var-decl name='TBLOB_1_tb_var_input' type-id='type-id-145' mangled-name='TBLOB_1_tb_var_input' visibility='default' elf-symbol-id='TBLOB_1_tb_var_input'/>
-    <var-decl name='TBLOB_1_tb_var_permute_named' type-id='type-id-275' mangled-name='TBLOB_1_tb_var_permute_named' visibility='default' elf-symbol-id='TBLOB_1_tb_var_permute_named'/>
-    <var-decl name='TBLOB_1_tb_var_rearrange' type-id='type-id-275' mangled-name='TBLOB_1_tb_var_rearrange' visibility='default' elf-symbol-id='TBLOB_1_tb_var_rearrange'/>
-    <var-decl name='TBLOB_1_1_tb_var_reduce' type-id='type-id-323' mangled-name='TBLOB_1_1_tb_var_reduce' visibility='default' elf-symbol-id='TBLOB_1_1_tb_var_reduce'/>
-    <var-decl name='TBLOB_1_tb_var_release' type-id='type-id-337' mangled-name='TBLOB_1_tb_var_release' visibility='default' elf-symbol-id='TBLOB_1_tb_var_release'/>
-    <var-decl name='TBLOB_1_tb_var_replace' type-id='type-id-281' mangled-name='TBLOB_1_tb_var_replace' visibility='default' elf-symbol-id='TBLOB_1_tb_var_replace'/>
-    <var-decl name='TBLOB_1_tb_var_reshape' type-id='type-id-279' mangled-name='TBLOB_1_tb_var_reshape' visibility='default' elf-symbol-id='TBLOB_1_tb_var_reshape'/>
-    <var-decl name='TBLOB_1_tb_var_retain' type-id='type-id-337' mangled-name='TBLOB_1_tb_var_retain' visibility='default' elf-symbol-id='TBLOB_1_tb_var_retain'/>
-    <var-decl name='TBLOB_1_tb_var_set_name' type-id='type-id-271' mangled-name='TBLOB_1_tb_var_set_name' visibility='default' elf-symbol-id='TBLOB_1_tb_var_set_name'/>
-    <var-decl name='TBLOB_1_tb_var_squeeze_named' type-id='type-id-275' mangled-name='TBLOB_1_tb_var_squeeze_named' visibility='default' elf-symbol-id='TBLOB_1_tb_var_squeeze_named'/>
-    <var-decl name='TBLOB_1_tb_var_with_names' type-id='type-id-275' mangled-name='TBLOB_1_tb_var_with_names' visibility='default' elf-symbol-id='TBLOB_1_tb_var_with_names'/>
-    <var-decl name='TBLOB_1_tb_version' type-id='type-id-90' mangled-name='TBLOB_1_tb_version' visibility='default' elf-symbol-id='TBLOB_1_tb_version'/>
-    <var-decl name='TBLOB_1_tb_with_names' type-id='type-id-195' mangled-name='TBLOB_1_tb_with_names' visibility='default' elf-symbol-id='TBLOB_1_tb_with_names'/>
-    <var-decl name='TBLOB_1_tb_wrap' type-id='type-id-327' mangled-name='TBLOB_1_tb_wrap' visibility='default' elf-symbol-id='TBLOB_1_tb_wrap'/>
-    <var-decl name='TBLOB_1_tb_zeros' type-id='type-id-155' mangled-name='TBLOB_1_tb_zeros' visibility='default' elf-symbol-id='TBLOB_1_tb_zeros'/>
+    <pointer-type-def type-id='type-id-343' size-in-bits='64' id='type-id-344'/>
+    <pointer-type-def type-id='type-id-345' size-in-bits='64' id='type-id-346'/>
+    <pointer-type-def type-id='type-id-347' size-in-bits='64' id='type-id-348'/>
+    <pointer-type-def type-id='type-id-349' size-in-bits='64' id='type-id-350'/>
+    <pointer-type-def type-id='type-id-351' size-in-bits='64' id='type-id-352'/>
+    <pointer-type-def type-id='type-id-353' size-in-bits='64' id='type-id-354'/>
+    <pointer-type-def type-id='type-id-355' size-in-bits='64' id='type-id-356'/>
+    <pointer-type-def type-id='type-id-357' size-in-bits='64' id='type-id-358'/>
+    <pointer-type-def type-id='type-id-359' size-in-bits='64' id='type-id-360'/>
+    <pointer-type-def type-id='type-id-361' size-in-bits='64' id='type-id-28'/>
+    <pointer-type-def type-id='type-id-362' size-in-bits='64' id='type-id-31'/>
+    <pointer-type-def type-id='type-id-363' size-in-bits='64' id='type-id-364'/>
+    <pointer-type-def type-id='type-id-365' size-in-bits='64' id='type-id-366'/>
+    <pointer-type-def type-id='type-id-367' size-in-bits='64' id='type-id-368'/>
+    <pointer-type-def type-id='type-id-369' size-in-bits='64' id='type-id-370'/>
+    <pointer-type-def type-id='type-id-371' size-in-bits='64' id='type-id-47'/>
+    <pointer-type-def type-id='type-id-372' size-in-bits='64' id='type-id-65'/>
+    <pointer-type-def type-id='type-id-373' size-in-bits='64' id='type-id-27'/>
+    <qualified-type-def type-id='type-id-27' const='yes' id='type-id-374'/>
+    <pointer-type-def type-id='type-id-374' size-in-bits='64' id='type-id-375'/>
+    <pointer-type-def type-id='type-id-27' size-in-bits='64' id='type-id-376'/>
+    <class-decl name='tb_expr' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-60'/>
+    <class-decl name='tb_graph' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-62'/>
+    <class-decl name='tb_tensor' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-74'/>
+    <class-decl name='tb_var' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-76'/>
+    <type-decl name='void' id='type-id-373'/>
+    <var-decl name='TBLOB_1_tb_abi_version' type-id='type-id-136' mangled-name='TBLOB_1_tb_abi_version' visibility='default' elf-symbol-id='TBLOB_1_tb_abi_version'/>
+    <var-decl name='TBLOB_1_tb_along' type-id='type-id-212' mangled-name='TBLOB_1_tb_along' visibility='default' elf-symbol-id='TBLOB_1_tb_along'/>
+    <var-decl name='TBLOB_1_tb_apply' type-id='type-id-344' mangled-name='TBLOB_1_tb_apply' visibility='default' elf-symbol-id='TBLOB_1_tb_apply'/>
+    <var-decl name='TBLOB_1_tb_apply_new' type-id='type-id-338' mangled-name='TBLOB_1_tb_apply_new' visibility='default' elf-symbol-id='TBLOB_1_tb_apply_new'/>
+    <var-decl name='TBLOB_1_tb_arange' type-id='type-id-326' mangled-name='TBLOB_1_tb_arange' visibility='default' elf-symbol-id='TBLOB_1_tb_arange'/>
+    <var-decl name='TBLOB_1_tb_arange_float' type-id='type-id-276' mangled-name='TBLOB_1_tb_arange_float' visibility='default' elf-symbol-id='TBLOB_1_tb_arange_float'/>
+    <var-decl name='TBLOB_1_tb_binary' type-id='type-id-348' mangled-name='TBLOB_1_tb_binary' visibility='default' elf-symbol-id='TBLOB_1_tb_binary'/>
+    <var-decl name='TBLOB_1_tb_broadcast_to' type-id='type-id-220' mangled-name='TBLOB_1_tb_broadcast_to' visibility='default' elf-symbol-id='TBLOB_1_tb_broadcast_to'/>
+    <var-decl name='TBLOB_1_tb_clone' type-id='type-id-258' mangled-name='TBLOB_1_tb_clone' visibility='default' elf-symbol-id='TBLOB_1_tb_clone'/>
+    <var-decl name='TBLOB_1_tb_combine_axes' type-id='type-id-194' mangled-name='TBLOB_1_tb_combine_axes' visibility='default' elf-symbol-id='TBLOB_1_tb_combine_axes'/>
+    <var-decl name='TBLOB_1_1_tb_compress' type-id='type-id-230' mangled-name='TBLOB_1_1_tb_compress' visibility='default' elf-symbol-id='TBLOB_1_1_tb_compress'/>
+    <var-decl name='TBLOB_1_tb_concat' type-id='type-id-182' mangled-name='TBLOB_1_tb_concat' visibility='default' elf-symbol-id='TBLOB_1_tb_concat'/>
+    <var-decl name='TBLOB_1_1_tb_concat_into' type-id='type-id-284' mangled-name='TBLOB_1_1_tb_concat_into' visibility='default' elf-symbol-id='TBLOB_1_1_tb_concat_into'/>
+    <var-decl name='TBLOB_1_tb_copy' type-id='type-id-288' mangled-name='TBLOB_1_tb_copy' visibility='default' elf-symbol-id='TBLOB_1_tb_copy'/>
+    <var-decl name='TBLOB_1_tb_count_along' type-id='type-id-208' mangled-name='TBLOB_1_tb_count_along' visibility='default' elf-symbol-id='TBLOB_1_tb_count_along'/>
+    <var-decl name='TBLOB_1_tb_describe' type-id='type-id-190' mangled-name='TBLOB_1_tb_describe' visibility='default' elf-symbol-id='TBLOB_1_tb_describe'/>
+    <var-decl name='TBLOB_1_tb_dtype_from_dlpack' type-id='type-id-142' mangled-name='TBLOB_1_tb_dtype_from_dlpack' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_from_dlpack'/>
+    <var-decl name='TBLOB_1_tb_dtype_from_name' type-id='type-id-150' mangled-name='TBLOB_1_tb_dtype_from_name' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_from_name'/>
+    <var-decl name='TBLOB_1_tb_dtype_itemsize' type-id='type-id-332' mangled-name='TBLOB_1_tb_dtype_itemsize' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_itemsize'/>
+    <var-decl name='TBLOB_1_tb_dtype_name' type-id='type-id-330' mangled-name='TBLOB_1_tb_dtype_name' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_name'/>
+    <var-decl name='TBLOB_1_tb_dtype_to_dlpack' type-id='type-id-328' mangled-name='TBLOB_1_tb_dtype_to_dlpack' visibility='default' elf-symbol-id='TBLOB_1_tb_dtype_to_dlpack'/>
+    <var-decl name='TBLOB_1_tb_empty' type-id='type-id-158' mangled-name='TBLOB_1_tb_empty' visibility='default' elf-symbol-id='TBLOB_1_tb_empty'/>
+    <var-decl name='TBLOB_1_tb_empty_like' type-id='type-id-258' mangled-name='TBLOB_1_tb_empty_like' visibility='default' elf-symbol-id='TBLOB_1_tb_empty_like'/>
+    <var-decl name='TBLOB_1_tb_empty_pitched' type-id='type-id-156' mangled-name='TBLOB_1_tb_empty_pitched' visibility='default' elf-symbol-id='TBLOB_1_tb_empty_pitched'/>
+    <var-decl name='TBLOB_1_tb_expand_dims' type-id='type-id-252' mangled-name='TBLOB_1_tb_expand_dims' visibility='default' elf-symbol-id='TBLOB_1_tb_expand_dims'/>
+    <var-decl name='TBLOB_1_tb_expand_dims_named' type-id='type-id-200' mangled-name='TBLOB_1_tb_expand_dims_named' visibility='default' elf-symbol-id='TBLOB_1_tb_expand_dims_named'/>
+    <var-decl name='TBLOB_1_tb_expr_explain' type-id='type-id-172' mangled-name='TBLOB_1_tb_expr_explain' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_explain'/>
+    <var-decl name='TBLOB_1_tb_expr_output_count' type-id='type-id-168' mangled-name='TBLOB_1_tb_expr_output_count' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_output_count'/>
+    <var-decl name='TBLOB_1_tb_expr_parse' type-id='type-id-146' mangled-name='TBLOB_1_tb_expr_parse' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_parse'/>
+    <var-decl name='TBLOB_1_tb_expr_release' type-id='type-id-364' mangled-name='TBLOB_1_tb_expr_release' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_release'/>
+    <var-decl name='TBLOB_1_tb_expr_result_dtypes' type-id='type-id-164' mangled-name='TBLOB_1_tb_expr_result_dtypes' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_result_dtypes'/>
+    <var-decl name='TBLOB_1_1_tb_expr_result_shape' type-id='type-id-166' mangled-name='TBLOB_1_1_tb_expr_result_shape' visibility='default' elf-symbol-id='TBLOB_1_1_tb_expr_result_shape'/>
+    <var-decl name='TBLOB_1_tb_expr_run' type-id='type-id-170' mangled-name='TBLOB_1_tb_expr_run' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_run'/>
+    <var-decl name='TBLOB_1_tb_expr_run_new' type-id='type-id-162' mangled-name='TBLOB_1_tb_expr_run_new' visibility='default' elf-symbol-id='TBLOB_1_tb_expr_run_new'/>
+    <var-decl name='TBLOB_1_tb_fill' type-id='type-id-292' mangled-name='TBLOB_1_tb_fill' visibility='default' elf-symbol-id='TBLOB_1_tb_fill'/>
+    <var-decl name='TBLOB_1_tb_find_axis' type-id='type-id-196' mangled-name='TBLOB_1_tb_find_axis' visibility='default' elf-symbol-id='TBLOB_1_tb_find_axis'/>
+    <var-decl name='TBLOB_1_tb_flatten' type-id='type-id-258' mangled-name='TBLOB_1_tb_flatten' visibility='default' elf-symbol-id='TBLOB_1_tb_flatten'/>
+    <var-decl name='TBLOB_1_tb_flatten_around' type-id='type-id-258' mangled-name='TBLOB_1_tb_flatten_around' visibility='default' elf-symbol-id='TBLOB_1_tb_flatten_around'/>
+    <var-decl name='TBLOB_1_tb_flatten_to' type-id='type-id-252' mangled-name='TBLOB_1_tb_flatten_to' visibility='default' elf-symbol-id='TBLOB_1_tb_flatten_to'/>
+    <var-decl name='TBLOB_1_tb_flip' type-id='type-id-252' mangled-name='TBLOB_1_tb_flip' visibility='default' elf-symbol-id='TBLOB_1_tb_flip'/>
+    <var-decl name='TBLOB_1_tb_format' type-id='type-id-190' mangled-name='TBLOB_1_tb_format' visibility='default' elf-symbol-id='TBLOB_1_tb_format'/>
+    <var-decl name='TBLOB_1_tb_from_dlpack' type-id='type-id-140' mangled-name='TBLOB_1_tb_from_dlpack' visibility='default' elf-symbol-id='TBLOB_1_tb_from_dlpack'/>
+    <var-decl name='TBLOB_1_tb_from_dlpack_legacy' type-id='type-id-138' mangled-name='TBLOB_1_tb_from_dlpack_legacy' visibility='default' elf-symbol-id='TBLOB_1_tb_from_dlpack_legacy'/>
+    <var-decl name='TBLOB_1_tb_from_dltensor' type-id='type-id-144' mangled-name='TBLOB_1_tb_from_dltensor' visibility='default' elf-symbol-id='TBLOB_1_tb_from_dltensor'/>
+    <var-decl name='TBLOB_1_tb_full' type-id='type-id-160' mangled-name='TBLOB_1_tb_full' visibility='default' elf-symbol-id='TBLOB_1_tb_full'/>
+    <var-decl name='TBLOB_1_tb_get_byte_offset' type-id='type-id-240' mangled-name='TBLOB_1_tb_get_byte_offset' visibility='default' elf-symbol-id='TBLOB_1_tb_get_byte_offset'/>
+    <var-decl name='TBLOB_1_tb_get_byte_strides' type-id='type-id-242' mangled-name='TBLOB_1_tb_get_byte_strides' visibility='default' elf-symbol-id='TBLOB_1_tb_get_byte_strides'/>
+    <var-decl name='TBLOB_1_tb_get_count' type-id='type-id-240' mangled-name='TBLOB_1_tb_get_count' visibility='default' elf-symbol-id='TBLOB_1_tb_get_count'/>
+    <var-decl name='TBLOB_1_tb_get_data' type-id='type-id-262' mangled-name='TBLOB_1_tb_get_data' visibility='default' elf-symbol-id='TBLOB_1_tb_get_data'/>
+    <var-decl name='TBLOB_1_tb_get_device' type-id='type-id-238' mangled-name='TBLOB_1_tb_get_device' visibility='default' elf-symbol-id='TBLOB_1_tb_get_device'/>
+    <var-decl name='TBLOB_1_tb_get_dtype' type-id='type-id-244' mangled-name='TBLOB_1_tb_get_dtype' visibility='default' elf-symbol-id='TBLOB_1_tb_get_dtype'/>
+    <var-decl name='TBLOB_1_tb_get_info' type-id='type-id-246' mangled-name='TBLOB_1_tb_get_info' visibility='default' elf-symbol-id='TBLOB_1_tb_get_info'/>
+    <var-decl name='TBLOB_1_tb_get_item' type-id='type-id-222' mangled-name='TBLOB_1_tb_get_item' visibility='default' elf-symbol-id='TBLOB_1_tb_get_item'/>
+    <var-decl name='TBLOB_1_tb_get_names' type-id='type-id-190' mangled-name='TBLOB_1_tb_get_names' visibility='default' elf-symbol-id='TBLOB_1_tb_get_names'/>
+    <var-decl name='TBLOB_1_tb_get_nbytes' type-id='type-id-240' mangled-name='TBLOB_1_tb_get_nbytes' visibility='default' elf-symbol-id='TBLOB_1_tb_get_nbytes'/>
+    <var-decl name='TBLOB_1_tb_get_ndim' type-id='type-id-236' mangled-name='TBLOB_1_tb_get_ndim' visibility='default' elf-symbol-id='TBLOB_1_tb_get_ndim'/>
+    <var-decl name='TBLOB_1_tb_get_num_threads' type-id='type-id-136' mangled-name='TBLOB_1_tb_get_num_threads' visibility='default' elf-symbol-id='TBLOB_1_tb_get_num_threads'/>
+    <var-decl name='TBLOB_1_tb_get_shape' type-id='type-id-214' mangled-name='TBLOB_1_tb_get_shape' visibility='default' elf-symbol-id='TBLOB_1_tb_get_shape'/>
+    <var-decl name='TBLOB_1_tb_get_strides' type-id='type-id-214' mangled-name='TBLOB_1_tb_get_strides' visibility='default' elf-symbol-id='TBLOB_1_tb_get_strides'/>
+    <var-decl name='TBLOB_1_tb_graph_compile' type-id='type-id-294' mangled-name='TBLOB_1_tb_graph_compile' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_compile'/>
+    <var-decl name='TBLOB_1_tb_graph_format' type-id='type-id-174' mangled-name='TBLOB_1_tb_graph_format' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_format'/>
+    <var-decl name='TBLOB_1_tb_graph_format_dot' type-id='type-id-174' mangled-name='TBLOB_1_tb_graph_format_dot' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_format_dot'/>
+    <var-decl name='TBLOB_1_tb_graph_release' type-id='type-id-366' mangled-name='TBLOB_1_tb_graph_release' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_release'/>
+    <var-decl name='TBLOB_1_tb_graph_run' type-id='type-id-178' mangled-name='TBLOB_1_tb_graph_run' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_run'/>
+    <var-decl name='TBLOB_1_tb_graph_run_new' type-id='type-id-176' mangled-name='TBLOB_1_tb_graph_run_new' visibility='default' elf-symbol-id='TBLOB_1_tb_graph_run_new'/>
+    <var-decl name='TBLOB_1_tb_is_contiguous' type-id='type-id-236' mangled-name='TBLOB_1_tb_is_contiguous' visibility='default' elf-symbol-id='TBLOB_1_tb_is_contiguous'/>
+    <var-decl name='TBLOB_1_tb_is_f_contiguous' type-id='type-id-236' mangled-name='TBLOB_1_tb_is_f_contiguous' visibility='default' elf-symbol-id='TBLOB_1_tb_is_f_contiguous'/>
+    <var-decl name='TBLOB_1_tb_is_read_only' type-id='type-id-236' mangled-name='TBLOB_1_tb_is_read_only' visibility='default' elf-symbol-id='TBLOB_1_tb_is_read_only'/>
+    <var-decl name='TBLOB_1_tb_isa' type-id='type-id-93' mangled-name='TBLOB_1_tb_isa' visibility='default' elf-symbol-id='TBLOB_1_tb_isa'/>
+    <var-decl name='TBLOB_1_tb_last_error' type-id='type-id-93' mangled-name='TBLOB_1_tb_last_error' visibility='default' elf-symbol-id='TBLOB_1_tb_last_error'/>
+    <var-decl name='TBLOB_1_tb_map' type-id='type-id-334' mangled-name='TBLOB_1_tb_map' visibility='default' elf-symbol-id='TBLOB_1_tb_map'/>
+    <var-decl name='TBLOB_1_1_tb_nonzero' type-id='type-id-226' mangled-name='TBLOB_1_1_tb_nonzero' visibility='default' elf-symbol-id='TBLOB_1_1_tb_nonzero'/>
+    <var-decl name='TBLOB_1_tb_op_arity' type-id='type-id-342' mangled-name='TBLOB_1_tb_op_arity' visibility='default' elf-symbol-id='TBLOB_1_tb_op_arity'/>
+    <var-decl name='TBLOB_1_tb_op_count' type-id='type-id-136' mangled-name='TBLOB_1_tb_op_count' visibility='default' elf-symbol-id='TBLOB_1_tb_op_count'/>
+    <var-decl name='TBLOB_1_tb_op_from_name' type-id='type-id-152' mangled-name='TBLOB_1_tb_op_from_name' visibility='default' elf-symbol-id='TBLOB_1_tb_op_from_name'/>
+    <var-decl name='TBLOB_1_tb_op_name' type-id='type-id-336' mangled-name='TBLOB_1_tb_op_name' visibility='default' elf-symbol-id='TBLOB_1_tb_op_name'/>
+    <var-decl name='TBLOB_1_1_tb_pad' type-id='type-id-286' mangled-name='TBLOB_1_1_tb_pad' visibility='default' elf-symbol-id='TBLOB_1_1_tb_pad'/>
+    <var-decl name='TBLOB_1_1_tb_pad_new' type-id='type-id-216' mangled-name='TBLOB_1_1_tb_pad_new' visibility='default' elf-symbol-id='TBLOB_1_1_tb_pad_new'/>
+    <var-decl name='TBLOB_1_tb_permute' type-id='type-id-210' mangled-name='TBLOB_1_tb_permute' visibility='default' elf-symbol-id='TBLOB_1_tb_permute'/>
+    <var-decl name='TBLOB_1_tb_permute_like' type-id='type-id-228' mangled-name='TBLOB_1_tb_permute_like' visibility='default' elf-symbol-id='TBLOB_1_tb_permute_like'/>
+    <var-decl name='TBLOB_1_tb_permute_named' type-id='type-id-198' mangled-name='TBLOB_1_tb_permute_named' visibility='default' elf-symbol-id='TBLOB_1_tb_permute_named'/>
+    <var-decl name='TBLOB_1_1_tb_put' type-id='type-id-290' mangled-name='TBLOB_1_1_tb_put' visibility='default' elf-symbol-id='TBLOB_1_1_tb_put'/>
+    <var-decl name='TBLOB_1_tb_rearrange' type-id='type-id-192' mangled-name='TBLOB_1_tb_rearrange' visibility='default' elf-symbol-id='TBLOB_1_tb_rearrange'/>
+    <var-decl name='TBLOB_1_1_tb_reduce' type-id='type-id-354' mangled-name='TBLOB_1_1_tb_reduce' visibility='default' elf-symbol-id='TBLOB_1_1_tb_reduce'/>
+    <var-decl name='TBLOB_1_1_tb_reduce_new' type-id='type-id-352' mangled-name='TBLOB_1_1_tb_reduce_new' visibility='default' elf-symbol-id='TBLOB_1_1_tb_reduce_new'/>
+    <var-decl name='TBLOB_1_tb_reinterpret' type-id='type-id-252' mangled-name='TBLOB_1_tb_reinterpret' visibility='default' elf-symbol-id='TBLOB_1_tb_reinterpret'/>
+    <var-decl name='TBLOB_1_tb_release' type-id='type-id-368' mangled-name='TBLOB_1_tb_release' visibility='default' elf-symbol-id='TBLOB_1_tb_release'/>
+    <var-decl name='TBLOB_1_1_tb_repeat' type-id='type-id-230' mangled-name='TBLOB_1_1_tb_repeat' visibility='default' elf-symbol-id='TBLOB_1_1_tb_repeat'/>
+    <var-decl name='TBLOB_1_tb_require' type-id='type-id-260' mangled-name='TBLOB_1_tb_require' visibility='default' elf-symbol-id='TBLOB_1_tb_require'/>
+    <var-decl name='TBLOB_1_tb_reshape' type-id='type-id-220' mangled-name='TBLOB_1_tb_reshape' visibility='default' elf-symbol-id='TBLOB_1_tb_reshape'/>
+    <var-decl name='TBLOB_1_tb_reshape_like' type-id='type-id-234' mangled-name='TBLOB_1_tb_reshape_like' visibility='default' elf-symbol-id='TBLOB_1_tb_reshape_like'/>
+    <var-decl name='TBLOB_1_tb_reshape_with' type-id='type-id-224' mangled-name='TBLOB_1_tb_reshape_with' visibility='default' elf-symbol-id='TBLOB_1_tb_reshape_with'/>
+    <var-decl name='TBLOB_1_tb_result_dtype' type-id='type-id-340' mangled-name='TBLOB_1_tb_result_dtype' visibility='default' elf-symbol-id='TBLOB_1_tb_result_dtype'/>
+    <var-decl name='TBLOB_1_tb_result_shape' type-id='type-id-180' mangled-name='TBLOB_1_tb_result_shape' visibility='default' elf-symbol-id='TBLOB_1_tb_result_shape'/>
+    <var-decl name='TBLOB_1_tb_retain' type-id='type-id-368' mangled-name='TBLOB_1_tb_retain' visibility='default' elf-symbol-id='TBLOB_1_tb_retain'/>
+    <var-decl name='TBLOB_1_1_tb_roll' type-id='type-id-204' mangled-name='TBLOB_1_1_tb_roll' visibility='default' elf-symbol-id='TBLOB_1_1_tb_roll'/>
+    <var-decl name='TBLOB_1_tb_scalar_bool' type-id='type-id-320' mangled-name='TBLOB_1_tb_scalar_bool' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_bool'/>
+    <var-decl name='TBLOB_1_tb_scalar_complex' type-id='type-id-278' mangled-name='TBLOB_1_tb_scalar_complex' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_complex'/>
+    <var-decl name='TBLOB_1_tb_scalar_float' type-id='type-id-280' mangled-name='TBLOB_1_tb_scalar_float' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_float'/>
+    <var-decl name='TBLOB_1_1_tb_scalar_from_text' type-id='type-id-154' mangled-name='TBLOB_1_1_tb_scalar_from_text' visibility='default' elf-symbol-id='TBLOB_1_1_tb_scalar_from_text'/>
+    <var-decl name='TBLOB_1_tb_scalar_int' type-id='type-id-324' mangled-name='TBLOB_1_tb_scalar_int' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_int'/>
+    <var-decl name='TBLOB_1_tb_scalar_uint' type-id='type-id-358' mangled-name='TBLOB_1_tb_scalar_uint' visibility='default' elf-symbol-id='TBLOB_1_tb_scalar_uint'/>
+    <var-decl name='TBLOB_1_tb_select' type-id='type-id-254' mangled-name='TBLOB_1_tb_select' visibility='default' elf-symbol-id='TBLOB_1_tb_select'/>
+    <var-decl name='TBLOB_1_tb_set_item' type-id='type-id-282' mangled-name='TBLOB_1_tb_set_item' visibility='default' elf-symbol-id='TBLOB_1_tb_set_item'/>
+    <var-decl name='TBLOB_1_tb_set_num_threads' type-id='type-id-318' mangled-name='TBLOB_1_tb_set_num_threads' visibility='default' elf-symbol-id='TBLOB_1_tb_set_num_threads'/>
+    <var-decl name='TBLOB_1_1_tb_set_reuse_limit' type-id='type-id-322' mangled-name='TBLOB_1_1_tb_set_reuse_limit' visibility='default' elf-symbol-id='TBLOB_1_1_tb_set_reuse_limit'/>
+    <var-decl name='TBLOB_1_tb_slice' type-id='type-id-256' mangled-name='TBLOB_1_tb_slice' visibility='default' elf-symbol-id='TBLOB_1_tb_slice'/>
+    <var-decl name='TBLOB_1_1_tb_slice_axes' type-id='type-id-202' mangled-name='TBLOB_1_1_tb_slice_axes' visibility='default' elf-symbol-id='TBLOB_1_1_tb_slice_axes'/>
+    <var-decl name='TBLOB_1_1_tb_sliding_windows' type-id='type-id-206' mangled-name='TBLOB_1_1_tb_sliding_windows' visibility='default' elf-symbol-id='TBLOB_1_1_tb_sliding_windows'/>
+    <var-decl name='TBLOB_1_tb_squeeze' type-id='type-id-210' mangled-name='TBLOB_1_tb_squeeze' visibility='default' elf-symbol-id='TBLOB_1_tb_squeeze'/>
+    <var-decl name='TBLOB_1_tb_squeeze_named' type-id='type-id-198' mangled-name='TBLOB_1_tb_squeeze_named' visibility='default' elf-symbol-id='TBLOB_1_tb_squeeze_named'/>
+    <var-decl name='TBLOB_1_tb_stack' type-id='type-id-182' mangled-name='TBLOB_1_tb_stack' visibility='default' elf-symbol-id='TBLOB_1_tb_stack'/>
+    <var-decl name='TBLOB_1_1_tb_stack_into' type-id='type-id-284' mangled-name='TBLOB_1_1_tb_stack_into' visibility='default' elf-symbol-id='TBLOB_1_1_tb_stack_into'/>
+    <var-decl name='TBLOB_1_tb_status_name' type-id='type-id-95' mangled-name='TBLOB_1_tb_status_name' visibility='default' elf-symbol-id='TBLOB_1_tb_status_name'/>
+    <var-decl name='TBLOB_1_1_tb_take' type-id='type-id-290' mangled-name='TBLOB_1_1_tb_take' visibility='default' elf-symbol-id='TBLOB_1_1_tb_take'/>
+    <var-decl name='TBLOB_1_1_tb_take_new' type-id='type-id-232' mangled-name='TBLOB_1_1_tb_take_new' visibility='default' elf-symbol-id='TBLOB_1_1_tb_take_new'/>
+    <var-decl name='TBLOB_1_1_tb_tile' type-id='type-id-218' mangled-name='TBLOB_1_1_tb_tile' visibility='default' elf-symbol-id='TBLOB_1_1_tb_tile'/>
+    <var-decl name='TBLOB_1_tb_to_dlpack' type-id='type-id-186' mangled-name='TBLOB_1_tb_to_dlpack' visibility='default' elf-symbol-id='TBLOB_1_tb_to_dlpack'/>
+    <var-decl name='TBLOB_1_tb_to_dlpack_legacy' type-id='type-id-184' mangled-name='TBLOB_1_tb_to_dlpack_legacy' visibility='default' elf-symbol-id='TBLOB_1_tb_to_dlpack_legacy'/>
+    <var-decl name='TBLOB_1_tb_to_dltensor' type-id='type-id-188' mangled-name='TBLOB_1_tb_to_dltensor' visibility='default' elf-symbol-id='TBLOB_1_tb_to_dltensor'/>
+    <var-decl name='TBLOB_1_tb_transpose' type-id='type-id-248' mangled-name='TBLOB_1_tb_transpose' visibility='default' elf-symbol-id='TBLOB_1_tb_transpose'/>
+    <var-decl name='TBLOB_1_tb_unary' type-id='type-id-346' mangled-name='TBLOB_1_tb_unary' visibility='default' elf-symbol-id='TBLOB_1_tb_unary'/>
+    <var-decl name='TBLOB_1_tb_var_apply' type-id='type-id-350' mangled-name='TBLOB_1_tb_var_apply' visibility='default' elf-symbol-id='TBLOB_1_tb_var_apply'/>
+    <var-decl name='TBLOB_1_1_tb_var_broadcast_to' type-id='type-id-308' mangled-name='TBLOB_1_1_tb_var_broadcast_to' visibility='default' elf-symbol-id='TBLOB_1_1_tb_var_broadcast_to'/>
+    <var-decl name='TBLOB_1_tb_var_cast' type-id='type-id-316' mangled-name='TBLOB_1_tb_var_cast' visibility='default' elf-symbol-id='TBLOB_1_tb_var_cast'/>
+    <var-decl name='TBLOB_1_tb_var_combine_axes' type-id='type-id-298' mangled-name='TBLOB_1_tb_var_combine_axes' visibility='default' elf-symbol-id='TBLOB_1_tb_var_combine_axes'/>
+    <var-decl name='TBLOB_1_tb_var_constant' type-id='type-id-250' mangled-name='TBLOB_1_tb_var_constant' visibility='default' elf-symbol-id='TBLOB_1_tb_var_constant'/>
+    <var-decl name='TBLOB_1_tb_var_expand_dims_named' type-id='type-id-302' mangled-name='TBLOB_1_tb_var_expand_dims_named' visibility='default' elf-symbol-id='TBLOB_1_tb_var_expand_dims_named'/>
+    <var-decl name='TBLOB_1_1_tb_var_flip' type-id='type-id-316' mangled-name='TBLOB_1_1_tb_var_flip' visibility='default' elf-symbol-id='TBLOB_1_1_tb_var_flip'/>
+    <var-decl name='TBLOB_1_tb_var_get_axis' type-id='type-id-268' mangled-name='TBLOB_1_tb_var_get_axis' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_axis'/>
+    <var-decl name='TBLOB_1_tb_var_get_axis_names' type-id='type-id-264' mangled-name='TBLOB_1_tb_var_get_axis_names' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_axis_names'/>
+    <var-decl name='TBLOB_1_tb_var_get_dtype' type-id='type-id-272' mangled-name='TBLOB_1_tb_var_get_dtype' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_dtype'/>
+    <var-decl name='TBLOB_1_tb_var_get_inputs' type-id='type-id-274' mangled-name='TBLOB_1_tb_var_get_inputs' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_inputs'/>
+    <var-decl name='TBLOB_1_tb_var_get_name' type-id='type-id-264' mangled-name='TBLOB_1_tb_var_get_name' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_name'/>
+    <var-decl name='TBLOB_1_tb_var_get_operator' type-id='type-id-266' mangled-name='TBLOB_1_tb_var_get_operator' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_operator'/>
+    <var-decl name='TBLOB_1_tb_var_get_readers' type-id='type-id-274' mangled-name='TBLOB_1_tb_var_get_readers' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_readers'/>
+    <var-decl name='TBLOB_1_tb_var_get_shape' type-id='type-id-270' mangled-name='TBLOB_1_tb_var_get_shape' visibility='default' elf-symbol-id='TBLOB_1_tb_var_get_shape'/>
+    <var-decl name='TBLOB_1_tb_var_input' type-id='type-id-148' mangled-name='TBLOB_1_tb_var_input' visibility='default' elf-symbol-id='TBLOB_1_tb_var_input'/>
+    <var-decl name='TBLOB_1_1_tb_var_permute' type-id='type-id-304' mangled-name='TBLOB_1_1_tb_var_permute' visibility='default' elf-symbol-id='TBLOB_1_1_tb_var_permute'/>
+    <var-decl name='TBLOB_1_tb_var_permute_named' type-id='type-id-300' mangled-name='TBLOB_1_tb_var_permute_named' visibility='default' elf-symbol-id='TBLOB_1_tb_var_permute_named'/>
+    <var-decl name='TBLOB_1_tb_var_rearrange' type-id='type-id-300' mangled-name='TBLOB_1_tb_var_rearrange' visibility='default' elf-symbol-id='TBLOB_1_tb_var_rearrange'/>
+    <var-decl name='TBLOB_1_1_tb_var_reduce' type-id='type-id-356' mangled-name='TBLOB_1_1_tb_var_reduce' visibility='default' elf-symbol-id='TBLOB_1_1_tb_var_reduce'/>
+    <var-decl name='TBLOB_1_tb_var_release' type-id='type-id-370' mangled-name='TBLOB_1_tb_var_release' visibility='default' elf-symbol-id='TBLOB_1_tb_var_release'/>
+    <var-decl name='TBLOB_1_tb_var_replace' type-id='type-id-310' mangled-name='TBLOB_1_tb_var_replace' visibility='default' elf-symbol-id='TBLOB_1_tb_var_replace'/>
+    <var-decl name='TBLOB_1_tb_var_reshape' type-id='type-id-306' mangled-name='TBLOB_1_tb_var_reshape' visibility='default' elf-symbol-id='TBLOB_1_tb_var_reshape'/>
+    <var-decl name='TBLOB_1_tb_var_retain' type-id='type-id-370' mangled-name='TBLOB_1_tb_var_retain' visibility='default' elf-symbol-id='TBLOB_1_tb_var_retain'/>
+    <var-decl name='TBLOB_1_1_tb_var_select' type-id='type-id-312' mangled-name='TBLOB_1_1_tb_var_select' visibility='default' elf-symbol-id='TBLOB_1_1_tb_var_select'/>
+    <var-decl name='TBLOB_1_tb_var_set_name' type-id='type-id-296' mangled-name='TBLOB_1_tb_var_set_name' visibility='default' elf-symbol-id='TBLOB_1_tb_var_set_name'/>
+    <var-decl name='TBLOB_1_1_tb_var_slice' type-id='type-id-314' mangled-name='TBLOB_1_1_tb_var_slice' visibility='default' elf-symbol-id='TBLOB_1_1_tb_var_slice'/>
+    <var-decl name='TBLOB_1_tb_var_squeeze_named' type-id='type-id-300' mangled-name='TBLOB_1_tb_var_squeeze_named' visibility='default' elf-symbol-id='TBLOB_1_tb_var_squeeze_named'/>
+    <var-decl name='TBLOB_1_tb_var_with_names' type-id='type-id-300' mangled-name='TBLOB_1_tb_var_with_names' visibility='default' elf-symbol-id='TBLOB_1_tb_var_with_names'/>
+    <var-decl name='TBLOB_1_tb_version' type-id='type-id-93' mangled-name='TBLOB_1_tb_version' visibility='default' elf-symbol-id='TBLOB_1_tb_version'/>
+    <var-decl name='TBLOB_1_tb_with_names' type-id='type-id-198' mangled-name='TBLOB_1_tb_with_names' visibility='default' elf-symbol-id='TBLOB_1_tb_with_names'/>
+    <var-decl name='TBLOB_1_tb_wrap' type-id='type-id-360' mangled-name='TBLOB_1_tb_wrap' visibility='default' elf-symbol-id='TBLOB_1_tb_wrap'/>
+    <var-decl name='TBLOB_1_tb_zeros' type-id='type-id-158' mangled-name='TBLOB_1_tb_zeros' visibility='default' elf-symbol-id='TBLOB_1_tb_zeros'/>
     <var-decl name='values_of_tb_constants' type-id='type-id-6' mangled-name='values_of_tb_constants' visibility='default' elf-symbol-id='values_of_tb_constants'/>
-    <var-decl name='values_of_tb_status_values' type-id='type-id-13' mangled-name='values_of_tb_status_values' visibility='default' elf-symbol-id='values_of_tb_status_values'/>
+    <var-decl name='values_of_tb_status_values' type-id='type-id-15' mangled-name='values_of_tb_status_values' visibility='default' elf-symbol-id='values_of_tb_status_values'/>
     <var-decl name='values_of_tb_dtype_values' type-id='type-id-8' mangled-name='values_of_tb_dtype_values' visibility='default' elf-symbol-id='values_of_tb_dtype_values'/>
-    <var-decl name='values_of_tb_order_values' type-id='type-id-11' mangled-name='values_of_tb_order_values' visibility='default' elf-symbol-id='values_of_tb_order_values'/>
-    <var-decl name='values_of_tb_need_values' type-id='type-id-9' mangled-name='values_of_tb_need_values' visibility='default' elf-symbol-id='values_of_tb_need_values'/>
+    <var-decl name='values_of_tb_order_values' type-id='type-id-12' mangled-name='values_of_tb_order_values' visibility='default' elf-symbol-id='values_of_tb_order_values'/>
+    <var-decl name='values_of_tb_need_values' type-id='type-id-10' mangled-name='values_of_tb_need_values' visibility='default' elf-symbol-id='values_of_tb_need_values'/>
     <var-decl name='values_of_tb_copy_mode_values' type-id='type-id-7' mangled-name='values_of_tb_copy_mode_values' visibility='default' elf-symbol-id='values_of_tb_copy_mode_values'/>
-    <var-decl name='values_of_tb_op_values' type-id='type-id-10' mangled-name='values_of_tb_op_values' visibility='default' elf-symbol-id='values_of_tb_op_values'/>
-    <var-decl name='values_of_tb_reduction_values' type-id='type-id-12' mangled-name='values_of_tb_reduction_values' visibility='default' elf-symbol-id='values_of_tb_reduction_values'/>
-    <function-type size-in-bits='64' id='type-id-89'>
-      <return type-id='type-id-42'/>
+    <var-decl name='values_of_tb_op_values' type-id='type-id-11' mangled-name='values_of_tb_op_values' visibility='default' elf-symbol-id='values_of_tb_op_values'/>
+    <var-decl name='values_of_tb_reduction_values' type-id='type-id-14' mangled-name='values_of_tb_reduction_values' visibility='default' elf-symbol-id='values_of_tb_reduction_values'/>
+    <var-decl name='values_of_tb_index_flag_values' type-id='type-id-9' mangled-name='values_of_tb_index_flag_values' visibility='default' elf-symbol-id='values_of_tb_index_flag_values'/>
+    <var-decl name='values_of_tb_pad_mode_values' type-id='type-id-13' mangled-name='values_of_tb_pad_mode_values' visibility='default' elf-symbol-id='values_of_tb_pad_mode_values'/>
+    <function-type size-in-bits='64' id='type-id-92'>
+      <return type-id='type-id-44'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-91'>
-      <parameter type-id='type-id-70'/>
-      <return type-id='type-id-42'/>
+    <function-type size-in-bits='64' id='type-id-94'>
+      <parameter type-id='type-id-73'/>
+      <return type-id='type-id-44'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-132'>
-      <return type-id='type-id-22'/>
+    <function-type size-in-bits='64' id='type-id-135'>
+      <return type-id='type-id-24'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-134'>
-      <parameter type-id='type-id-78'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-136'>
-      <parameter type-id='type-id-80'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-138'>
-      <parameter type-id='type-id-85'/>
-      <parameter type-id='type-id-117'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-140'>
-      <parameter type-id='type-id-87'/>
-      <parameter type-id='type-id-30'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-142'>
-      <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-94'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-119'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-144'>
-      <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-36'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-131'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-146'>
-      <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-117'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-148'>
-      <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-123'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-150'>
-      <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-152'>
-      <parameter type-id='type-id-36'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-37'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-154'>
-      <parameter type-id='type-id-36'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-67'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-156'>
-      <parameter type-id='type-id-36'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-67'/>
-      <parameter type-id='type-id-25'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-158'>
-      <parameter type-id='type-id-101'/>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-105'/>
-      <parameter type-id='type-id-127'/>
-      <parameter type-id='type-id-22'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-162'>
-      <parameter type-id='type-id-101'/>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-34'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-116'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-160'>
-      <parameter type-id='type-id-101'/>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-117'/>
-      <parameter type-id='type-id-22'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-164'>
-      <parameter type-id='type-id-101'/>
-      <parameter type-id='type-id-116'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-166'>
-      <parameter type-id='type-id-101'/>
-      <parameter type-id='type-id-126'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-105'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-168'>
-      <parameter type-id='type-id-101'/>
-      <parameter type-id='type-id-126'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-105'/>
-      <parameter type-id='type-id-83'/>
-      <parameter type-id='type-id-37'/>
-      <parameter type-id='type-id-34'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-170'>
-      <parameter type-id='type-id-103'/>
-      <parameter type-id='type-id-83'/>
-      <parameter type-id='type-id-37'/>
-      <parameter type-id='type-id-34'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-172'>
-      <parameter type-id='type-id-103'/>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-105'/>
-      <parameter type-id='type-id-127'/>
-      <parameter type-id='type-id-22'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-174'>
-      <parameter type-id='type-id-103'/>
-      <parameter type-id='type-id-126'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-105'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-178'>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-105'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-176'>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-34'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-116'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-180'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-79'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-182'>
-      <parameter type-id='type-id-109'/>
+    <function-type size-in-bits='64' id='type-id-137'>
       <parameter type-id='type-id-81'/>
-      <return type-id='type-id-70'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-184'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-82'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-186'>
-      <parameter type-id='type-id-109'/>
+    <function-type size-in-bits='64' id='type-id-139'>
       <parameter type-id='type-id-83'/>
-      <parameter type-id='type-id-37'/>
-      <parameter type-id='type-id-34'/>
-      <return type-id='type-id-70'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-190'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-57'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
+    <function-type size-in-bits='64' id='type-id-141'>
+      <parameter type-id='type-id-88'/>
+      <parameter type-id='type-id-120'/>
+      <return type-id='type-id-73'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-188'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-196'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-192'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-116'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-194'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-202'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-41'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-37'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-198'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-41'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-34'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-200'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-41'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-204'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-98'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-210'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-36'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-67'/>
-      <parameter type-id='type-id-57'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-208'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-36'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-25'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-206'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-36'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-214'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-57'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-212'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-236'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-37'/>
-      <parameter type-id='type-id-37'/>
-      <parameter type-id='type-id-37'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-240'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-67'/>
-      <parameter type-id='type-id-37'/>
+    <function-type size-in-bits='64' id='type-id-143'>
+      <parameter type-id='type-id-90'/>
       <parameter type-id='type-id-32'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-234'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-37'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-238'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-67'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-232'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-216'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-116'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-218'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-116'/>
-      <parameter type-id='type-id-116'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-220'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-34'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-222'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-34'/>
-      <parameter type-id='type-id-22'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-224'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-117'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-226'>
-      <parameter type-id='type-id-109'/>
+    <function-type size-in-bits='64' id='type-id-145'>
+      <parameter type-id='type-id-44'/>
+      <parameter type-id='type-id-97'/>
+      <parameter type-id='type-id-24'/>
       <parameter type-id='type-id-122'/>
-      <return type-id='type-id-70'/>
+      <return type-id='type-id-73'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-228'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-230'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-131'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-242'>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-343'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-244'>
-      <parameter type-id='type-id-113'/>
-      <parameter type-id='type-id-83'/>
-      <parameter type-id='type-id-37'/>
-      <parameter type-id='type-id-34'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-246'>
-      <parameter type-id='type-id-113'/>
-      <parameter type-id='type-id-95'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-248'>
-      <parameter type-id='type-id-113'/>
-      <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-34'/>
-      <parameter type-id='type-id-34'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-250'>
-      <parameter type-id='type-id-113'/>
-      <parameter type-id='type-id-34'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-116'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-252'>
-      <parameter type-id='type-id-113'/>
-      <parameter type-id='type-id-117'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-254'>
-      <parameter type-id='type-id-113'/>
-      <parameter type-id='type-id-131'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-116'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-256'>
-      <parameter type-id='type-id-2'/>
-      <parameter type-id='type-id-2'/>
-      <parameter type-id='type-id-2'/>
+    <function-type size-in-bits='64' id='type-id-147'>
+      <parameter type-id='type-id-44'/>
       <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-44'/>
+      <parameter type-id='type-id-40'/>
+      <parameter type-id='type-id-134'/>
+      <return type-id='type-id-73'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-258'>
-      <parameter type-id='type-id-2'/>
-      <parameter type-id='type-id-2'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
+    <function-type size-in-bits='64' id='type-id-149'>
+      <parameter type-id='type-id-44'/>
+      <parameter type-id='type-id-120'/>
+      <return type-id='type-id-73'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-260'>
-      <parameter type-id='type-id-2'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
+    <function-type size-in-bits='64' id='type-id-151'>
+      <parameter type-id='type-id-44'/>
+      <parameter type-id='type-id-126'/>
+      <return type-id='type-id-73'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-284'>
-      <parameter type-id='type-id-22'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-288'>
-      <parameter type-id='type-id-37'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-294'>
-      <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-76'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-296'>
-      <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-83'/>
-      <parameter type-id='type-id-37'/>
-      <parameter type-id='type-id-34'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-302'>
-      <parameter type-id='type-id-65'/>
-      <parameter type-id='type-id-95'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-304'>
-      <parameter type-id='type-id-65'/>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-105'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-306'>
-      <parameter type-id='type-id-65'/>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-117'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-318'>
-      <parameter type-id='type-id-69'/>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-107'/>
-      <parameter type-id='type-id-105'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-292'>
-      <parameter type-id='type-id-37'/>
-      <parameter type-id='type-id-37'/>
-      <parameter type-id='type-id-37'/>
-      <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-308'>
-      <parameter type-id='type-id-65'/>
-      <parameter type-id='type-id-116'/>
-      <parameter type-id='type-id-116'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-298'>
-      <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-34'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-286'>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-290'>
-      <parameter type-id='type-id-37'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-310'>
-      <parameter type-id='type-id-65'/>
-      <parameter type-id='type-id-124'/>
-      <parameter type-id='type-id-111'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-105'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-312'>
-      <parameter type-id='type-id-65'/>
-      <parameter type-id='type-id-124'/>
-      <parameter type-id='type-id-109'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-320'>
-      <parameter type-id='type-id-69'/>
-      <parameter type-id='type-id-124'/>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-107'/>
-      <parameter type-id='type-id-105'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-314'>
-      <parameter type-id='type-id-65'/>
-      <parameter type-id='type-id-124'/>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-109'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-316'>
-      <parameter type-id='type-id-65'/>
+    <function-type size-in-bits='64' id='type-id-153'>
+      <parameter type-id='type-id-44'/>
       <parameter type-id='type-id-130'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-131'/>
-      <return type-id='type-id-70'/>
+      <return type-id='type-id-73'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-322'>
+    <function-type size-in-bits='64' id='type-id-155'>
+      <parameter type-id='type-id-38'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-40'/>
+      <parameter type-id='type-id-39'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-157'>
+      <parameter type-id='type-id-38'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-40'/>
       <parameter type-id='type-id-69'/>
-      <parameter type-id='type-id-128'/>
-      <parameter type-id='type-id-107'/>
-      <parameter type-id='type-id-131'/>
-      <return type-id='type-id-70'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-262'>
-      <parameter type-id='type-id-124'/>
+    <function-type size-in-bits='64' id='type-id-159'>
+      <parameter type-id='type-id-38'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-40'/>
+      <parameter type-id='type-id-69'/>
+      <parameter type-id='type-id-27'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-161'>
+      <parameter type-id='type-id-104'/>
+      <parameter type-id='type-id-114'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-108'/>
+      <parameter type-id='type-id-130'/>
+      <parameter type-id='type-id-24'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-165'>
+      <parameter type-id='type-id-104'/>
+      <parameter type-id='type-id-114'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-24'/>
       <parameter type-id='type-id-36'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-25'/>
-      <return type-id='type-id-70'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-119'/>
+      <return type-id='type-id-73'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-264'>
-      <parameter type-id='type-id-124'/>
-      <parameter type-id='type-id-109'/>
-      <parameter type-id='type-id-105'/>
-      <return type-id='type-id-70'/>
+    <function-type size-in-bits='64' id='type-id-163'>
+      <parameter type-id='type-id-104'/>
+      <parameter type-id='type-id-114'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-120'/>
+      <parameter type-id='type-id-24'/>
+      <return type-id='type-id-73'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-266'>
-      <parameter type-id='type-id-124'/>
-      <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-25'/>
-      <parameter type-id='type-id-105'/>
-      <return type-id='type-id-70'/>
+    <function-type size-in-bits='64' id='type-id-167'>
+      <parameter type-id='type-id-104'/>
+      <parameter type-id='type-id-119'/>
+      <return type-id='type-id-73'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-268'>
-      <parameter type-id='type-id-130'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-130'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-121'/>
-      <return type-id='type-id-70'/>
+    <function-type size-in-bits='64' id='type-id-169'>
+      <parameter type-id='type-id-104'/>
+      <parameter type-id='type-id-129'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-114'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-108'/>
+      <return type-id='type-id-73'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-270'>
-      <parameter type-id='type-id-128'/>
-      <parameter type-id='type-id-42'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-272'>
-      <parameter type-id='type-id-128'/>
-      <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-131'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-276'>
-      <parameter type-id='type-id-128'/>
-      <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-131'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-274'>
-      <parameter type-id='type-id-128'/>
-      <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-131'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-278'>
-      <parameter type-id='type-id-128'/>
+    <function-type size-in-bits='64' id='type-id-171'>
+      <parameter type-id='type-id-104'/>
+      <parameter type-id='type-id-129'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-114'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-108'/>
+      <parameter type-id='type-id-86'/>
+      <parameter type-id='type-id-39'/>
       <parameter type-id='type-id-36'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-42'/>
-      <parameter type-id='type-id-131'/>
-      <return type-id='type-id-70'/>
+      <return type-id='type-id-73'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-282'>
-      <parameter type-id='type-id-128'/>
-      <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-131'/>
-      <return type-id='type-id-70'/>
+    <function-type size-in-bits='64' id='type-id-173'>
+      <parameter type-id='type-id-106'/>
+      <parameter type-id='type-id-86'/>
+      <parameter type-id='type-id-39'/>
+      <parameter type-id='type-id-36'/>
+      <return type-id='type-id-73'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-280'>
-      <parameter type-id='type-id-128'/>
-      <parameter type-id='type-id-128'/>
-      <parameter type-id='type-id-22'/>
-      <return type-id='type-id-70'/>
+    <function-type size-in-bits='64' id='type-id-175'>
+      <parameter type-id='type-id-106'/>
+      <parameter type-id='type-id-114'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-108'/>
+      <parameter type-id='type-id-130'/>
+      <parameter type-id='type-id-24'/>
+      <return type-id='type-id-73'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-324'>
-      <parameter type-id='type-id-30'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
+    <function-type size-in-bits='64' id='type-id-177'>
+      <parameter type-id='type-id-106'/>
+      <parameter type-id='type-id-129'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-114'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-108'/>
+      <return type-id='type-id-73'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-300'>
-      <parameter type-id='type-id-64'/>
-      <parameter type-id='type-id-25'/>
-      <parameter type-id='type-id-124'/>
-      <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-111'/>
+    <function-type size-in-bits='64' id='type-id-181'>
+      <parameter type-id='type-id-114'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-108'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-179'>
+      <parameter type-id='type-id-114'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-36'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-119'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-183'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-82'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-185'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-84'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-187'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-85'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-189'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-86'/>
+      <parameter type-id='type-id-39'/>
+      <parameter type-id='type-id-36'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-193'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-44'/>
+      <parameter type-id='type-id-44'/>
+      <parameter type-id='type-id-59'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-191'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-44'/>
+      <parameter type-id='type-id-44'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-199'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-44'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-195'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-44'/>
+      <parameter type-id='type-id-119'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-197'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-44'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-201'>
+      <parameter type-id='type-id-112'/>
       <parameter type-id='type-id-43'/>
-      <parameter type-id='type-id-22'/>
-      <parameter type-id='type-id-105'/>
-      <return type-id='type-id-70'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-326'>
-      <parameter type-id='type-id-25'/>
-      <parameter type-id='type-id-36'/>
-      <parameter type-id='type-id-22'/>
       <parameter type-id='type-id-38'/>
-      <parameter type-id='type-id-115'/>
-      <parameter type-id='type-id-127'/>
-      <return type-id='type-id-70'/>
+      <parameter type-id='type-id-38'/>
+      <parameter type-id='type-id-38'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-328'>
-      <parameter type-id='type-id-77'/>
-      <return type-id='type-id-340'/>
+    <function-type size-in-bits='64' id='type-id-203'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-43'/>
+      <parameter type-id='type-id-38'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-108'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-205'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-43'/>
+      <parameter type-id='type-id-38'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-211'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-43'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-39'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-207'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-43'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-36'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-209'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-43'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-213'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-101'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-215'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-38'/>
+      <parameter type-id='type-id-38'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-70'/>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-108'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-217'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-38'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-108'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-223'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-38'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-69'/>
+      <parameter type-id='type-id-59'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-221'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-38'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-40'/>
+      <parameter type-id='type-id-27'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-219'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-38'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-225'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-108'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-229'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-108'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-233'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-59'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-231'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-34'/>
+      <parameter type-id='type-id-108'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-227'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-255'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-39'/>
+      <parameter type-id='type-id-39'/>
+      <parameter type-id='type-id-39'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-259'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-40'/>
+      <parameter type-id='type-id-69'/>
+      <parameter type-id='type-id-39'/>
+      <parameter type-id='type-id-34'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-253'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-39'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-257'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-40'/>
+      <parameter type-id='type-id-69'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-251'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-235'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-119'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-237'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-119'/>
+      <parameter type-id='type-id-119'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-239'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-36'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-241'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-36'/>
+      <parameter type-id='type-id-24'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-243'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-120'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-245'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-125'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-247'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-249'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-134'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-261'>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-376'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-263'>
+      <parameter type-id='type-id-116'/>
+      <parameter type-id='type-id-86'/>
+      <parameter type-id='type-id-39'/>
+      <parameter type-id='type-id-36'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-265'>
+      <parameter type-id='type-id-116'/>
+      <parameter type-id='type-id-98'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-267'>
+      <parameter type-id='type-id-116'/>
+      <parameter type-id='type-id-44'/>
+      <parameter type-id='type-id-36'/>
+      <parameter type-id='type-id-36'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-269'>
+      <parameter type-id='type-id-116'/>
+      <parameter type-id='type-id-36'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-119'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-271'>
+      <parameter type-id='type-id-116'/>
+      <parameter type-id='type-id-120'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-273'>
+      <parameter type-id='type-id-116'/>
+      <parameter type-id='type-id-134'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-119'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-275'>
+      <parameter type-id='type-id-2'/>
+      <parameter type-id='type-id-2'/>
+      <parameter type-id='type-id-2'/>
+      <parameter type-id='type-id-40'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-277'>
+      <parameter type-id='type-id-2'/>
+      <parameter type-id='type-id-2'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-279'>
+      <parameter type-id='type-id-2'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-317'>
+      <parameter type-id='type-id-24'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-321'>
+      <parameter type-id='type-id-39'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-327'>
+      <parameter type-id='type-id-40'/>
+      <parameter type-id='type-id-79'/>
+      <return type-id='type-id-73'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-329'>
-      <parameter type-id='type-id-80'/>
-      <return type-id='type-id-340'/>
+      <parameter type-id='type-id-40'/>
+      <parameter type-id='type-id-86'/>
+      <parameter type-id='type-id-39'/>
+      <parameter type-id='type-id-36'/>
+      <return type-id='type-id-73'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-330'>
-      <parameter type-id='type-id-118'/>
-      <return type-id='type-id-340'/>
+    <function-type size-in-bits='64' id='type-id-335'>
+      <parameter type-id='type-id-67'/>
+      <parameter type-id='type-id-98'/>
+      <return type-id='type-id-73'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-332'>
-      <parameter type-id='type-id-120'/>
-      <return type-id='type-id-340'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-334'>
-      <parameter type-id='type-id-124'/>
-      <return type-id='type-id-340'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-336'>
-      <parameter type-id='type-id-128'/>
-      <return type-id='type-id-340'/>
-    </function-type>
-    <function-type size-in-bits='64' id='type-id-338'>
-      <parameter type-id='type-id-25'/>
-      <return type-id='type-id-340'/>
+    <function-type size-in-bits='64' id='type-id-337'>
+      <parameter type-id='type-id-67'/>
+      <parameter type-id='type-id-114'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-108'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-339'>
-      <parameter type-id='type-id-25'/>
-      <parameter type-id='type-id-342'/>
-      <parameter type-id='type-id-37'/>
-      <parameter type-id='type-id-25'/>
-      <return type-id='type-id-340'/>
+      <parameter type-id='type-id-67'/>
+      <parameter type-id='type-id-114'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-120'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-351'>
+      <parameter type-id='type-id-72'/>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-110'/>
+      <parameter type-id='type-id-108'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-325'>
+      <parameter type-id='type-id-39'/>
+      <parameter type-id='type-id-39'/>
+      <parameter type-id='type-id-39'/>
+      <parameter type-id='type-id-40'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-341'>
+      <parameter type-id='type-id-67'/>
+      <parameter type-id='type-id-119'/>
+      <parameter type-id='type-id-119'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-331'>
+      <parameter type-id='type-id-40'/>
+      <parameter type-id='type-id-36'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-319'>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-323'>
+      <parameter type-id='type-id-39'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-343'>
+      <parameter type-id='type-id-67'/>
+      <parameter type-id='type-id-127'/>
+      <parameter type-id='type-id-114'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-108'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-345'>
+      <parameter type-id='type-id-67'/>
+      <parameter type-id='type-id-127'/>
+      <parameter type-id='type-id-112'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-353'>
+      <parameter type-id='type-id-72'/>
+      <parameter type-id='type-id-127'/>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-110'/>
+      <parameter type-id='type-id-108'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-347'>
+      <parameter type-id='type-id-67'/>
+      <parameter type-id='type-id-127'/>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-112'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-349'>
+      <parameter type-id='type-id-67'/>
+      <parameter type-id='type-id-133'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-134'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-355'>
+      <parameter type-id='type-id-72'/>
+      <parameter type-id='type-id-131'/>
+      <parameter type-id='type-id-110'/>
+      <parameter type-id='type-id-134'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-281'>
+      <parameter type-id='type-id-127'/>
+      <parameter type-id='type-id-38'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-40'/>
+      <parameter type-id='type-id-27'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-283'>
+      <parameter type-id='type-id-127'/>
+      <parameter type-id='type-id-114'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-108'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-285'>
+      <parameter type-id='type-id-127'/>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-38'/>
+      <parameter type-id='type-id-38'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-70'/>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-108'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-287'>
+      <parameter type-id='type-id-127'/>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-108'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-289'>
+      <parameter type-id='type-id-127'/>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-34'/>
+      <parameter type-id='type-id-108'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-291'>
+      <parameter type-id='type-id-127'/>
+      <parameter type-id='type-id-40'/>
+      <parameter type-id='type-id-27'/>
+      <parameter type-id='type-id-108'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-293'>
+      <parameter type-id='type-id-133'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-133'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-124'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-295'>
+      <parameter type-id='type-id-131'/>
+      <parameter type-id='type-id-44'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-297'>
+      <parameter type-id='type-id-131'/>
+      <parameter type-id='type-id-44'/>
+      <parameter type-id='type-id-44'/>
+      <parameter type-id='type-id-134'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-301'>
+      <parameter type-id='type-id-131'/>
+      <parameter type-id='type-id-44'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-134'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-299'>
+      <parameter type-id='type-id-131'/>
+      <parameter type-id='type-id-44'/>
+      <parameter type-id='type-id-134'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-303'>
+      <parameter type-id='type-id-131'/>
+      <parameter type-id='type-id-43'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-134'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-305'>
+      <parameter type-id='type-id-131'/>
+      <parameter type-id='type-id-38'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-44'/>
+      <parameter type-id='type-id-134'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-307'>
+      <parameter type-id='type-id-131'/>
+      <parameter type-id='type-id-38'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-134'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-313'>
+      <parameter type-id='type-id-131'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-39'/>
+      <parameter type-id='type-id-39'/>
+      <parameter type-id='type-id-39'/>
+      <parameter type-id='type-id-134'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-311'>
+      <parameter type-id='type-id-131'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-39'/>
+      <parameter type-id='type-id-134'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-315'>
+      <parameter type-id='type-id-131'/>
+      <parameter type-id='type-id-40'/>
+      <parameter type-id='type-id-134'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-309'>
+      <parameter type-id='type-id-131'/>
+      <parameter type-id='type-id-131'/>
+      <parameter type-id='type-id-24'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-357'>
+      <parameter type-id='type-id-32'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-333'>
+      <parameter type-id='type-id-66'/>
+      <parameter type-id='type-id-27'/>
+      <parameter type-id='type-id-127'/>
+      <parameter type-id='type-id-40'/>
+      <parameter type-id='type-id-114'/>
+      <parameter type-id='type-id-45'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-108'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-359'>
+      <parameter type-id='type-id-27'/>
+      <parameter type-id='type-id-38'/>
+      <parameter type-id='type-id-24'/>
+      <parameter type-id='type-id-40'/>
+      <parameter type-id='type-id-118'/>
+      <parameter type-id='type-id-130'/>
+      <return type-id='type-id-73'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-361'>
+      <parameter type-id='type-id-80'/>
+      <return type-id='type-id-373'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-362'>
+      <parameter type-id='type-id-83'/>
+      <return type-id='type-id-373'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-363'>
+      <parameter type-id='type-id-121'/>
+      <return type-id='type-id-373'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-365'>
+      <parameter type-id='type-id-123'/>
+      <return type-id='type-id-373'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-367'>
+      <parameter type-id='type-id-127'/>
+      <return type-id='type-id-373'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-369'>
+      <parameter type-id='type-id-131'/>
+      <return type-id='type-id-373'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-371'>
+      <parameter type-id='type-id-27'/>
+      <return type-id='type-id-373'/>
+    </function-type>
+    <function-type size-in-bits='64' id='type-id-372'>
+      <parameter type-id='type-id-27'/>
+      <parameter type-id='type-id-375'/>
+      <parameter type-id='type-id-39'/>
+      <parameter type-id='type-id-27'/>
+      <return type-id='type-id-373'/>
     </function-type>
   </abi-instr>
 </abi-corpus>

@@ -41,9 +41,12 @@ nb::object export_dlpack(const Tensor& tensor, std::optional<std::int64_t> strea
 int get_buffer(PyObject* self, Py_buffer* view, int flags);
 void release_buffer(PyObject* self, Py_buffer* view);
 
+/// Whether the key has an array of indices or a mask, which tblob/_indexing.py deals with.
+bool has_arrays(nb::handle key);
 Tensor index_view(Tensor tensor, nb::handle key);
-/// Along an axis that the objects have, or along a new one.
-Tensor join(nb::handle objects, int axis, bool adds_axis);
+/// Along an axis that the objects have, or along a new one. `out` may be None.
+nb::object join(nb::handle objects, int axis, bool adds_axis, nb::handle out,
+                const Options& options);
 
 /// Into `out`, or into a new tensor if that is null.
 Tensor run_op(tb_op op, const Operands& inputs, const Tensor* out, const Options& options = {});
@@ -52,6 +55,7 @@ void bind_operators(nb::class_<Tensor>& type);
 void bind_creation(nb::module_& module);
 void bind_tensor(nb::module_& module);
 void bind_functions(nb::module_& module);
+void bind_movements(nb::module_& module);
 void bind_reductions(nb::module_& module, nb::class_<Tensor>& type);
 
 }  // namespace tblob::python

@@ -63,12 +63,19 @@ void bind_creation(nb::module_& module) {
       },
       "shape"_a, "value"_a, "dtype"_a = nb::none(), "order"_a = "C");
   for (const bool adds_axis : {false, true}) {
+    const char* const name = adds_axis ? "stack" : "concat";
     module.def(
-        adds_axis ? "stack" : "concat",
-        [=](const nb::typed<nb::iterable, Operand>& objects, int axis) {
-          return join(objects, axis, adds_axis);
+        name,
+        [=](const nb::iterable& objects, int axis, nb::handle out, bool saturate, int threads) {
+          return join(objects, axis, adds_axis, out, {saturate, threads});
         },
-        "tensors"_a, "axis"_a = 0);
+        "tensors"_a, "axis"_a = 0, nb::kw_only(), "out"_a = nb::none(), "saturate"_a = false,
+        "threads"_a = 0,
+        nb::sig(detail::concat(
+                    "def ", name,
+                    "(tensors: collections.abc.Iterable[_Operand], axis: int = 0, *, out: _Operand "
+                    "| None = None, saturate: bool = False, threads: int = 0) -> Tensor")
+                    .c_str()));
   }
 }
 

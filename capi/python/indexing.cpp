@@ -3,6 +3,24 @@
 
 namespace tblob::python {
 
+bool has_arrays(nb::handle key) {
+  const auto is_array = [](nb::handle item) {
+    PyObject* const raw = item.ptr();
+    if (PyLong_Check(raw) || PySlice_Check(raw) || raw == Py_Ellipsis || raw == Py_None)
+      return false;
+    if (PyList_Check(raw)) return true;
+    if (!nb::hasattr(item, "__dlpack__")) return false;
+    const Tensor tensor = require_tensor(item);
+    return tensor.ndim() > 0 || tensor.dtype() == DType::kBool;
+  };
+  if (!PyTuple_Check(key.ptr())) return is_array(key);
+  const auto items = nb::borrow<nb::tuple>(key);
+  for (const nb::handle item : items) {  // NOLINT(readability-use-anyofallof)
+    if (is_array(item)) return true;
+  }
+  return false;
+}
+
 Tensor index_view(Tensor tensor, nb::handle key) {
   detail::SmallVector<nb::handle, detail::kInlineRank> items;
   if (PyTuple_Check(key.ptr())) {
@@ -36,7 +54,7 @@ Tensor index_view(Tensor tensor, nb::handle key) {
       if (PyErr_Occurred() != nullptr) nb::raise_python_error();
       tensor = tensor.select(axis, index);
     } else {
-      nb::raise_type_error("an index is an integer, a slice, None or ..., not %s",
+      nb::raise_type_error("an index is an integer, a slice, an array, None or ..., not %s",
                            nb::inst_name(item).c_str());
     }
   }

@@ -53,17 +53,27 @@ Tensor join_small_arrays(const nb::tuple& arrays, bool adds_axis) {
 
 }  // namespace
 
-Tensor join(nb::handle objects, int axis, bool adds_axis) {
+nb::object join(nb::handle objects, int axis, bool adds_axis, nb::handle out,
+                const Options& options) {
   const nb::tuple items(call(reinterpret_cast<PyObject*>(&PyTuple_Type), nb::make_tuple(objects)));
-  if (axis == 0 && items.size() >= kManyArrays) {
-    if (Tensor joined = join_small_arrays(items, adds_axis); joined.get() != nullptr) return joined;
+  if (out.is_none() && axis == 0 && items.size() >= kManyArrays) {
+    if (Tensor joined = join_small_arrays(items, adds_axis); joined.get() != nullptr)
+      return nb::cast(joined);
   }
   const std::vector<Tensor> tensors = tensors_of(items);
   std::int64_t elements = 0;
   for (const Tensor& tensor : tensors)
     elements += std::min(tensor.count(), Unlocked::kLeastElements);
-  const Unlocked unlocked(elements);
-  return adds_axis ? stack(tensors, axis) : concat(tensors, axis);
+  Tensor result = out.is_none() ? Tensor() : require_output(out);
+  {
+    const Unlocked unlocked(elements);
+    if (result.get() == nullptr) {
+      result = (adds_axis ? stack : concat)(tensors, axis, options);
+    } else {
+      (adds_axis ? stack_into : concat_into)(result, tensors, axis, options);
+    }
+  }
+  return result_in(out, result);
 }
 
 }  // namespace tblob::python

@@ -37,6 +37,7 @@ NB_MODULE(_tblob, module) {
   bind_tensor(module);
   bind_creation(module);
   bind_functions(module);
+  bind_movements(module);
 }
 #undef PyInit__tblob
 

@@ -122,14 +122,25 @@ void bind_properties(Class& type) {
 
 void bind_views(Class& type) {
   type.def_prop_ro("T", &Tensor::transpose, "A view with the axes reversed.")
-      .def("__getitem__", index_view, "key"_a.none())
+      .def(
+          "__getitem__",
+          [](const Tensor& t, nb::handle key) {
+            return has_arrays(key)
+                       ? nb::cast<Tensor>(call_python("tblob._indexing", "get_items", t, key))
+                       : index_view(t, key);
+          },
+          "key"_a.none())
       .def(
           "__setitem__",
           [](const Tensor& t, nb::handle key, nb::handle object) {
-            const Tensor view = index_view(t, key);
             const Tensor value = require_tensor(object);
             if (PyList_Check(object.ptr()) || PyTuple_Check(object.ptr()))
               call_python("tblob._operands", "check_range", value, to_string(t.dtype()));
+            if (has_arrays(key)) {
+              call_python("tblob._indexing", "set_items", t, key, value);
+              return;
+            }
+            const Tensor view = index_view(t, key);
             warn_if_unflagged(view);
             const Unlocked unlocked(view.count());
             copy(view, value);

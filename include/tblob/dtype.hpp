@@ -36,6 +36,7 @@ enum class DType : tb_dtype {
   kFloat8E5M2 = TB_FLOAT8_E5M2,
   kComplex64 = TB_COMPLEX64,
   kComplex128 = TB_COMPLEX128,
+  kFloat8E8M0FNU = TB_FLOAT8_E8M0FNU,
 };
 
 /// The storage of a float format that C++20 lacks. Kernels do the arithmetic.
@@ -143,7 +144,8 @@ concept Element = (detail::kDTypeIndex<std::remove_cv_t<T>> >= 0);
 template <Element T>
 inline constexpr auto dtype_of = static_cast<DType>(detail::kDTypeIndex<std::remove_cv_t<T>>);
 
-/// Whether kernels compute on this dtype. The others are only viewed, copied and exchanged.
+/// Whether kernels compute on this dtype. The others are only viewed, copied and exchanged, except
+/// that float8_e8m0fnu is also cast.
 constexpr bool is_computable(DType dtype) {
   return static_cast<std::uint32_t>(dtype) < detail::kDTypes.size();
 }

@@ -79,6 +79,24 @@ class Variable {
   Variable cast(DType dtype) const {
     return make(tb_var_cast, get(), static_cast<tb_dtype>(dtype));
   }
+  /// See tb_var_slice().
+  Variable slice(int axis, std::int64_t start, std::int64_t stop, std::int64_t step = 1) const {
+    return make(tb_var_slice, get(), axis, start, stop, step);
+  }
+  /// See tb_var_select().
+  Variable select(int axis, std::int64_t index) const {
+    return make(tb_var_select, get(), axis, index);
+  }
+  /// See tb_var_flip().
+  Variable flip(int axis) const { return make(tb_var_flip, get(), axis); }
+  /// See tb_var_broadcast_to().
+  Variable broadcast_to(const Shape& shape) const {
+    return make(tb_var_broadcast_to, get(), shape.data(), detail::length_of(shape));
+  }
+  /// See tb_var_permute().
+  Variable permute(const Axes& axes) const {
+    return make(tb_var_permute, get(), axes.data(), detail::length_of(axes));
+  }
   /// See tb_var_permute_named().
   Variable permute_named(const Names& names) const {
     return make(tb_var_permute_named, get(), to_string(names).c_str());

@@ -96,6 +96,20 @@ inline Tensor stack(const Operands& inputs, int axis = 0, const Options& options
       detail::ask<tb_tensor*>(tb_stack, inputs.data(), inputs.size(), axis, &given));
 }
 
+/// See tb_concat_into().
+inline void concat_into(const Tensor& dst, const Operands& inputs, int axis = 0,
+                        const Options& options = {}) {
+  const tb_options given = detail::to_c(options);
+  detail::check(tb_concat_into(dst.get(), inputs.data(), inputs.size(), axis, &given));
+}
+
+/// See tb_stack_into().
+inline void stack_into(const Tensor& dst, const Operands& inputs, int axis = 0,
+                       const Options& options = {}) {
+  const tb_options given = detail::to_c(options);
+  detail::check(tb_stack_into(dst.get(), inputs.data(), inputs.size(), axis, &given));
+}
+
 /// A parsed expression. Copies share it.
 class Expr {
  public:

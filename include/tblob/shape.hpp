@@ -87,6 +87,11 @@ inline std::uint64_t axis_set(const Axes& axes, int ndim) {
   return set;
 }
 
+inline void require_one_each(const Axes& axes, const Shape& numbers, const char* what) {
+  if (axes.size() != numbers.size())
+    fail(TB_ERROR_SHAPE, "the axes ", axes, " and the ", what, " ", numbers, " differ in number");
+}
+
 inline bool has_axis(std::uint64_t set, int axis) { return (set >> axis & 1) != 0; }
 
 inline std::int64_t product(const Shape& shape, int begin, int end) {

@@ -104,7 +104,10 @@ enum tb_dtype_values {
   TB_FLOAT8_E4M3FN = 13, /**< 4 exponent and 3 mantissa bits; no infinity. */
   TB_FLOAT8_E5M2 = 14,   /**< The upper half of a binary16. */
   TB_COMPLEX64 = 15,     /**< Two binary32, the real part first. */
-  TB_COMPLEX128 = 16     /**< Two binary64, the real part first. */
+  TB_COMPLEX128 = 16,    /**< Two binary64, the real part first. */
+  /** A power of 2, as the scale of a block. It casts, and counts as bfloat16 in operations. Its
+   * number is that which tb_dtype_from_dlpack() has always given. Since 1.1. */
+  TB_FLOAT8_E8M0FNU = 0x4E080001
 };
 
 /** Writes NumPy's name for a dtype, such as "float32", as text. Fails with #TB_ERROR_DTYPE. */
@@ -325,6 +328,15 @@ tb_status tb_transpose(const tb_tensor* tensor, tb_tensor** out);
  * the two open ends. A step of 0 fails with #TB_ERROR_ARGUMENT. */
 tb_status tb_slice(const tb_tensor* tensor, int32_t axis, int64_t start, int64_t stop, int64_t step,
                    tb_tensor** out);
+/** tb_slice() on `count` distinct axes at once. NULL for `axes` means the first `count`, and for
+ * `steps`, 1 on each. Since 1.1. */
+tb_status tb_slice_axes(const tb_tensor* tensor, const int32_t* axes, const int64_t* starts,
+                        const int64_t* stops, const int64_t* steps, int32_t count, tb_tensor** out);
+/** Every window of `lengths[i]` elements along `axes[i]`, as NumPy's sliding_window_view gives
+ * them: those axes count the windows, and a new last axis for each runs through one. Drops axis
+ * names. Fails with #TB_ERROR_SHAPE if a window is empty or longer than its axis. Since 1.1. */
+tb_status tb_sliding_windows(const tb_tensor* tensor, const int32_t* axes, const int64_t* lengths,
+                             int32_t count, tb_tensor** out);
 /** Fixes one axis at `index` and removes it. */
 tb_status tb_select(const tb_tensor* tensor, int32_t axis, int64_t index, tb_tensor** out);
 /** Reverses the elements along one axis. */
@@ -522,6 +534,13 @@ tb_status tb_concat(const tb_tensor* const* inputs, int32_t count, int32_t axis,
 /** Joins tensors of one shape along a new axis, which is axis `axis` of the unnamed result. */
 tb_status tb_stack(const tb_tensor* const* inputs, int32_t count, int32_t axis,
                    const tb_options* options, tb_tensor** out);
+/** As tb_concat(), into `dst`, which has exactly the result's shape. Each input is cast straight to
+ * its dtype. Since 1.1. */
+tb_status tb_concat_into(tb_tensor* dst, const tb_tensor* const* inputs, int32_t count,
+                         int32_t axis, const tb_options* options);
+/** As tb_stack(), in the manner of tb_concat_into(). Since 1.1. */
+tb_status tb_stack_into(tb_tensor* dst, const tb_tensor* const* inputs, int32_t count, int32_t axis,
+                        const tb_options* options);
 
 /** A caller's kernel: computes `length` elements of `out` from those of each of `inputs`.
  *
@@ -585,6 +604,76 @@ tb_status tb_reduce_new(tb_reduction reduction, const tb_tensor* x, const tb_red
                         const tb_options* options, tb_tensor** out);
 
 /** @} */
+/** @defgroup indexing Indices, masks and padding
+ * Since 1.1. They follow the rules of kernels, except that `dst` has exactly the result's shape,
+ * and they move elements of any dtype. New tensors are row-major. Indices have any integer dtype.
+ * One that is out of range fails with #TB_ERROR_INDEX, and the message names it.
+ * @{ */
+
+/** Bits for the `flags` of tb_take() and tb_put(). */
+enum tb_index_flag_values {
+  /** As take_along_axis: the indices have the tensor's rank, and broadcast with its other axes. */
+  TB_INDEX_ALONG_AXIS = 1,
+  TB_INDEX_CLIP = 2, /**< An index below 0 or past the end is the first or the last. */
+  TB_INDEX_WRAP = 4  /**< Indices count modulo the extent. */
+};
+
+/** `dst = x[..., indices, ...]`: the axes of `indices` stand in place of `axis`. */
+tb_status tb_take(tb_tensor* dst, const tb_tensor* x, const tb_tensor* indices, int32_t axis,
+                  uint32_t flags, const tb_options* options);
+/** As tb_take(), into a new tensor. */
+tb_status tb_take_new(const tb_tensor* x, const tb_tensor* indices, int32_t axis, uint32_t flags,
+                      const tb_options* options, tb_tensor** out);
+/** `dst[..., indices, ...] = values`, which broadcast to the shape that tb_take() would give. Of
+ * several writes to one element, the last in row-major order wins. */
+tb_status tb_put(tb_tensor* dst, const tb_tensor* indices, const tb_tensor* values, int32_t axis,
+                 uint32_t flags, const tb_options* options);
+/** `x[..., mask, ...]`. The mask has the extents of `x` from `axis` on, for as many axes as it has,
+ * or the call fails with #TB_ERROR_INDEX. Those become one axis, with an entry for each element of
+ * the mask that is not 0, in row-major order. */
+tb_status tb_compress(const tb_tensor* x, const tb_tensor* mask, int32_t axis,
+                      const tb_options* options, tb_tensor** out);
+/** The int64 indices of the elements that are not 0, in row-major order: a row for each axis of
+ * `x`, and a column for each element. Fails with #TB_ERROR_SHAPE on rank 0. */
+tb_status tb_nonzero(const tb_tensor* x, const tb_options* options, tb_tensor** out);
+
+/** What fills a border: one of #tb_pad_mode_values. */
+typedef int32_t tb_pad_mode;
+
+/** NumPy's modes, each with what it makes of `a b c` and widths of 2. */
+enum tb_pad_mode_values {
+  TB_PAD_CONSTANT = 0,  /**< `v v a b c v v` */
+  TB_PAD_EDGE = 1,      /**< `a a a b c c c` */
+  TB_PAD_REFLECT = 2,   /**< `c b a b c b a`, for widths below the extent */
+  TB_PAD_SYMMETRIC = 3, /**< `b a a b c c b`, for widths up to the extent */
+  TB_PAD_WRAP = 4       /**< `b c a b c a b`, likewise */
+};
+
+/** `x` with `before[i]` and `after[i]` more elements around each axis i. `value` is only for
+ * #TB_PAD_CONSTANT: it broadcasts to `dst`, and NULL means 0. If `x` is the middle of `dst`
+ * already, only the borders are written. A width that is negative, or more than the mode allows,
+ * fails with #TB_ERROR_SHAPE. */
+tb_status tb_pad(tb_tensor* dst, const tb_tensor* x, const int64_t* before, const int64_t* after,
+                 int32_t ndim, tb_pad_mode mode, const tb_tensor* value, const tb_options* options);
+/** As tb_pad(), into a new tensor. */
+tb_status tb_pad_new(const tb_tensor* x, const int64_t* before, const int64_t* after, int32_t ndim,
+                     tb_pad_mode mode, const tb_tensor* value, const tb_options* options,
+                     tb_tensor** out);
+/** A new tensor with `counts[i]` copies of `x` along each of the last `ndim` axes. If `x` has
+ * fewer, it gains leading ones and loses its axis names. */
+tb_status tb_tile(const tb_tensor* x, const int64_t* counts, int32_t ndim,
+                  const tb_options* options, tb_tensor** out);
+/** A new tensor in which each entry along `axis` is repeated. `counts` has one integer for all of
+ * them, or one for each. */
+tb_status tb_repeat(const tb_tensor* x, const tb_tensor* counts, int32_t axis,
+                    const tb_options* options, tb_tensor** out);
+/** A new tensor whose elements have moved `shifts[i]` places on along `axes[i]`, and wrapped
+ * around.
+ */
+tb_status tb_roll(const tb_tensor* x, const int32_t* axes, const int64_t* shifts, int32_t count,
+                  const tb_options* options, tb_tensor** out);
+
+/** @} */
 /** @defgroup expressions Fused expressions
  * @{ */
 
@@ -600,7 +689,8 @@ void tb_expr_release(tb_expr* expr);
 /** The number of outputs. */
 tb_status tb_expr_output_count(const tb_expr* expr, int32_t* out);
 /** Computes all outputs, which have one shape, in one pass. Fails as any kernel. If the expression
- * has a reduction, each output has the shape of its own formula, and it fails as tb_reduce(). */
+ * reduces, takes, packs or unpacks, each output has the shape of its own formula, and it fails as
+ * tb_reduce() or tb_take(). */
 tb_status tb_expr_run(const tb_expr* expr, tb_tensor* const* dsts, int32_t dst_count,
                       const tb_tensor* const* inputs, int32_t count, const tb_options* options);
 /** As tb_expr_run(), into `out_count` new row-major tensors. */
@@ -649,6 +739,17 @@ tb_status tb_var_reduce(tb_reduction reduction, tb_var* var, const tb_reduce_opt
                         tb_var** out);
 /** Records a cast. */
 tb_status tb_var_cast(tb_var* var, tb_dtype dtype, tb_var** out);
+/** Records tb_slice(). Since 1.1. */
+tb_status tb_var_slice(tb_var* var, int32_t axis, int64_t start, int64_t stop, int64_t step,
+                       tb_var** out);
+/** Records tb_select(). Since 1.1. */
+tb_status tb_var_select(tb_var* var, int32_t axis, int64_t index, tb_var** out);
+/** Records tb_flip(). Since 1.1. */
+tb_status tb_var_flip(tb_var* var, int32_t axis, tb_var** out);
+/** Records tb_broadcast_to(). Since 1.1. */
+tb_status tb_var_broadcast_to(tb_var* var, const int64_t* shape, int32_t ndim, tb_var** out);
+/** Records tb_permute(). Since 1.1. */
+tb_status tb_var_permute(tb_var* var, const int32_t* axes, int32_t ndim, tb_var** out);
 /** Records tb_permute_named(). */
 tb_status tb_var_permute_named(tb_var* var, const char* names, tb_var** out);
 /** Records tb_rearrange(). */

@@ -5,6 +5,7 @@
 #include "tblob/blob.hpp"
 #include "tblob/describe.hpp"
 #include "tblob/graph.hpp"
+#include "tblob/indexing.hpp"
 #include "tblob/kernels.hpp"
 #include "tblob/reductions.hpp"
 #include "tblob/tensor.hpp"

@@ -202,6 +202,20 @@ class Tensor {
   Tensor slice(int axis, std::int64_t start, std::int64_t stop, std::int64_t step = 1) const {
     return make(tb_slice, get(), axis, start, stop, step);
   }
+  /// See tb_slice_axes().
+  Tensor slice_axes(const Axes& axes, const Index& starts, const Index& stops,
+                    const Strides& steps = {}) const {
+    detail::require_one_each(axes, starts, "starts");
+    detail::require_one_each(axes, stops, "stops");
+    if (!steps.empty()) detail::require_one_each(axes, steps, "steps");
+    return make(tb_slice_axes, get(), axes.data(), starts.data(), stops.data(),
+                steps.empty() ? nullptr : steps.data(), detail::length_of(axes));
+  }
+  /// See tb_sliding_windows().
+  Tensor sliding_windows(const Axes& axes, const Shape& lengths) const {
+    detail::require_one_each(axes, lengths, "window lengths");
+    return make(tb_sliding_windows, get(), axes.data(), lengths.data(), detail::length_of(axes));
+  }
   /// See tb_select().
   Tensor select(int axis, std::int64_t index) const { return make(tb_select, get(), axis, index); }
   /// See tb_flip().

@@ -103,6 +103,25 @@ inline Layout broadcast_to(const Layout& layout, const Shape& shape) {
   return result;
 }
 
+/// Every window of `lengths[i]` elements along `axes[i]`. Those axes then count the windows, and a
+/// new last axis for each runs through one. Names are dropped.
+inline Layout sliding_windows(const Layout& layout, const Axes& axes, const Shape& lengths) {
+  detail::require_one_each(axes, lengths, "window lengths");
+  Layout result{layout.shape, layout.strides, layout.offset};
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    const int axis = detail::resolve_axis(axes[i], layout.ndim());
+    if (lengths[i] < 1 || lengths[i] > result.shape[axis]) {
+      detail::fail(TB_ERROR_SHAPE, "a window of ", lengths[i], " does not fit axis ", axis,
+                   " of extent ", result.shape[axis]);
+    }
+    result.shape[axis] -= lengths[i] - 1;
+    result.shape.push_back(lengths[i]);
+    result.strides.push_back(layout.strides[axis]);
+  }
+  element_count(result.shape);
+  return result;
+}
+
 /// Removes the listed axes, which must have extent 1.
 inline Layout squeeze(const Layout& layout, const Axes& axes) {
   const std::uint64_t set = detail::axis_set(axes, layout.ndim());

@@ -16,6 +16,7 @@ bool streams(const Phase& phase) {
   for (const SlabShape& shape : phase.shapes) {
     for (const Step& step : shape.steps) {
       if (step.pass != nullptr && step.pass->plan.streams()) return true;
+      if (step.gather != nullptr && step.gather->streams) return true;
     }
   }
   return false;

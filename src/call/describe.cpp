@@ -67,6 +67,14 @@ std::string describe_fold(const Fold& fold, const std::vector<std::string>& name
                 fold.dtype, " ", extents, ", on the middle axis in blocks of ", fold.block, "\n");
 }
 
+std::string describe_gather(const Gather& gather, const std::vector<std::string>& names) {
+  return concat("gather: ", names[2], " at ", names[1], " to ", names[0], "\n  ", gather.unit,
+                "-byte units in runs of ", gather.inner.extent,
+                gather.lookup != nullptr ? ", by shuffles" : "",
+                gather.lookahead > 0 ? ", prefetched" : "",
+                gather.streams ? ", with streaming stores\n" : "\n");
+}
+
 std::string describe_step(const Step& step, int outputs) {
   std::vector<std::string> names;
   for (const Binding& operand : step.operands) {
@@ -74,6 +82,7 @@ std::string describe_step(const Step& step, int outputs) {
                     : operand.number < outputs             ? concat("output ", operand.number)
                                                : concat("input ", operand.number - outputs));
   }
+  if (step.gather != nullptr) return describe_gather(*step.gather, names);
   return step.pass != nullptr ? describe_pass(*step.pass, names) : describe_fold(*step.fold, names);
 }
 
@@ -87,7 +96,7 @@ std::string describe(const PreparedCall& call, int outputs) {
   for (const Phase& phase : call.phases) {
     constexpr std::array kOrders{"", ", by rising address", ", by falling address",
                                  ", in mirrored pairs"};
-    if (has_many_steps || phase.steps()[0].fold != nullptr)
+    if (has_many_steps || phase.steps()[0].pass == nullptr)
       text += concat("phase ", &phase - call.phases.data(), "\n");
     if (!phase.axes.empty())
       text += concat("for each of ", phase.slab_count(), " slabs",

@@ -38,10 +38,10 @@ Number number_in(const Tensor& scalar) {
 }
 
 Application::Application(const Formula& formula, Tensors inputs, bool saturate)
-    : inputs_(inputs), reduces_(formula.reduces()), builder_(evaluate_constants, saturate) {
+    : inputs_(inputs), is_shaped_(formula.is_shaped()), builder_(evaluate_constants, saturate) {
   if (inputs.size() > kMaxInputs)
     fail(TB_ERROR_ARGUMENT, inputs.size(), " inputs are more than the limit of ", kMaxInputs);
-  if (reduces_) builder_.track_shapes(layouts_of(inputs));
+  if (is_shaped_) builder_.track_shapes(layouts_of(inputs));
   Terms terms;
   for (const Tensor* input : inputs) {
     const int source = static_cast<int>(terms.size());
@@ -59,7 +59,7 @@ DTypes Application::result_dtypes() const {
 }
 
 Layout Application::result_layout(std::size_t result) {
-  return reduces_ ? builder_.layout(results_[result]) : tblob::result_layout(layouts_of(inputs_));
+  return is_shaped_ ? builder_.layout(results_[result]) : tblob::result_layout(layouts_of(inputs_));
 }
 
 Program Application::finish(Tensors outputs) {

@@ -24,7 +24,14 @@ struct CallerKernel {
 class Formula {
  public:
   /// A public operation's id is its number.
-  enum : std::int64_t { kCopyId = kOpCount, kCallerKernelId, kReductionId, kFirstFreeId };
+  enum : std::int64_t {
+    kCopyId = kOpCount,
+    kCallerKernelId,
+    kReductionId,
+    kTakeId,
+    kPositionsId,
+    kFirstFreeId
+  };
 
   /// Applies the operations. With a caller's kernel, the results are that kernel's inputs.
   virtual Terms build(Builder& builder, std::span<const Term> inputs) const = 0;
@@ -32,9 +39,10 @@ class Formula {
   /// Formulas with the same id build the same program, which lets their calls be cached.
   std::int64_t id() const { return id_; }
   const CallerKernel* kernel() const { return kernel_; }
-  /// Whether it has reductions or scans. Its builder then tracks shapes.
-  bool reduces() const { return reduces_; }
-  /// What else decides the program of a formula that reduces, beside its id and its inputs.
+  /// Whether its values have shapes of their own, as with reductions, takes and packing. Its
+  /// builder then tracks them.
+  bool is_shaped() const { return is_shaped_; }
+  /// What else decides the program of a shaped formula, beside its id and its inputs.
   virtual std::span<const std::uint64_t> parameters() const { return {}; }
 
  protected:
@@ -44,12 +52,12 @@ class Formula {
   Formula();
   ~Formula() = default;
 
-  void set_reduces() { reduces_ = true; }
+  void set_shaped() { is_shaped_ = true; }
 
  private:
   std::int64_t id_;
   const CallerKernel* kernel_ = nullptr;
-  bool reduces_ = false;
+  bool is_shaped_ = false;
 };
 
 /// Its one input as it is.
@@ -82,11 +90,11 @@ class Application {
   Program finish(Tensors outputs);
   /// The program whose results are as they come.
   Program finish();
-  const Assumptions& assumptions() const { return builder_.assumptions(); }
+  const Builder& builder() const { return builder_; }
 
  private:
   Tensors inputs_;
-  bool reduces_;
+  bool is_shaped_;
   Builder builder_;
   Terms results_;
 };

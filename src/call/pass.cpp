@@ -15,9 +15,6 @@ Rate rate_of(Access access) {
   return access == Access::kEachRow ? Rate::kEachRow : Rate::kEachElement;
 }
 
-/// A complex input is read by stages of its own, which take its parts from contiguous rows.
-bool fits_registers(DType dtype) { return is_computable(dtype) && !is_kind(dtype, kComplexKind); }
-
 /// Whether the input is a narrow unsigned integer that the program only casts to float32.
 bool is_only_cast_to_floats(const Lowered& lowered, int input) {
   const Program& program = lowered.program;
@@ -77,7 +74,7 @@ Pass& PassMaker::make(const Target& target, ScratchLayout& scratch) {
     plan_stages(pass, std::move(space_), target);
   } else {
     pass.plan = make_plan(std::move(space_), work_, target);
-    if (machine_.optimize && fits_registers(domain_.dtypes[0]) &&
+    if (machine_.optimize && fits_a_lane(domain_.dtypes[0]) &&
         should_copy_by_stages(pass.plan, machine_.kernels->shuffle)) {
       Plan by_mover = std::move(pass.plan);
       lower_program();
@@ -113,7 +110,7 @@ bool PassMaker::plan_stages(Pass& pass, Space space, const Target& target) {
   for (int i = domain_.outputs; i < domain_.operands(); ++i) {
     const ShuffledLoad* shuffle = nullptr;
     if (plan.access[i] == Access::kStaged && plan.route == Route::kStages && machine_.optimize &&
-        fits_registers(domain_.dtypes[i])) {
+        fits_a_lane(domain_.dtypes[i])) {
       shuffle = compile_shuffled_load(plan, i, work_.block,
                                       is_only_cast_to_floats(lowered_, i - domain_.outputs),
                                       *machine_.kernels, arena_);

@@ -144,7 +144,7 @@ class Preparer {
     }
     return {
         &assembler_.make_pass(program, domain, target, slabs == nullptr, request_.after_callback),
-        nullptr, arena_.copy<Binding>(bindings)};
+        nullptr, nullptr, arena_.copy<Binding>(bindings)};
   }
 
   void add_slab_phase(const Shape& slab) {

@@ -1,6 +1,7 @@
 #include "call/run.hpp"
 
 #include "call/cache.hpp"
+#include "call/copy_list.hpp"
 #include "call/describe.hpp"
 #include "call/overlap.hpp"
 #include "pipeline/execution.hpp"
@@ -24,6 +25,7 @@ namespace {
 }
 
 void execute(const CallSlot& slot, const Call& call) {
+  if (slot.checks() != nullptr) slot.checks()->run(call.inputs);
   const CallerKernel* const kernel = call.formula.kernel();
   core::execute(slot.prepared(), call.outputs, call.inputs,
                 kernel != nullptr ? Callback{kernel->function, kernel->context} : Callback{});
@@ -35,21 +37,22 @@ void run_aligned(const Call& call, CallSlot* own);
 /// far smaller than the inputs, which would have to be copied otherwise.
 [[gnu::noinline]] void run_through_copies(const Call& call, CallSlot* own) {
   Operands operands{call.outputs, call.inputs};
-  std::vector<std::function<void()>> copies;
+  CopyList copies(call.options);
   for (const Tensor*& output : operands.outputs) {
     const auto unnamed = [](const Tensor& tensor) {
       return tensor.view(with_names(tensor.layout(), {}));
     };
     const Tensor destination = unnamed(*output);
     operands.replace(output, Tensor::allocate(output->layout().dense_like(), output->dtype()));
-    copies.push_back(prepare_copy(destination, unnamed(*output), call.options));
+    copies.add(destination, unnamed(*output));
   }
+  copies.reserve();
   run_aligned({call.formula, operands.outputs, call.inputs, call.options}, own);
-  for (const auto& finish : copies) finish();
+  copies.run();
 }
 
 [[gnu::noinline]] void run_overlapping(const Call& call, std::uint64_t overlapping, CallSlot* own) {
-  if (call.formula.reduces()) return run_through_copies(call, own);
+  if (call.formula.is_shaped()) return run_through_copies(call, own);
   if (const auto slot = prepare_overwriting(call, overlapping)) return execute(*slot, call);
   Operands operands{call.outputs, call.inputs};
   copy_overlapping(operands, overlapping, call.options.threads);
@@ -72,8 +75,10 @@ void run_aligned(const Call& call, CallSlot* own) {
   run_aligned({call.formula, operands.outputs, operands.inputs, call.options}, own);
 }
 
-/// Whether names must first be put in one order. A formula that reduces follows them by itself.
-bool needs_aligning(const Call& call) { return any_named(call.inputs) && !call.formula.reduces(); }
+/// Whether names must first be put in one order. A shaped formula follows them by itself.
+bool needs_aligning(const Call& call) {
+  return any_named(call.inputs) && !call.formula.is_shaped();
+}
 
 /// `source` is an Application or a CallSlot.
 template <class Source>
@@ -118,32 +123,19 @@ void copy(const Tensor& output, const Tensor& input, const Options& options) {
   run(kCopy, std::array{&output}, std::array{&input}, options);
 }
 
-std::function<void()> prepare_copy(const Tensor& output, const Tensor& input,
-                                   const Options& options) {
-  struct Waiting {
-    CallSlot slot;
-    std::optional<Execution> execution;
-  };
-  const std::array outputs{&output};
-  const std::array inputs{&input};
-  const auto waiting = std::make_shared<Waiting>();
-  const CallSlot& slot = find_or_prepare({kCopy, outputs, inputs, options}, &waiting->slot);
-  waiting->execution.emplace(slot.prepared(), outputs, inputs);
-  return [waiting, memory = input.storage()] { waiting->execution->run(); };
-}
-
 std::string explain(const Formula& formula, Tensors outputs, Tensors inputs,
                     const Options& options) {
   Operands operands{outputs, inputs};
-  if (!formula.reduces()) operands.align_names();
+  if (!formula.is_shaped()) operands.align_names();
   const Call call{formula, operands.outputs, operands.inputs, options};
   const CallSlot& slot = find_or_prepare(call, nullptr);
   const std::uint64_t overlapping = slot.find_overlap(call);
   if (slot.is_idle(call)) return "nothing to do";
-  if (formula.reduces()) {
+  if (formula.is_shaped()) {
     return concat(overlapping != 0
                       ? "an input overlaps an output, so the results are copied there last\n"
                       : "",
+                  slot.checks() != nullptr ? "the indices are checked first\n" : "",
                   describe(slot.prepared(), static_cast<int>(outputs.size())));
   }
   const auto overwriting = overlapping != 0 ? prepare_overwriting(call, overlapping) : nullptr;

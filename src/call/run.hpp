@@ -35,11 +35,6 @@ inline Tensor run_new(const Formula& formula, Tensors inputs, const Options& opt
 /// Broadcasts and casts.
 void copy(const Tensor& output, const Tensor& input, const Options& options = {});
 
-/// A copy that runs when the result is called, once, and then cannot fail. The two have no names,
-/// and do not overlap.
-std::function<void()> prepare_copy(const Tensor& output, const Tensor& input,
-                                   const Options& options);
-
 /// What run() would do, in words.
 std::string explain(const Formula& formula, Tensors outputs, Tensors inputs,
                     const Options& options);

@@ -2,7 +2,7 @@
 
 #include "call/operands.hpp"
 #include "call/prepare.hpp"
-#include "call/prepare_reductions.hpp"
+#include "call/prepare_jobs.hpp"
 #include "lower/lower.hpp"
 #include "tensor/overlap.hpp"
 #include "threads/threads.hpp"
@@ -18,7 +18,7 @@ ByteRange range_around_first(const Tensor& tensor) {
 
 /// The cast from a caller's kernel's result to the output.
 Program after_kernel(const CallerKernel& kernel, DType output, bool saturate) {
-  require_computable(kernel.result);
+  require_castable(kernel.result);
   Builder builder(evaluate_constants);
   return builder.finish(
       std::array{builder.cast(builder.input(0, kernel.result), output, saturate)});
@@ -36,7 +36,7 @@ void CallKey::add_details(const Call& call) {
       }
     }
   }
-  if (call.formula.reduces()) {
+  if (call.formula.is_shaped()) {
     for (const std::uint64_t word : call.formula.parameters()) add(word);
     for (const Tensors group : {call.outputs, call.inputs}) {
       for (const Tensor* tensor : group) add_names(tensor->layout().names);
@@ -63,33 +63,35 @@ bool CallSlot::meets_conditions(const Call& call) const {
     if (value < assumption.low || value > assumption.high) return false;
   }
   if (line_offset_ && call.outputs[0]->address() % kCacheLine != *line_offset_) return false;
-  return prepared_->team == 0 || prepared_->team == available_threads(call.options.threads);
+  const int team = std::max(prepared_->team, checks_ ? checks_->team() : 0);
+  return team == 0 || team == available_threads(call.options.threads);
 }
 
 void CallSlot::prepare(const CallKey& key, const Call& call, Application& application,
                        Tensors outputs, const Overwriting& overwriting) {
   key_ = {};
   machine_ = machine();
+  checks_.reset();
   Program program =
       call.formula.kernel() != nullptr ? application.finish() : application.finish(outputs);
-  call.formula.reduces() ? prepare_reducing(call, program, application, outputs)
-                         : prepare_elementwise(call, std::move(program), outputs, overwriting);
+  call.formula.is_shaped() ? prepare_shaped(call, program, application, outputs)
+                           : prepare_elementwise(call, std::move(program), outputs, overwriting);
   if (call.outputs.empty()) {
     result_layout_ = outputs[0]->layout();
     later_layouts_.clear();
-    for (std::size_t i = 1; i < outputs.size() && call.formula.reduces(); ++i)
+    for (std::size_t i = 1; i < outputs.size() && call.formula.is_shaped(); ++i)
       later_layouts_.push_back(outputs[i]->layout());
     result_dtypes_.resize(0);
     for (const Tensor* output : outputs) result_dtypes_.push_back(output->dtype());
   }
-  assumptions_ = application.assumptions();
+  assumptions_ = application.builder().assumptions();
   line_offset_.reset();
   if (!call.outputs.empty() && !prepared_->phases.empty()) {
     const Pass* const last = prepared_->phases.back().steps().back().pass;
     if (last != nullptr && last->plan.traffic != Traffic::kCached)
       line_offset_ = outputs[0]->address() % kCacheLine;
   }
-  has_conditions_ = !assumptions_.empty() || line_offset_ || prepared_->team != 0;
+  has_conditions_ = !assumptions_.empty() || line_offset_ || prepared_->team != 0 || checks_;
   key_ = key;
 }
 
@@ -105,17 +107,17 @@ void CallSlot::prepare_elementwise(const Call& call, Program given, Tensors outp
         &after.emplace(after_kernel(*kernel, outputs[0]->dtype(), call.options.saturate));
   copied_input_ = kernel == nullptr && program.is_copy() ? program[program.results[0]].source : -1;
   for (const Value result : program.results) {
-    if (copied_input_ < 0) require_computable(program.dtype(result));
+    if (copied_input_ < 0 && !fits_a_lane(program.dtype(result)))
+      require_castable(program.dtype(result));
   }
   request.domain = checked_domain(outputs, call.inputs);
   find_ranges(program, outputs, call.inputs);
   core::prepare(std::move(request), machine_, prepared_.emplace());
 }
 
-void CallSlot::prepare_reducing(const Call& call, const Program& program, Application& application,
-                                Tensors outputs) {
+void CallSlot::prepare_shaped(const Call& call, const Program& program, Application& application,
+                              Tensors outputs) {
   copied_input_ = -1;
-  for (const Value result : program.results) require_computable(program.dtype(result));
   for (const Tensor* input : call.inputs) check_memory(*input);
   std::vector<Layout> layouts;
   SmallVector<std::uintptr_t, 8> addresses;
@@ -124,8 +126,11 @@ void CallSlot::prepare_reducing(const Call& call, const Program& program, Applic
     addresses.push_back(outputs[i]->address());
   }
   find_ranges(program, outputs, call.inputs);
-  prepare_reductions(program, layouts, layouts_of(call.inputs), addresses, call.options.threads,
-                     machine_, prepared_.emplace());
+  prepare_jobs(program, layouts, layouts_of(call.inputs), addresses, call.options.threads, machine_,
+               prepared_.emplace());
+  if (!application.builder().checks().empty())
+    checks_ = std::make_unique<Checks>(application.builder(), call.inputs, call.options.threads,
+                                       machine_);
 }
 
 void CallSlot::find_ranges(const Program& program, Tensors outputs, Tensors inputs) {

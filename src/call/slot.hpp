@@ -4,6 +4,7 @@
 #include <bit>
 #include <optional>
 
+#include "call/checks.hpp"
 #include "call/formula.hpp"
 #include "kernels/machine.hpp"
 #include "pipeline/prepared_call.hpp"
@@ -11,7 +12,7 @@
 
 namespace tblob::core {
 
-/// A call as its caller made it. Named axes are in one order already, unless it has reductions.
+/// A call as its caller made it. Named axes are in one order already, unless its formula is shaped.
 struct Call {
   const Formula& formula;
   Tensors outputs;  ///< None if the results are to be new tensors.
@@ -27,7 +28,7 @@ class CallKey {
   [[gnu::always_inline]] explicit CallKey(const Call& call) {
     add(call.formula.id() << 16 | std::ssize(call.inputs) << 8 | std::ssize(call.outputs) << 1 |
         (call.options.saturate ? 1 : 0));
-    bool is_complete = call.formula.kernel() == nullptr && !call.formula.reduces();
+    bool is_complete = call.formula.kernel() == nullptr && !call.formula.is_shaped();
     const auto add_summaries = [&](Tensors tensors) {
       for (const Tensor* tensor : tensors) {
         add(tensor->summary());
@@ -68,7 +69,11 @@ class CallSlot {
                const Overwriting& overwriting = {});
 
   const PreparedCall& prepared() const { return *prepared_; }
-  std::int64_t heap_bytes() const { return prepared_ ? prepared_->arena.heap_bytes() : 0; }
+  /// Null unless some indices must be checked before the call runs.
+  const Checks* checks() const { return checks_.get(); }
+  std::int64_t heap_bytes() const {
+    return (prepared_ ? prepared_->arena.heap_bytes() : 0) + (checks_ ? checks_->heap_bytes() : 0);
+  }
   /// For new results.
   const Layout& result_layout(std::size_t result) const {
     return result == 0 || later_layouts_.empty() ? result_layout_ : later_layouts_[result - 1];
@@ -98,8 +103,8 @@ class CallSlot {
   }
   void prepare_elementwise(const Call& call, Program given, Tensors outputs,
                            const Overwriting& overwriting);
-  void prepare_reducing(const Call& call, const Program& program, Application& application,
-                        Tensors outputs);
+  void prepare_shaped(const Call& call, const Program& program, Application& application,
+                      Tensors outputs);
   void find_ranges(const Program& program, Tensors outputs, Tensors inputs);
   /// Those on scalars' values, on the output's address and on the threads.
   bool meets_conditions(const Call& call) const;
@@ -117,6 +122,7 @@ class CallSlot {
   Layout result_layout_;
   std::vector<Layout> later_layouts_;  ///< Where reductions may make them differ from the first.
   std::optional<PreparedCall> prepared_;
+  std::unique_ptr<Checks> checks_;
 };
 
 }  // namespace tblob::core

@@ -22,7 +22,7 @@ FunctionCall::FunctionCall(const Token& name) : name_(name) {
     return;
   }
   const std::optional<DType> dtype = dtype_called(name.text);
-  if (!dtype || !is_computable(*dtype) || name.text.size() <= kLongestTypeString) {
+  if (!dtype || !is_castable(*dtype) || name.text.size() <= kLongestTypeString) {
     Lexer::fail_at(name, concat("expected an operation or a dtype, found ", quoted(name.text),
                                 function_suggestion(name.text, true)));
   }

@@ -17,7 +17,9 @@ Expr::Id Expr::number(const Number& number) {
 
 Expr::Id Expr::as_output(Id value) {
   Subexpression node = nodes_[value];
-  if (node.kind != Kind::kCast || node.saturation != Saturation::kNever) return value;
+  if ((node.kind != Kind::kCast && node.kind != Kind::kPack) ||
+      node.saturation != Saturation::kNever)
+    return value;
   node.saturation = Saturation::kByOption;
   return add(node);
 }
@@ -28,11 +30,11 @@ Expr::Id Expr::apply(tb_op op, std::span<const Id> inputs) {
   return add(node);
 }
 
-Expr::Id Expr::reduce(const Reduction& reduction, Id value) {
-  set_reduces();
+Expr::Id Expr::add_shaped(const Subexpression& node) {
+  set_shaped();
   const int before = size();
-  const Id id = add({Kind::kReduction, intern(reductions_, reduction), 1, {value}});
-  reduction_count_ += size() - before;
+  const Id id = add(node);
+  shaped_count_ += size() - before;
   return id;
 }
 
@@ -56,24 +58,28 @@ Terms Expr::build(Builder& builder, std::span<const Term> inputs) const {
                            (node.saturation == Saturation::kByOption && builder.saturates());
     Terms arguments;
     for (int i = 0; i < node.count; ++i) arguments.push_back(values[node.inputs[i]]);
-    switch (node.kind) {
-      case Kind::kInput: values.push_back(inputs[node.which]); break;
-      case Kind::kNumber: values.push_back(builder.number(numbers_[node.which])); break;
-      case Kind::kCast:
-        values.push_back(builder.cast(arguments[0], static_cast<DType>(node.which), saturates));
-        break;
-      case Kind::kBound:
-        values.push_back(builder.bound(node.which, arguments[0], arguments[1]));
-        break;
-      case Kind::kReduction:
-        values.push_back(builder.reduce(reductions_[node.which], arguments[0]));
-        break;
-      case Kind::kOp: values.push_back(builder.apply(node.which, arguments)); break;
-    }
+    values.push_back(node.kind == Kind::kInput ? inputs[node.which]
+                                               : build_node(builder, node, arguments, saturates));
   }
   Terms results;
   for (const Id output : outputs_) results.push_back(values[output]);
   return results;
+}
+
+Term Expr::build_node(Builder& builder, const Subexpression& node, const Terms& arguments,
+                      bool saturates) const {
+  const std::int32_t which = node.which;
+  switch (node.kind) {
+    case Kind::kNumber: return builder.number(numbers_[which]);
+    case Kind::kCast: return builder.cast(arguments[0], static_cast<DType>(which), saturates);
+    case Kind::kBitCast: return builder.bit_cast(arguments[0], static_cast<DType>(which));
+    case Kind::kBound: return builder.bound(which, arguments[0], arguments[1]);
+    case Kind::kReduction: return builder.reduce(reductions_[which], arguments[0]);
+    case Kind::kTake: return builder.take(indexings_[which], arguments[0], arguments[1]);
+    case Kind::kPack: return builder.pack(arguments[0], static_cast<FourBits>(which), saturates);
+    case Kind::kUnpack: return builder.unpack(arguments[0], static_cast<FourBits>(which));
+    default: return builder.apply(which, arguments);
+  }
 }
 
 void Expr::run(Tensors outputs, Tensors inputs, const Options& options) const {

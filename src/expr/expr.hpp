@@ -29,16 +29,31 @@ class Expr final : public Formula {
   Id cast(Id value, DType dtype, Saturation saturation = Saturation::kNever) {
     return add({Kind::kCast, static_cast<std::int32_t>(dtype), 1, {value}, saturation});
   }
-  /// The value, but if it is a cast, one that heeds the caller's option.
+  Id bit_cast(Id value, DType dtype) {
+    return add({Kind::kBitCast, static_cast<std::int32_t>(dtype), 1, {value}});
+  }
+  /// The value, but if it is a cast or a pack, one that heeds the caller's option.
   Id as_output(Id value);
   /// See Builder::bound().
   Id bound(tb_op op, Id value, Id limit) { return add({Kind::kBound, op, 2, {value, limit}}); }
   Id apply(tb_op op, std::span<const Id> inputs);
-  Id reduce(const Reduction& reduction, Id value);
+  Id reduce(const Reduction& reduction, Id value) {
+    return add_shaped({Kind::kReduction, intern(reductions_, reduction), 1, {value}});
+  }
+  Id take(const Indexing& how, Id table, Id indices) {
+    return add_shaped({Kind::kTake, intern(indexings_, how), 2, {table, indices}});
+  }
+  Id pack(Id value, FourBits format, Saturation saturation) {
+    return add_shaped({Kind::kPack, static_cast<std::int32_t>(format), 1, {value}, saturation});
+  }
+  Id unpack(Id value, FourBits format) {
+    return add_shaped({Kind::kUnpack, static_cast<std::int32_t>(format), 1, {value}});
+  }
   void add_output(Id value) { outputs_.push_back(value); }
 
   int size() const { return static_cast<int>(nodes_.size()); }
-  int reduction_count() const { return reduction_count_; }
+  /// Of the nodes that are not elementwise.
+  int shaped_count() const { return shaped_count_; }
   int output_count() const { return static_cast<int>(outputs_.size()); }
 
   Terms build(Builder& builder, std::span<const Term> inputs) const override;
@@ -49,11 +64,23 @@ class Expr final : public Formula {
   void check_output_count(std::int64_t count) const;
 
  private:
-  enum class Kind : std::uint8_t { kInput, kNumber, kCast, kOp, kBound, kReduction };
+  enum class Kind : std::uint8_t {
+    kInput,
+    kNumber,
+    kCast,
+    kBitCast,
+    kOp,
+    kBound,
+    kReduction,
+    kTake,
+    kPack,
+    kUnpack
+  };
 
   struct Subexpression {
     Kind kind;
-    std::int32_t which;  ///< The input, the dtype, the operation, or a place in a list below.
+    std::int32_t
+        which;  ///< The input, the dtype or format, the operation, or a place in a list below.
     std::int32_t count = 0;
     std::array<Id, kMaxOpInputs> inputs{};
     Saturation saturation{};
@@ -65,12 +92,16 @@ class Expr final : public Formula {
   };
 
   Id add(const Subexpression& node);
+  Id add_shaped(const Subexpression& node);
+  Term build_node(Builder& builder, const Subexpression& node, const Terms& arguments,
+                  bool saturates) const;
 
   int inputs_;
   std::vector<Subexpression> nodes_;
   std::vector<Number> numbers_;
   std::vector<Reduction> reductions_;
-  int reduction_count_ = 0;  ///< Of nodes.
+  std::vector<Indexing> indexings_;
+  int shaped_count_ = 0;
   std::vector<Id> outputs_;
   std::map<Subexpression, Id> known_nodes_;
   std::map<std::pair<Kinds, Int128>, std::int32_t> known_numbers_;

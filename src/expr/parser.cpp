@@ -148,6 +148,8 @@ class Parser {
 
   Id counted(Id id) {
     if (expr_.size() > Expr::kMaxNodes) too_many(Expr::kMaxNodes, " distinct terms");
+    if (expr_.shaped_count() > kMaxReductions)
+      too_many(kMaxReductions, " reductions, scans, takes, packs and unpacks");
     return id;
   }
 
@@ -240,6 +242,9 @@ class Parser {
     if (is_at_next_statement() || !lexer_.accept("(")) return variable(name);
     if (const std::optional<tb_reduction> kind = find_reduction(own_name(name.text)))
       return reduction(*kind, enclosed());
+    if (name.text == "take" || name.text == "take_along_axis") return take(name, enclosed());
+    if (name.text == "bitcast" || name.text == "pack" || name.text == "unpack")
+      return recode(name, enclosed());
     FunctionCall& call = calls_.emplace_front(name);
     while (call.find_argument(lexer_, !is_defined("None"))) call.set_argument(enclosed());
     const Id result = call.finish(expr_);
@@ -252,9 +257,24 @@ class Parser {
   }
 
   [[gnu::noinline]] Id reduction(tb_reduction kind, Id argument) {
-    const Id id = expr_.reduce(parse_keywords(lexer_, kind), argument);
-    if (expr_.reduction_count() > kMaxReductions) too_many(kMaxReductions, " reductions");
-    return id;
+    return expr_.reduce(parse_keywords(lexer_, kind), argument);
+  }
+
+  Id take(const Token& name, Id table) {
+    if (!lexer_.accept(",")) lexer_.expected("a comma and the indices");
+    return finish_take(name, table, enclosed());
+  }
+
+  [[gnu::noinline]] Id finish_take(const Token& name, Id table, Id indices) {
+    return expr_.take(parse_indexing(lexer_, name.text), table, indices);
+  }
+
+  [[gnu::noinline]] Id recode(const Token& name, Id value) {
+    if (name.text == "bitcast") return expr_.bit_cast(value, parse_bit_cast(lexer_));
+    const auto [format, saturate] = parse_packing(lexer_, name.text);
+    if (name.text == "unpack") return expr_.unpack(value, format);
+    return expr_.pack(value, format,
+                      saturate ? Expr::Saturation::kAlways : Expr::Saturation::kNever);
   }
 
   [[gnu::noinline]] Id variable(const Token& name) {

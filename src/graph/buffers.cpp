@@ -20,7 +20,7 @@ void assign_buffers(Compiled& graph) {
   for (int s = 0; s < stages; ++s) {
     for (const Use& write : graph.stages[s].writes) {
       StoredValue& value = graph.values[write.value];
-      if (value.output >= 0) continue;
+      if (value.output >= 0 || graph.stages[s].pick) continue;
       const std::int64_t bytes = value.type.layout.count() * itemsize(value.type.dtype);
       if (idle.empty()) {
         idle.emplace(0, graph.buffer_bytes.size());

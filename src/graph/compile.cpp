@@ -72,7 +72,8 @@ class Emitter {
     stages_[n] = next_stage();
     result_.stages.push_back({.shape = nodes_[n].flattened,
                               .reads = {use_of(source.node, source.map)},
-                              .writes = {use_of(n, {})}});
+                              .writes = {use_of(n, {})},
+                              .pick = nodes_[n].pick != nullptr ? *nodes_[n].pick : Pick()});
   }
 
   void emit_pass(const Fusion& pass) {

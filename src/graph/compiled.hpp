@@ -33,6 +33,7 @@ struct GraphStep {
   std::optional<Expr> expr{};
   std::vector<Use> reads{};
   std::vector<Use> writes{};
+  Pick pick{};  ///< If set, it stands in place of the reshape.
 };
 
 /// A variable as it is printed.

@@ -86,6 +86,12 @@ class Flattener {
       node.constant = &*source.constant;
     } else if (source.kind == Operator::Kind::kAxes) {
       rearrange(node, source, graph_.nodes[listed.inputs[0]]);
+    } else if (source.pick) {
+      const FlatNode& operand = graph_.nodes[listed.inputs[0]];
+      node.kind = FlatNode::Kind::kReshape;
+      node.operands = {operand.self};
+      node.flattened = operand.type.layout.shape;
+      node.pick = &source.pick;
     } else if (source.reduction) {
       const FlatNode& operand = graph_.nodes[listed.inputs[0]];
       node.kind = FlatNode::Kind::kReduction;

@@ -28,7 +28,7 @@ struct FlatNode {
     kCast,       ///< Also the copy that makes an output of another node.
     kReduction,  ///< The last node of a pass over its operand's axes.
     kView,       ///< Nothing reads it: its readers read what it sees.
-    kReshape,    ///< May need a copy, and so ends a pass.
+    kReshape,    ///< May need a copy, and so ends a pass. A pick is one that never does.
   };
 
   Kind kind;
@@ -40,6 +40,7 @@ struct FlatNode {
   tb_op op = -1;
   const Reduction* reduction = nullptr;
   AxisSet reduced = 0;  ///< Among the axes of `flattened`.
+  const Pick* pick = nullptr;
   const Tensor* constant = nullptr;
   bool is_weak = false;      ///< A weak constant, even if it is listed as an input.
   bool ends_output = false;  ///< An output is it, or a view or a reshape of it.

@@ -3,7 +3,7 @@
 #include <forward_list>
 #include <memory>
 
-#include "call/slot.hpp"
+#include "call/copy_list.hpp"
 
 namespace tblob::core {
 
@@ -92,6 +92,10 @@ class Memory {
       return tensors;
     };
     const TensorList reads = see(step.reads);
+    if (step.pick) {
+      tensors_[step.writes[0].value] = views_.keep(reads[0]->view(step.pick(reads[0]->layout())));
+      return;
+    }
     if (!step.expr) return reshape(*reads[0], step.writes[0].value, options);
     std::unique_ptr<CallSlot>& slot = state_.calls[number];
     if (!slot) slot = std::make_unique<CallSlot>();
@@ -153,7 +157,7 @@ void Graph::run(Tensors outputs, Tensors inputs, const Options& options) const {
   const std::vector<Use>& last = compiled_.stages.back().writes;
   Views views;
   TensorList targets;
-  std::vector<std::function<void()>> copies;
+  CopyList copies(options);
   for (int i = 0; i < output_count(); ++i) {
     const Type& type = compiled_.values[compiled_.outputs[i]].type;
     targets.push_back(views.by_position(*outputs[i], type, "output ", i));
@@ -164,10 +168,11 @@ void Graph::run(Tensors outputs, Tensors inputs, const Options& options) const {
     const Tensor* const destination = std::exchange(
         targets.back(),
         views.keep(Tensor::allocate(Layout::contiguous(type.layout.shape), type.dtype)));
-    copies.push_back(prepare_copy(*destination, *targets.back(), options));
+    copies.add(*destination, *targets.back());
   }
+  copies.reserve();
   run_steps(targets, inputs, options);
-  for (const auto& finish : copies) finish();
+  copies.run();
 }
 
 std::vector<Tensor> Graph::run_new(Tensors inputs, const Options& options) const {

@@ -9,6 +9,10 @@ Operator on_axes(const char* name, std::function<Rearrangement(const Layout&)> r
   return {.kind = Operator::Kind::kAxes, .name = name, .rearrange = std::move(rearrange)};
 }
 
+Operator picking(const char* name, Pick pick) {
+  return {.kind = Operator::Kind::kPick, .name = name, .pick = std::move(pick)};
+}
+
 /// For a view that keeps the elements in row-major order.
 template <class View>
 Operator in_order(const char* name, View view) {
@@ -55,6 +59,34 @@ Operator reduce(const Reduction& reduction) {
 
 Operator cast(DType target) {
   return {.kind = Operator::Kind::kCast, .name = "cast", .target = target};
+}
+
+Operator slice(int axis, std::int64_t start, std::int64_t stop, std::int64_t step) {
+  return picking(
+      "slice", [=](const Layout& layout) { return tblob::slice(layout, axis, start, stop, step); });
+}
+
+Operator select(int axis, std::int64_t index) {
+  return picking("select",
+                 [=](const Layout& layout) { return tblob::select(layout, axis, index); });
+}
+
+Operator flip(int axis) {
+  return picking("flip", [=](const Layout& layout) { return tblob::flip(layout, axis); });
+}
+
+Operator broadcast_to(const Shape& shape) {
+  return picking("broadcast_to",
+                 [=](const Layout& layout) { return tblob::broadcast_to(layout, shape); });
+}
+
+Operator permute(const Axes& axes) {
+  return on_axes("permute", [=](const Layout& layout) {
+    const Layout result = tblob::permute(layout, axes);
+    Axes resolved;
+    for (const int axis : axes) resolved.push_back(detail::resolve_axis(axis, layout.ndim()));
+    return Rearrangement{resolved, result.shape, result.names};
+  });
 }
 
 Operator permute_named(const Names& names) {

@@ -13,6 +13,7 @@ std::vector<std::vector<int>> by_stage(const Compiled& graph) {
 
 std::string title_of(const Compiled& graph, int number) {
   const GraphStep& stage = graph.stages[number];
+  if (stage.pick) return concat("stage ", number, ": a view");
   return stage.expr ? concat("stage ", number, ": one pass over ", stage.shape)
                     : concat("stage ", number, ": a view, or else a copy");
 }

@@ -27,6 +27,8 @@ Type infer_unexplained(const Operator& op, std::span<const Typed> inputs) {
     const Rearrangement plan = op.rearrange(inputs[0].type->layout);
     return {with_names(Layout::contiguous(plan.shape), plan.names), inputs[0].type->dtype};
   }
+  if (op.pick)
+    return {op.pick(inputs[0].type->layout).dense_like(Order::kC), inputs[0].type->dtype};
   Builder builder(evaluate_constants);
   if (op.reduction) {
     builder.track_shapes(std::array{&inputs[0].type->layout});

@@ -19,17 +19,20 @@ struct Type {
   DType dtype{};
 };
 
-/// Every operation on axes is a permutation, then a row-major reshape.
+/// An operation on axes that keeps every element is a permutation, then a row-major reshape.
 using Rearrangement = detail::Combination;
+/// A view that chooses or repeats elements by position, whatever the strides.
+using Pick = std::function<Layout(const Layout&)>;
 
 struct Operator {
-  enum class Kind : std::uint8_t { kNone, kConstant, kOp, kCast, kAxes, kReduction };
+  enum class Kind : std::uint8_t { kNone, kConstant, kOp, kCast, kAxes, kPick, kReduction };
 
   Kind kind = Kind::kNone;
   const char* name = nullptr;
   tb_op op = -1;
   DType target{};
   std::function<Rearrangement(const Layout&)> rearrange{};
+  Pick pick{};
   std::optional<Tensor> constant{};
   std::shared_ptr<const Reduction> reduction{};
 

@@ -6,14 +6,13 @@
 #include <cstdint>
 
 #include "kernels/fold.hpp"
+#include "kernels/gather.hpp"
 #include "kernels/move.hpp"
 #include "kernels/pending_lines.hpp"
 #include "kernels/prefetcher.hpp"
 #include "kernels/stage.hpp"
 
 namespace tblob::core {
-
-inline constexpr int kDTypeCount = detail::kDTypes.size();
 
 /// Rows of contiguous elements, at any alignment.
 struct Strip {
@@ -61,11 +60,17 @@ struct BasicStages {
   int most_in_a_row = 0;
 };
 
+/// For the computable dtypes, and the two that only cast.
 template <class T>
 struct ByDType {
-  std::array<T, kDTypeCount> entries{};
-  T& operator[](DType dtype) { return entries[static_cast<std::size_t>(dtype)]; }
-  const T& operator[](DType dtype) const { return entries[static_cast<std::size_t>(dtype)]; }
+  std::array<T, detail::kDTypes.size() + 2> entries{};
+
+  static std::size_t place_of(DType dtype) {
+    if (is_computable(dtype)) return static_cast<std::size_t>(dtype);
+    return detail::kDTypes.size() + (dtype == kLooseFloat4 ? 1 : 0);
+  }
+  T& operator[](DType dtype) { return entries[place_of(dtype)]; }
+  const T& operator[](DType dtype) const { return entries[place_of(dtype)]; }
 };
 
 /// What the planner needs to know of the shuffle mover.
@@ -107,6 +112,15 @@ struct Kernels {
   std::array<ByDType<FoldKernels>, TB_OP_MULTIPLY + 1> scans{};
   ByDType<FoldKernel> widening_sums{};  ///< Across rows, by the source.
   ByDType<FoldKernels> searches{};
+
+  GatherKernel gather = nullptr;
+  GatherKernel scatter = nullptr;
+  /// By the logarithms of the bytes in an entry, and of the entries over kLeastLookupEntries.
+  std::array<std::array<LookupKernel, 5>, 3> lookups{};
+  std::int64_t (*count_true)(const std::byte* mask, std::int64_t count) = nullptr;
+  /// Also writes the places of those bytes, which are not 0. It may write kTrueSlack more.
+  std::int64_t (*find_true)(const std::byte* mask, std::int64_t count,
+                            std::uint32_t* places) = nullptr;
 
   std::array<MoveKernel, kMoverCount> movers{};
   ShuffleTraits shuffle;

@@ -24,7 +24,8 @@ Typed bound(Program& out, tb_op op, Typed x, const Constant& limit) {
 /// To the finite range of `target`. NaN stays.
 Typed clamp(Program& out, Typed x, DType target) {
   if (is_kind(target, kFloatKind)) {
-    x = bound(out, TB_OP_MAXIMUM, x, Constant::of_real(x.dtype, -largest_of(target)));
+    const double least = target == DType::kFloat8E8M0FNU ? 0x1p-127 : -largest_of(target);
+    x = bound(out, TB_OP_MAXIMUM, x, Constant::of_real(x.dtype, least));
     return bound(out, TB_OP_MINIMUM, x, Constant::of_real(x.dtype, largest_of(target)));
   }
   if (lowest_of(x.dtype) < lowest_of(target))
@@ -35,10 +36,10 @@ Typed clamp(Program& out, Typed x, DType target) {
 }
 
 /// The next dtype on the way to a narrow float. An integer which float32 rounds is too large for
-/// every narrow float but bfloat16.
+/// every narrow float but those with its range.
 Typed toward_float32(Program& out, Typed x, DType target) {
   if (x.dtype == DType::kFloat64) return step(out, kRoundToOdd, x, DType::kFloat32);
-  if (itemsize(x.dtype) < 4 || target != DType::kBFloat16)
+  if (itemsize(x.dtype) < 4 || as_operand(target) != DType::kBFloat16)
     return step(out, kCast, x, DType::kFloat32);
   return step(out, itemsize(x.dtype) == 8 ? Opcode{kRoundToOdd} : Opcode{kCast}, x,
               DType::kFloat64);
@@ -46,7 +47,7 @@ Typed toward_float32(Program& out, Typed x, DType target) {
 
 Typed cast(Program& out, Typed x, DType target, bool saturate) {
   // An infinity stays one if the target holds every finite value of the source.
-  if (is_kind(x.dtype, kFloatKind) && is_kind(target, kFloatKind))
+  if (is_kind(x.dtype, kFloatKind) && is_kind(target, kFloatKind) && is_computable(target))
     saturate = saturate && largest_of(x.dtype) > largest_of(target);
   if (is_narrow_float(x.dtype)) x = step(out, kCast, x, DType::kFloat32);
   while (is_narrow_float(target) && x.dtype != DType::kFloat32) x = toward_float32(out, x, target);

@@ -15,7 +15,8 @@ std::optional<std::size_t> pair_index(const Stage& stage) {
 bool join(Stage& first, const Stage& second, const Kernels& kernels) {
   const std::optional<std::size_t> i = pair_index(first);
   const std::optional<std::size_t> j = pair_index(second);
-  if (!i || !j || kernels.pairs[first.dtype][*i][*j] == nullptr) return false;
+  if (!i || !j || first.dtype != second.dtype || kernels.pairs[first.dtype][*i][*j] == nullptr)
+    return false;
   first.function = kernels.pairs[first.dtype][*i][*j];
   first.b = second.a;
   first.second = second.opcode;

@@ -25,13 +25,14 @@ bool is_held_by(const Program& out, Value value, DType narrow, int depth = 3) {
   const Instruction& made = out[value];
   switch (made.opcode) {
     case kCast:
-    case kRoundTrip: return made.argument_dtype == narrow;
+    case kRoundTrip:
+      return made.argument_dtype == narrow || as_operand(made.argument_dtype) == narrow;
     case TB_OP_ABS:
     case TB_OP_NEGATIVE:
     case TB_OP_RELU:
     case TB_OP_MINIMUM:
     case TB_OP_MAXIMUM:
-      return depth > 0 &&
+      return depth > 0 && is_computable(narrow) &&
              std::all_of(made.arguments().begin(), made.arguments().end(), [&](Value argument) {
                return is_held_by(out, argument, narrow, depth - 1);
              });

@@ -11,7 +11,7 @@ namespace {
 /// Makes the values a block at a time, so that no temporary is as large as the result.
 template <class T, class Term>
 Tensor sequence(std::int64_t count, DType dtype, Term term) {
-  require_computable(dtype);
+  require_castable(dtype);
   Tensor result = Tensor::allocate(Layout::contiguous({count}), dtype);
   std::array<T, 512> block{};
   for (std::int64_t first = 0; first < count; first += std::ssize(block)) {

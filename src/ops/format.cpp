@@ -42,7 +42,7 @@ std::string to_text(std::complex<T> z) {
 
 [[gnu::noinline]] std::string format_element(const Tensor& element) {
   const DType dtype = element.dtype();
-  if (!is_computable(dtype)) {
+  if (!is_castable(dtype)) {
     std::string text = "0x";
     for (std::int64_t i = itemsize(dtype) - 1; i >= 0; --i) {
       const auto byte = static_cast<unsigned>(element.data()[i]);

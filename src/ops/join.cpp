@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "ops/assembly.hpp"
+
 namespace tblob::core {
 namespace {
 
@@ -18,8 +20,11 @@ class Joiner {
     if (inputs.empty()) fail(TB_ERROR_ARGUMENT, "there are no tensors to join");
   }
 
-  Tensor run(const Options& options) {
-    Tensor result = allocate_result();
+  Tensor run(const Tensor* output, const Options& options) {
+    const Layout joined = joined_layout();
+    Assembly assembly(output, joined, output != nullptr ? output->dtype() : common_dtype(),
+                      options);
+    const Tensor& result = assembly.target();
     const std::int64_t runs = detail::product(result.shape(), 0, axis_);
     const std::int64_t size = itemsize(result.dtype());
     const std::int64_t step = detail::product(result.shape(), axis_ + 1, result.ndim()) * size;
@@ -27,19 +32,20 @@ class Joiner {
     std::int64_t start = 0;
     for (const Tensor* input : inputs_) {
       const std::int64_t extent = adds_axis_ ? 1 : lined_up(*input).shape[axis_];
-      if (input->is_contiguous() && input->dtype() == result.dtype() && is_lined_up(*input) &&
-          input->count() <= kSmallInputBytes / size && runs <= kSmallInputRuns) {
+      if (assembly.is_new() && input->is_contiguous() && input->dtype() == result.dtype() &&
+          is_lined_up(*input) && input->count() <= kSmallInputBytes / size &&
+          runs <= kSmallInputRuns) {
         for (std::int64_t run = 0; run < runs && input->count() > 0; ++run) {
           std::memcpy(result.data() + run * pitch + start * step,
                       input->data() + run * extent * step, extent * step);
         }
       } else {
-        copy(result.view(slice(result.layout(), axis_, start, start + extent)),
-             input->view(as_part(*input)), options);
+        assembly.copy(slice(result.layout(), axis_, start, start + extent),
+                      assembly.apart(input->view(as_part(*input))));
       }
       start += extent;
     }
-    return result;
+    return assembly.finish();
   }
 
  private:
@@ -63,12 +69,11 @@ class Joiner {
   }
 
   /// Checks the inputs, and resolves the axis.
-  Tensor allocate_result() {
+  Layout joined_layout() {
     Layout joined = as_part(*inputs_[0]);
     axis_ = detail::resolve_axis(axis_, joined.ndim());
     Shape expected = first().shape;
     std::int64_t total = 0;
-    bool is_mixed = false;
     for (std::size_t i = 0; i < inputs_.size(); ++i) {
       const Tensor& input = *inputs_[i];
       require_host(input);
@@ -79,14 +84,16 @@ class Joiner {
              " does not fit input 0 of shape ", first().shape);
       }
       total = detail::checked_add(total, adds_axis_ ? 1 : shape[axis_], "the joined extent");
-      is_mixed |= input.dtype() != inputs_[0]->dtype();
     }
     joined.shape[axis_] = total;
-    return Tensor::allocate(with_names(Layout::contiguous(joined.shape), joined.names),
-                            is_mixed ? common_dtype() : inputs_[0]->dtype());
+    return with_names(Layout::contiguous(joined.shape), joined.names);
   }
 
   DType common_dtype() const {
+    const DType dtype = inputs_[0]->dtype();
+    if (std::all_of(inputs_.begin(), inputs_.end(),
+                    [&](const Tensor* input) { return input->dtype() == dtype; }))
+      return dtype;
     Promotion promotion;
     for (const Tensor* input : inputs_) promotion.add(input->dtype());
     return promotion.common();
@@ -100,12 +107,12 @@ class Joiner {
 
 }  // namespace
 
-Tensor concatenate(Tensors inputs, int axis, const Options& options) {
-  return Joiner(inputs, axis, false).run(options);
+Tensor concatenate(const Tensor* output, Tensors inputs, int axis, const Options& options) {
+  return Joiner(inputs, axis, false).run(output, options);
 }
 
-Tensor stack(Tensors inputs, int axis, const Options& options) {
-  return Joiner(inputs, axis, true).run(options);
+Tensor stack(const Tensor* output, Tensors inputs, int axis, const Options& options) {
+  return Joiner(inputs, axis, true).run(output, options);
 }
 
 }  // namespace tblob::core

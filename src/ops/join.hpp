@@ -4,8 +4,8 @@
 
 namespace tblob::core {
 
-/// Named inputs are lined up with the first one's order.
-Tensor concatenate(Tensors inputs, int axis, const Options& options);
-Tensor stack(Tensors inputs, int axis, const Options& options);
+// Each writes to `output`, or to a new tensor if that is null, and returns what it wrote to.
+Tensor concatenate(const Tensor* output, Tensors inputs, int axis, const Options& options);
+Tensor stack(const Tensor* output, Tensors inputs, int axis, const Options& options);
 
 }  // namespace tblob::core

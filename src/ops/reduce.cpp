@@ -13,7 +13,7 @@ class OneReduction final : public Formula {
             reduction.dtype ? static_cast<std::uint64_t>(*reduction.dtype) : ~std::uint64_t{0},
             static_cast<std::uint64_t>(reduction.kind << 2 | (reduction.keepdims ? 2 : 0) |
                                        (reduction.include_initial ? 1 : 0))} {
-    set_reduces();
+    set_shaped();
   }
 
   Terms build(Builder& builder, std::span<const Term> inputs) const override {

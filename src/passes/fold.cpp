@@ -16,6 +16,7 @@ void fold(Program& program, Evaluate evaluate) {
   for (const Instruction& instruction : program.code) {
     const std::span<const Value> arguments = instruction.arguments();
     const bool varies = instruction.opcode == kInput || instruction.combines() ||
+                        instruction.moves() ||
                         std::any_of(arguments.begin(), arguments.end(),
                                     [&](Value argument) { return states[argument] == kVaries; });
     states.push_back(varies ? kVaries : kFixed);

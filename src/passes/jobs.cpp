@@ -1,151 +1,39 @@
 #include "passes/jobs.hpp"
 
-#include "passes/labels.hpp"
+#include <map>
+
+#include "passes/job_maker.hpp"
 #include "passes/share.hpp"
 
 namespace tblob::core {
 namespace {
 
-/// A tensor, or a part of one, that a job reads or writes.
-struct Placed {
-  Layout layout;
-  int holder;
-  std::int64_t offset = 0;  ///< In elements.
-};
-
-/// What combining no elements gives. A minimum or maximum of none is that of `all` or `any`.
-Constant of_nothing(tb_op op, DType dtype) {
-  const int value = op == TB_OP_MULTIPLY || op == TB_OP_MINIMUM ? 1 : 0;
-  if (is_kind(dtype, kIntegers)) return Constant::of_integer(dtype, value);
-  return {dtype, Constant::of_real(part_of(dtype), value).bytes};
+/// New room for a value, in row-major order.
+Placed add_intermediate(Jobs& jobs, const Layout& layout, DType dtype) {
+  jobs.intermediates.push_back(
+      detail::checked_multiply(layout.count(), itemsize(dtype), "an intermediate's size in bytes"));
+  return {layout.dense_like(Order::kC),
+          jobs.tensors + static_cast<int>(jobs.intermediates.size()) - 1};
 }
 
-/// Makes one job of a program whose axes have been labelled.
-class JobMaker {
- public:
-  JobMaker(const Program& program, Shapes& shapes, const Labels& labels)
-      : program_(program), shapes_(shapes), labels_(labels) {}
-
-  Job make(std::span<const Placed> outputs, std::span<const Placed> inputs) && {
-    job_.domain = {labels_.extents, static_cast<int>(outputs.size())};
-    for (std::size_t i = 0; i < outputs.size(); ++i) add_operand(outputs[i], program_.results[i]);
-    Value value = 0;
-    job_.program = rewrite(program_, [&](Program& out, Instruction next) {
-      const Value own = value++;
-      if (next.opcode == kSqueeze) return next.slots[0];
-      if (next.combines()) return add_combination(out, next, own);
-      if (next.opcode == kInput)
-        add_operand(inputs[std::exchange(next.source, job_.domain.inputs())], own);
-      return out.add(next);
-    });
-    job_.program = extract(job_.program, job_.program.results);
-    return std::move(job_);
-  }
-
- private:
-  void add_operand(const Placed& placed, Value value) {
-    const DType dtype = program_.dtype(value);
-    const Axes& labels = labels_.of_value[value];
-    Strides strides(labels_.extents.size(), 0);
-    // The strides of an empty tensor may be anything.
-    for (int axis = 0; axis < std::ssize(labels) && placed.layout.count() > 0; ++axis) {
-      if (labels[axis] >= 0) strides[labels[axis]] = placed.layout.strides[axis] * itemsize(dtype);
-    }
-    job_.domain.add(strides, dtype);
-    job_.locations.push_back({placed.holder, placed.offset * itemsize(dtype)});
-  }
-
-  Value add_combination(Program& out, Instruction next, Value own) {
-    const Value argument = program_[own].slots[0];
-    if (shapes_.of(program_, argument).count() == 0)
-      return out.constant(of_nothing(next.source, next.dtype));
-    const Axes& labels = labels_.of_value[argument];
-    const Operands inputs = inputs_of(out, next.slots[0]);
-    Combination combination{next.source, {}, {}};
-    for (int axis = 0; axis < std::ssize(labels); ++axis) {
-      const int label = labels[axis];
-      if (label < 0) continue;
-      const bool is_combined = detail::has_axis(next.axes(), axis);
-      if (is_combined) combination.axes.push_back(label);
-      const auto changes = [&](int input) { return job_.domain.stride(label, input) != 0; };
-      if (is_combined || detail::has_axis(scanned_, label) ||
-          std::any_of(inputs.begin(), inputs.end(), changes))
-        insert_by_stride(combination.order, label, inputs);
-    }
-    if (combination.axes.empty())
-      return next.opcode == kLocate ? out.constant({next.dtype}) : next.slots[0];
-    if (next.opcode == kScan) scanned_ |= AxisSet{1} << combination.axes[0];
-    next.source = intern(job_.combinations, combination);
-    next.bytes = {};
-    return out.add(next);
-  }
-
-  using Operands = detail::SmallVector<int, 8>;
-
-  /// The domain's operands on which a value depends.
-  Operands inputs_of(const Program& out, Value root) const {
-    const std::vector<bool> needed = needed_by(out, root, [](Value /*value*/) { return false; });
-    Operands inputs;
-    for (Value value = 0; value <= root; ++value) {
-      if (needed[value] && out[value].opcode == kInput)
-        inputs.push_back(job_.domain.outputs + out[value].source);
-    }
-    return inputs;
-  }
-
-  /// Appends an axis, and moves it before those that are faster in every input which has both.
-  void insert_by_stride(Axes& order, int axis, const Operands& inputs) const {
-    std::size_t place = order.size();
-    for (std::size_t at = order.size(); at-- > 0;) {
-      bool is_slower = false;
-      bool is_faster = false;
-      for (const int input : inputs) {
-        const std::int64_t own = std::abs(job_.domain.stride(axis, input));
-        const std::int64_t other = std::abs(job_.domain.stride(order[at], input));
-        if (own != 0 && other != 0) (own > other ? is_slower : is_faster) = true;
-      }
-      if (is_faster) break;
-      if (is_slower) place = at;
-    }
-    order.insert(place, axis);
-  }
-
-  const Program& program_;
-  Shapes& shapes_;
-  const Labels& labels_;
-  Job job_;
-  AxisSet scanned_ = 0;  ///< By scans, whose results change even where no input does.
-};
-
-/// False if the program's axes do not fit one domain.
-bool add_job(Jobs& jobs, const Program& program, std::span<const Placed> outputs,
-             std::span<const Placed> inputs) {
-  detail::SmallVector<const Layout*, 8> layouts;
-  for (const Placed& input : inputs) layouts.push_back(&input.layout);
-  Shapes shapes(layouts);
-  const std::optional<Labels> labels = label_axes(program, shapes);
-  if (labels) jobs.list.push_back(JobMaker(program, shapes, *labels).make(outputs, inputs));
-  return labels.has_value();
-}
-
-/// Stores every reduction, squeeze and result by a job of its own. Within one, axes only broadcast,
-/// so that labelling them cannot fail.
+/// Stores every value that is not elementwise, and every result, by a job of its own. Within one,
+/// axes only broadcast, so that labelling them cannot fail.
 class Splitter {
  public:
-  Splitter(const Program& program, std::span<const Placed> outputs, std::span<const Placed> inputs,
-           Shapes& shapes, int tensors)
+  Splitter(const Program& program, PlacedList outputs, PlacedList inputs, Jobs& jobs)
       : program_(program),
         outputs_(outputs),
         inputs_(inputs),
-        shapes_(shapes),
+        shapes_(layouts_of(inputs)),
         stored_(program.size()),
-        first_intermediate_(tensors) {}
+        jobs_(jobs) {}
 
-  Jobs split() && {
+  void split() && {
     for (Value value = 0; value < program_.size(); ++value) {
       const Instruction& instruction = program_[value];
       if (instruction.opcode == kInput) stored_[value] = inputs_[instruction.source];
-      if (instruction.combines()) store(value);
+      if (instruction.combines() || instruction.opcode == kTake) store(value);
+      if (instruction.opcode == kRegroup) regroup(value);
       if (instruction.opcode != kSqueeze) continue;
       if (!stored_[instruction.slots[0]]) store(instruction.slots[0]);
       const Placed& whole = *stored_[instruction.slots[0]];
@@ -155,10 +43,17 @@ class Splitter {
       const std::optional<Placed>& known = stored_[program_.results[i]];
       if (!known || known->holder != outputs_[i].holder) compute(program_.results[i], outputs_[i]);
     }
-    return std::move(jobs_);
   }
 
  private:
+  void regroup(Value value) {
+    const Value argument = program_[value].slots[0];
+    const Placed room =
+        add_intermediate(jobs_, shapes_.of(program_, argument), program_.dtype(argument));
+    compute(argument, room);
+    stored_[value] = {shapes_.of(program_, value), room.holder};
+  }
+
   /// In an output that it is, or else in an intermediate.
   Placed find_room(Value value) {
     const Layout& layout = shapes_.of(program_, value);
@@ -168,9 +63,7 @@ class Splitter {
       const Placed& output = outputs_[result - results.begin()];
       return {with_names(output.layout, layout.names), output.holder};
     }
-    jobs_.intermediates.push_back(layout.count() * itemsize(program_.dtype(value)));
-    return {layout.dense_like(Order::kC),
-            first_intermediate_ + static_cast<int>(jobs_.intermediates.size()) - 1};
+    return add_intermediate(jobs_, layout, program_.dtype(value));
   }
 
   void store(Value value) {
@@ -195,6 +88,7 @@ class Splitter {
     job.domain = {output.layout.shape, 1};
     job.domain.add(output.layout, constant.dtype);
     job.locations = {{output.holder}};
+    job.grains = {Shape(output.layout.shape.size(), 1)};
   }
 
   void compute(Value root, const Placed& output) {
@@ -205,22 +99,77 @@ class Splitter {
     if (Instruction& last = part.code.back(); last.opcode == kScan) last.set_axes(last.axes());
     std::vector<Placed> inputs;
     for (const Value value : given) inputs.push_back(*stored_[value]);
-    if (!add_job(jobs_, part, {&output, 1}, inputs))
-      detail::fail(TB_ERROR_INTERNAL, "the axes of a reduction do not fit one domain");
+    std::optional<Job> job = make_job(part, {&output, 1}, inputs);
+    if (!job) detail::fail(TB_ERROR_INTERNAL, "the axes of a value do not fit one domain");
+    jobs_.list.push_back(*std::move(job));
   }
 
   const Program& program_;
-  std::span<const Placed> outputs_;
-  std::span<const Placed> inputs_;
-  Shapes& shapes_;
+  PlacedList outputs_;
+  PlacedList inputs_;
+  Shapes shapes_;
   std::vector<std::optional<Placed>> stored_;
-  int first_intermediate_;
-  Jobs jobs_;
+  Jobs& jobs_;
+};
+
+void add_jobs(const Program& program, PlacedList outputs, PlacedList inputs, Jobs& jobs) {
+  // Such a scan's result has an axis that its argument lacks.
+  const bool grows = std::any_of(
+      program.code.begin(), program.code.end(),
+      [](const Instruction& one) { return one.opcode == kScan && one.includes_initial(); });
+  if (std::optional<Job> job = grows ? std::nullopt : make_job(program, outputs, inputs)) {
+    jobs.list.push_back(*std::move(job));
+  } else {
+    Splitter(program, outputs, inputs, jobs).split();
+  }
+}
+
+/// Gives each take an input of its own as its table, without the taken axis. A table that is
+/// computed, or that cannot be flattened where it lies, is first stored by jobs of its own.
+class TableFinder {
+ public:
+  TableFinder(std::vector<Placed>& inputs, Jobs& jobs) : inputs_(inputs), jobs_(jobs) {}
+
+  Program run(const Program& program) && {
+    const Program result = rewrite(program, [&](Program& out, Instruction next) {
+      if (next.opcode != kTake) return out.add(next);
+      Placed table = find(out, next.slots[1], next.axes() == 0);
+      if (next.axes() == 0) next.set_axes(1);
+      table.entries = std::exchange(table.layout.shape[std::countr_zero(next.axes())], 1);
+      next.slots[1] = out.add(Instruction::of_input(static_cast<int>(inputs_.size()), next.dtype));
+      inputs_.push_back(table);
+      return out.add(next);
+    });
+    return extract(result, result.results);
+  }
+
+ private:
+  Placed find(const Program& out, Value value, bool is_flat) {
+    const bool is_input = out[value].opcode == kInput;
+    Placed table = is_input ? inputs_[out[value].source] : store(out, value);
+    if (!is_flat) return table;
+    if (!table.layout.element_step()) table = store(out, value);
+    return {{{table.layout.count()}, {table.layout.element_step().value_or(1)}}, table.holder};
+  }
+
+  Placed store(const Program& out, Value value) {
+    const auto [known, is_new] = stored_.try_emplace(value);
+    if (!is_new) return known->second;
+    const Placed room =
+        add_intermediate(jobs_, Shapes(layouts_of(inputs_)).of(out, value), out.dtype(value));
+    if (room.layout.count() > 0) add_jobs(extract(out, {&value, 1}), {&room, 1}, inputs_, jobs_);
+    return known->second = room;
+  }
+
+  std::vector<Placed>& inputs_;
+  Jobs& jobs_;
+  std::map<Value, Placed> stored_;
 };
 
 }  // namespace
 
 Jobs make_jobs(const Program& program, std::span<const Layout> outputs, Layouts inputs) {
+  Jobs jobs{.tensors = static_cast<int>(outputs.size() + inputs.size())};
   std::vector<Placed> written;
   Values results;
   for (int i = 0; i < std::ssize(outputs); ++i) {
@@ -228,20 +177,13 @@ Jobs make_jobs(const Program& program, std::span<const Layout> outputs, Layouts 
     written.push_back({outputs[i], i});
     results.push_back(program.results[i]);
   }
-  const int tensors = static_cast<int>(outputs.size() + inputs.size());
+  if (results.empty()) return jobs;
   std::vector<Placed> read;
   for (const Layout* input : inputs)
     read.push_back({*input, static_cast<int>(outputs.size() + read.size())});
-
-  const Program needed = share(extract(program, results));
-  // Such a scan's result has an axis that its argument lacks.
-  const bool grows = std::any_of(
-      needed.code.begin(), needed.code.end(),
-      [](const Instruction& one) { return one.opcode == kScan && one.includes_initial(); });
-  Jobs jobs;
-  if (results.empty() || (!grows && add_job(jobs, needed, written, read))) return jobs;
-  Shapes shapes(inputs);
-  return Splitter(needed, written, read, shapes, tensors).split();
+  const Program needed = TableFinder(read, jobs).run(share(extract(program, results)));
+  add_jobs(needed, written, read, jobs);
+  return jobs;
 }
 
 }  // namespace tblob::core

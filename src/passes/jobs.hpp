@@ -11,7 +11,7 @@
 
 #include <vector>
 
-#include "program/domain.hpp"
+#include "passes/grid.hpp"
 #include "program/shapes.hpp"
 
 namespace tblob::core {
@@ -27,6 +27,17 @@ struct Combination {
   bool operator==(const Combination&) const = default;
 };
 
+/// What a kTake or a kRegroup of a job does.
+struct Movement {
+  Grid result;
+  Grid argument;  ///< Of the first.
+  // The taken axis of the table.
+  std::int64_t entries = 0;
+  std::int64_t stride = 0;  ///< In bytes.
+
+  bool operator==(const Movement&) const = default;
+};
+
 /// Where a job's operand lies.
 struct Location {
   int holder;  ///< A place among the call's outputs, its inputs, and then Jobs::intermediates.
@@ -37,12 +48,16 @@ struct Job {
   Program program;
   Domain domain;  ///< An output, too, has stride 0 along the axes that it lacks.
   std::vector<Combination> combinations;
-  std::vector<Location> locations;  ///< For each of the domain's operands.
+  std::vector<Movement> movements;
+  // For each of the domain's operands.
+  std::vector<Location> locations;
+  std::vector<Shape> grains;  ///< Above 1 where it is packed. Its strides count its own elements.
 };
 
 struct Jobs {
-  std::vector<Job> list;                    ///< In the order in which they must run.
-  std::vector<std::int64_t> intermediates;  ///< The bytes of each value that passes between jobs.
+  int tensors;                                ///< The call's outputs and inputs.
+  std::vector<Job> list{};                    ///< In the order in which they must run.
+  std::vector<std::int64_t> intermediates{};  ///< The bytes of each value that passes between jobs.
 };
 
 /// The outputs have the shapes of the results. Those with no elements appear in no job.

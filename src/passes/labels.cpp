@@ -13,7 +13,11 @@ class LabelSets {
   }
 
   /// Either may be -1, for none.
-  int join(int a, int b) { return a < 0 || b < 0 ? std::max(a, b) : parents_[root(a)] = root(b); }
+  int join(int a, int b) {
+    if (a < 0 || b < 0) return std::max(a, b);
+    extents_[root(b)] = std::max(extents_[root(a)], extents_[root(b)]);
+    return parents_[root(a)] = root(b);
+  }
 
   /// Numbers the sets from 0, as they first appear.
   bool renumber(Labels& labels) {
@@ -25,7 +29,7 @@ class LabelSets {
         int& number = numbers[root(label)];
         if (number < 0) {
           number = static_cast<int>(labels.extents.size());
-          labels.extents.push_back(extents_[label]);
+          labels.extents.push_back(extents_[root(label)]);
         }
         if (number >= TB_MAX_NDIM || detail::has_axis(seen, number)) return false;
         seen |= std::uint64_t{1} << number;
@@ -46,10 +50,30 @@ class LabelSets {
 };
 
 /// The axis of an instruction's result that an axis of its argument becomes.
-int result_axis(const Instruction& instruction, const Layout& from, const Layout& to, int axis) {
+int result_axis(const Instruction& instruction, bool is_first, const Layout& from, const Layout& to,
+                int axis) {
+  if (instruction.opcode == kTake && !instruction.is_along()) {
+    const int taken = std::countr_zero(instruction.axes());
+    if (is_first) return taken + axis;
+    return axis < taken ? axis : axis + to.ndim() - from.ndim();
+  }
   if (instruction.opcode == kSqueeze)
     return axis - std::popcount(instruction.axes() & ((std::uint64_t{1} << axis) - 1));
-  return from.is_named() ? to.axis(from.names[axis]) : axis + to.ndim() - from.ndim();
+  return from.is_named() && to.is_named() ? to.axis(from.names[axis])
+                                          : axis + to.ndim() - from.ndim();
+}
+
+/// Whether the levels of reductions, which count in whole elements of the domain, can be made.
+bool combines_only_unpacked(const Program& program, Shapes& shapes, const Labels& labels) {
+  for (const Instruction& instruction : program.code) {
+    if (!instruction.combines()) continue;
+    const Shape& shape = shapes.of(program, instruction.slots[0]).shape;
+    const Axes& own = labels.of_value[instruction.slots[0]];
+    for (std::size_t axis = 0; axis < own.size(); ++axis) {
+      if (own[axis] >= 0 && shape[axis] != labels.extents[own[axis]]) return false;
+    }
+  }
+  return true;
 }
 
 }  // namespace
@@ -64,17 +88,25 @@ std::optional<Labels> label_axes(const Program& program, Shapes& shapes) {
     for (int axis = 0; axis < layout.ndim() && instruction.is_leaf(); ++axis) {
       if (layout.shape[axis] > 1) own[axis] = sets.add(layout.shape[axis]);
     }
-    for (const Value argument : instruction.arguments()) {
+    if (instruction.opcode == kRegroup &&
+        (layout.shape.back() < 2 || labels.of_value[instruction.slots[0]].back() < 0)) {
+      return std::nullopt;
+    }
+    for (int i = 0; i < instruction.argument_count; ++i) {
+      const Value argument = instruction.slots[i];
       const Axes& theirs = labels.of_value[argument];
       for (int axis = 0; axis < std::ssize(theirs); ++axis) {
         if (theirs[axis] < 0) continue;
-        const int to = result_axis(instruction, shapes.of(program, argument), layout, axis);
+        const int to = result_axis(instruction, i == 0, shapes.of(program, argument), layout, axis);
         if (layout.shape[to] > 1) own[to] = sets.join(own[to], theirs[axis]);
       }
     }
+    if (instruction.opcode == kRegroup) sets.join(sets.add(layout.shape.back()), own.back());
     labels.of_value.push_back(own);
   }
-  return sets.renumber(labels) ? std::optional(std::move(labels)) : std::nullopt;
+  if (!sets.renumber(labels) || !combines_only_unpacked(program, shapes, labels))
+    return std::nullopt;
+  return labels;
 }
 
 }  // namespace tblob::core

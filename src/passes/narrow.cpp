@@ -10,6 +10,7 @@ struct Origin {
 };
 
 bool holds_exactly(DType wide, DType narrow) {
+  if (!is_computable(wide) || !is_computable(narrow)) return false;
   Promotion promotion;
   promotion.add(wide);
   promotion.add(narrow);

@@ -6,11 +6,6 @@
 namespace tblob::core {
 namespace {
 
-/// Where part number `part` starts, if `count` items are cut into `parts` that differ by at most 1.
-std::int64_t start_of_part(std::int64_t count, std::int64_t parts, std::int64_t part) {
-  return count / parts * part + std::min(part, count % parts);
-}
-
 std::byte* first_element(const Tensor& tensor) {
   return reinterpret_cast<std::byte*>(tensor.address());  // NOLINT(performance-no-int-to-ptr)
 }
@@ -58,7 +53,10 @@ void run_fold(const Fold& fold, std::span<const FoldAxis> outer, const FoldData&
         *step->fold, step->fold->outer,
         {first_element(*outputs[0]), first_element(*inputs[step->operands[1].number - 1])}, {});
   }
-  Execution(call, outputs, inputs, callback).run();
+  SmallVector<std::byte*, kMaxOutputs> elements;
+  for (const Tensor* output : outputs) elements.push_back(first_element(*output));
+  Scratch scratch(call.threads, call.scratch_bytes);
+  Execution(call, scratch, elements, inputs, callback).run();
 }
 
 }  // namespace
@@ -72,17 +70,18 @@ void execute(const PreparedCall& call, Tensors outputs, Tensors inputs, Callback
       &row);
 }
 
-Execution::Execution(const PreparedCall& call, Tensors outputs, Tensors inputs, Callback callback)
-    : call_(call), callback_(callback), scratch_(call.threads, call.scratch_bytes) {
+Execution::Execution(const PreparedCall& call, Scratch& scratch,
+                     std::span<std::byte* const> outputs, Tensors inputs, Callback callback)
+    : call_(call), callback_(callback), scratch_(scratch) {
   std::byte** next = tensors_.data();
-  for (const Tensor* output : outputs) *next++ = first_element(*output);
+  for (std::byte* const output : outputs) *next++ = output;
   for (const Tensor* input : inputs) *next++ = first_element(*input);
   if (call.is_shared_apart) large_shared_ = allocate_storage(call.shared.bytes, kCacheLine);
-  shared_ = large_shared_ ? static_cast<std::byte*>(large_shared_.get())
-                          : call.shared.open(scratch_.of_thread(0));
 }
 
 void Execution::run() noexcept {
+  shared_ = large_shared_ ? static_cast<std::byte*>(large_shared_.get())
+                          : call_.shared.open(scratch_.of_thread(0));
   for (const Phase& phase : call_.phases) {
     phase_ = &phase;
     const bool has_rounds = phase.order == SlabOrder::kRising || phase.order == SlabOrder::kFalling;
@@ -203,6 +202,8 @@ void Execution::run_step(const Workplace& place, const Step& step, const Slab& s
   find_operands(step.operands, slab, data);
   if (step.fold != nullptr)
     return run_fold(*step.fold, step.fold->outer, {data[0], data[1], data[2], data[3]}, ahead);
+  if (step.gather != nullptr)
+    return place.kernels.gather(*step.gather, {data[0], data[1], data[2]}, ahead, place.pending);
   Worker(*step.pass, place, data.data()).run(0, step.pass->tiles, ahead);
 }
 

@@ -12,9 +12,11 @@ namespace tblob::core {
 /// running it cannot fail.
 class Execution {
  public:
-  /// The tensors have the layouts for which the call was prepared, and overlap only exactly, or as
-  /// it was prepared for. The call must outlive this.
-  Execution(const PreparedCall& call, Tensors outputs, Tensors inputs, Callback callback = {});
+  /// The operands have the layouts for which the call was prepared, and overlap only exactly, or as
+  /// it was prepared for. The outputs are given by their first elements. The call and the scratch,
+  /// which has room for it, must outlive this.
+  Execution(const PreparedCall& call, Scratch& scratch, std::span<std::byte* const> outputs,
+            Tensors inputs, Callback callback = {});
 
   void run() noexcept;
 
@@ -48,9 +50,9 @@ class Execution {
   std::atomic<std::int64_t> next_share_{0};
   std::int64_t round_ = 0;
   Pointers tensors_;
-  Scratch scratch_;
+  Scratch& scratch_;
   Storage large_shared_;
-  std::byte* shared_;
+  std::byte* shared_ = nullptr;
 };
 
 /// Runs a call as an Execution does.

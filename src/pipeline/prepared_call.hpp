@@ -1,9 +1,9 @@
 // All that a call needs but its pointers. It never changes, so it may run any number of times.
 //
-// A *pass* runs one program over one space, and a *step* is a pass or a fold with its operands. A
-// *phase* is what a team of threads does between two barriers: one pass, whose tiles they share, or
-// some steps, which each thread runs on its own *slabs* of the domain. Most calls are one phase of
-// one pass.
+// A *pass* runs one program over one space, and a *step* is a pass, a fold or a gather with its
+// operands. A *phase* is what a team of threads does between two barriers: one pass, whose tiles
+// they share, or some steps, which each thread runs on its own *slabs* of the domain. Most calls
+// are one phase of one pass.
 #pragma once
 
 #include <span>
@@ -51,8 +51,10 @@ struct Binding {
 };
 
 struct Step {
+  // It has one of these three.
   const Pass* pass = nullptr;
-  const Fold* fold = nullptr;  ///< If there is no pass.
+  const Fold* fold = nullptr;
+  const Gather* gather = nullptr;
   std::span<const Binding> operands{};
   bool is_same_on_every_slab = false;  ///< So a thread runs it only on its first.
   /// How many of the next slab's cache lines it prefetches.

@@ -3,12 +3,15 @@
 namespace tblob::core {
 namespace {
 
-Grid grid_of_operand(const Domain& domain, int operand) {
+/// A gather takes about as long as this many additions on its result.
+constexpr double kGatherCost = 4;
+
+Grid grid_of_operand(const Domain& domain, int operand, const Shape& grain) {
   Grid grid{Shape(domain.rank(), 0), {}};
   const auto step = [&](int axis) { return std::abs(domain.stride(axis, operand)); };
   for (int axis = 0; axis < domain.rank(); ++axis) {
     if (!detail::has_axis(domain.axes_of(operand), axis)) continue;
-    grid.grain[axis] = 1;
+    grid.grain[axis] = grain[axis];
     std::size_t at = grid.order.size();
     while (at > 0 && step(grid.order[at - 1]) < step(axis)) --at;
     grid.order.insert(at, axis);
@@ -19,7 +22,11 @@ Grid grid_of_operand(const Domain& domain, int operand) {
 class GoalFinder {
  public:
   GoalFinder(const Job& job, std::span<const Level> levels)
-      : program_(job.program), domain_(job.domain), levels_(levels), uses_(program_.size()) {
+      : program_(job.program),
+        domain_(job.domain),
+        grains_(job.grains),
+        levels_(levels),
+        uses_(program_.size()) {
     for (const Instruction& instruction : program_.code) {
       for (const Value argument : instruction.arguments()) ++uses_[argument];
     }
@@ -28,7 +35,8 @@ class GoalFinder {
 
   Goals find() && {
     for (int operand = 0; operand < domain_.operands(); ++operand)
-      add_buffer({grid_of_operand(domain_, operand), domain_.dtypes[operand], operand});
+      add_buffer(
+          {grid_of_operand(domain_, operand, grains_[operand]), domain_.dtypes[operand], operand});
     for (Value value = 0; value < program_.size(); ++value) add_value(value);
     for (int output = 0; output < domain_.outputs; ++output) {
       const Value result = program_.results[output];
@@ -59,8 +67,9 @@ class GoalFinder {
         grain[axis] = std::max(grain[axis], goals_.grains[argument][axis]);
     }
     int buffer = instruction.opcode == kInput ? domain_.outputs + instruction.source : -1;
-    if (instruction.combines()) buffer = add_level(value);
-    depths_.push_back(depth + (instruction.combines() ? 1 : 0));
+    const bool is_level = instruction.combines() || instruction.moves();
+    if (is_level) buffer = add_level(value);
+    depths_.push_back(depth + (is_level ? 1 : 0));
     goals_.buffer_of.push_back(buffer);
     goals_.grains.push_back(buffer < 0 ? grain : goals_.buffers[buffer].grid.grain);
   }
@@ -77,22 +86,27 @@ class GoalFinder {
     return add_buffer({grid, dtype});
   }
 
-  int source_buffer(Value source, const Level& level) {
+  int source_buffer(Value source, const Level& level, int alias) {
     if (!level.is_staged) return goals_.buffer_of[source];
-    for (int i = 0; i < std::ssize(goals_.buffers); ++i) {
-      if (goals_.buffers[i].staged == source && goals_.buffers[i].grid == level.source) return i;
+    const Grid& grid = level.movement != nullptr ? level.movement->argument : level.source;
+    for (int i = 0; i < std::ssize(goals_.buffers) && alias < 0; ++i) {
+      const Buffer& known = goals_.buffers[i];
+      if (known.staged == source && known.grid == grid && known.alias < 0) return i;
     }
-    return add_buffer({level.source, program_.dtype(source), -1, source});
+    return add_buffer({grid, program_.dtype(source), -1, source, alias});
   }
 
   int add_level(Value value) {
     const Instruction& instruction = program_[value];
     const Level& level = levels_[instruction.source];
     Goal goal{value, &level, {}, {}, 0};
-    goal.operands = {
-        result_buffer(value, instruction.opcode == kScan ? level.source : level.blocks),
-        source_buffer(instruction.slots[0], level)};
+    const int result =
+        result_buffer(value, instruction.opcode == kScan ? level.source : level.blocks);
+    goal.operands = {result, source_buffer(instruction.slots[0], level,
+                                           instruction.opcode == kRegroup ? result : -1)};
     add_reads(goal, instruction.slots[0], goal.operands[1]);
+    if (instruction.opcode == kTake)
+      goal.work += kGatherCost * goals_.buffers[result].bytes(domain_.extents);
     for (const Value other : instruction.arguments().subspan(1)) {
       goal.operands.push_back(goals_.buffer_of[other]);
       goal.reads.push_back(goals_.buffer_of[other]);
@@ -114,6 +128,7 @@ class GoalFinder {
 
   const Program& program_;
   const Domain& domain_;
+  std::span<const Shape> grains_;
   std::span<const Level> levels_;
   std::vector<int> uses_;
   std::vector<int> depths_;  ///< The most levels on a way to each value.

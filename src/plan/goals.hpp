@@ -14,6 +14,9 @@ struct Buffer {
   int operand = -1;
   /// The elementwise value that it holds, if each phase that needs that computes it anew.
   Value staged = -1;
+  /// The buffer whose memory it is, if it is the argument of a kRegroup. That has nothing to do
+  /// then.
+  int alias = -1;
 
   /// Of the part in a box. Not an integer, because a sum of these may not fit one.
   double bytes(const Shape& box) const;

@@ -39,8 +39,28 @@ class LevelMaker {
                                          : reduce(x, combination.axes);
   }
 
+  Value add(const Instruction& instruction, const Movement& movement) {
+    const Instruction& argument = out_[instruction.slots[0]];
+    Level level{
+        .op = TB_OP_ADD,
+        .source = movement.result,
+        .blocks = movement.result,
+        .is_staged = instruction.opcode == kRegroup ||
+                     (argument.opcode != kInput && !argument.combines() && !argument.moves()),
+        .granule = movement.result.grain,
+        .movement = &movement};
+    for (const int axis : movement.argument.order)
+      level.granule[axis] = std::max(level.granule[axis], movement.argument.grain[axis]);
+    const Value value = out_.add(instruction);
+    out_.code[value].source = intern(levels_, level);
+    return value;
+  }
+
  private:
   Strides strides_of(Value value) const {
+    if (out_[value].moves())
+      return levels_[out_[value].source].blocks.dense_strides(extents_,
+                                                              itemsize(out_.dtype(value)));
     if (out_[value].opcode != kInput) return {};
     return domain_.strides_of(domain_.outputs + out_[value].source);
   }
@@ -268,31 +288,12 @@ class LevelMaker {
 
 }  // namespace
 
-Shape Grid::extents(const Shape& box) const {
-  Shape result(box.size(), 1);
-  for (const int axis : order) result[axis] = extent(axis, box);
-  return result;
-}
-
-AxisSet Grid::axes() const {
-  AxisSet set = 0;
-  for (const int axis : order) set |= AxisSet{1} << axis;
-  return set;
-}
-
-Strides Grid::dense_strides(const Shape& box, std::int64_t itemsize) const {
-  Strides strides(box.size(), 0);
-  for (std::size_t i = order.size(); i-- > 0; itemsize *= extent(order[i], box))
-    strides[order[i]] = itemsize;
-  return strides;
-}
-
 std::vector<Level> make_levels(Job& job, std::int64_t vector_bytes) {
   std::vector<Level> levels;
   job.program = share(rewrite(job.program, [&](Program& out, const Instruction& next) {
-    if (!next.combines()) return out.add(next);
-    return LevelMaker(job.domain, vector_bytes, levels, out)
-        .add(next, job.combinations[next.source]);
+    LevelMaker maker(job.domain, vector_bytes, levels, out);
+    if (next.combines()) return maker.add(next, job.combinations[next.source]);
+    return next.moves() ? maker.add(next, job.movements[next.source]) : out.add(next);
   }));
   job.program = extract(job.program, job.program.results);
   return levels;

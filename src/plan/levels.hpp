@@ -15,26 +15,11 @@
 
 namespace tblob::core {
 
-/// Which elements a value has, and how they lie.
-struct Grid {
-  /// For each axis of the domain, how many indices share one element; 0 if all do.
-  Shape grain;
-  Axes order;  ///< The axes whose grain is not 0, from the slowest to the fastest.
-
-  std::int64_t extent(int axis, const Shape& box) const {
-    return grain[axis] == 0 ? 1 : ceil_div(box[axis], grain[axis]);
-  }
-  Shape extents(const Shape& box) const;
-  AxisSet axes() const;
-  /// In bytes, if the elements of a box lie without gaps.
-  Strides dense_strides(const Shape& box, std::int64_t itemsize) const;
-
-  bool operator==(const Grid&) const = default;
-};
-
 /// See kernels/fold.hpp for the terms. A kReduce has the source as its argument. A kLocate also has
 /// the blocks' extremes, and after the first level the indices of the source's elements. A kScan
 /// may have what precedes each block.
+///
+/// A take and a regrouping are one level each, whose source and blocks are both their result.
 struct Level {
   tb_op op;
   Grid source;
@@ -50,12 +35,13 @@ struct Level {
   std::int64_t weight = 0;
   bool is_exclusive = false;
   Shape granule;  ///< A slab's extents must be whole, or multiples of these.
+  const Movement* movement = nullptr;
 
   bool operator==(const Level&) const = default;
 };
 
-/// Replaces each combination in the job's program with levels, which then are what the `source` of
-/// such an instruction refers to.
+/// Replaces each combination and movement in the job's program with levels, which then are what the
+/// `source` of such an instruction refers to.
 std::vector<Level> make_levels(Job& job, std::int64_t vector_bytes);
 
 }  // namespace tblob::core

@@ -10,13 +10,13 @@ constexpr std::int64_t kLeastGroupedRun = 1024;
 
 }  // namespace
 
-void LineLister::add(int operand, std::int64_t itemsize, const Strides& strides) {
+void LineLister::add(int operand, std::int64_t itemsize, const Shape& box, const Strides& strides) {
   std::int64_t bytes = itemsize;
   Offsets origin;
   MoveAxes apart;
-  const Axes order = Layout{box_, strides}.memory_order();
+  const Axes order = Layout{box, strides}.memory_order();
   for (std::size_t i = order.size(); i-- > 0;) {
-    const std::int64_t extent = box_[order[i]];
+    const std::int64_t extent = box[order[i]];
     const std::int64_t stride = strides[order[i]];
     if (stride == 0 || extent == 1) continue;
     origin.from += std::min<std::int64_t>(stride, 0) * (extent - 1);

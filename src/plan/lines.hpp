@@ -7,10 +7,10 @@ namespace tblob::core {
 
 class LineLister {
  public:
-  LineLister(Shape box, Arena& arena) : box_(std::move(box)), arena_(arena) {}
+  explicit LineLister(Arena& arena) : arena_(arena) {}
 
   /// The strides are in bytes.
-  void add(int operand, std::int64_t itemsize, const Strides& strides);
+  void add(int operand, std::int64_t itemsize, const Shape& box, const Strides& strides);
   Lines lines() const;
   /// Whether each operand's part is a single run.
   bool are_runs_whole() const {
@@ -29,7 +29,6 @@ class LineLister {
     std::int64_t lines_each() const { return ceil_div(bytes - 1, kCacheLine) + 1; }
   };
 
-  Shape box_;
   Arena& arena_;
   detail::SmallVector<Runs, 8> runs_;
 };

@@ -149,7 +149,7 @@ class PhasePlanner {
     group.shared_axes &= grid.axes();
     Shape alone = extents_;
     for (const int axis : grid.order) {
-      alone[axis] = goal.level != nullptr ? goal.level->granule[axis] : 1;
+      alone[axis] = goal.level != nullptr ? goal.level->granule[axis] : grid.grain[axis];
       std::int64_t& granule = group.granule[axis];
       const std::int64_t factor = alone[axis] / std::gcd(alone[axis], granule);
       granule = factor > extents_[axis] / granule ? extents_[axis] : granule * factor;

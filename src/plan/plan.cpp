@@ -41,8 +41,6 @@ constexpr std::int64_t kLongRowBlocks = 16;
 /// Rows of this many elements are never merged as too short, so an input with one value for each
 /// takes no room in a tile.
 constexpr std::int64_t kLongRow = kShortRowBlocks * kRegisters * kWidestVector;
-/// Streaming pays where most of an output's lines are whole.
-constexpr std::int64_t kStreamedRun = 512;
 /// Enough that an uneven split wastes little.
 constexpr std::int64_t kTilesPerThread = 4;
 /// A shifted row has one more tile, which is too many in a row shorter than this.
@@ -80,11 +78,8 @@ bool is_sequential(const Space& space) {
 Traffic choose_traffic(const Space& space, const Target& target, int threads) {
   std::int64_t bytes = 0;
   for (int operand = 0; operand < space.operands; ++operand) bytes += space.footprint(operand);
-  // The last level has other users too. A sequential call loses little if they have taken it.
-  std::int64_t cached = std::max(target.caches.per_core * threads, target.caches.shared / 4);
-  if (is_sequential(space))
-    cached = std::max(cached, std::min(target.caches.shared / 4 * 3, kOwnSharedCache));
-  if (bytes <= cached / target.repeats) return Traffic::kCached;
+  if (bytes <= cached_bytes(target.caches, threads, is_sequential(space)) / target.repeats)
+    return Traffic::kCached;
   if (!target.may_stream) return Traffic::kPrefetched;
   for (int output = 0; output < space.outputs; ++output) {
     if (leading_run(space, output) < kStreamedRun) return Traffic::kPrefetched;
@@ -300,6 +295,13 @@ std::int64_t choose_shares(const Plan& plan) {
 }
 
 }  // namespace
+
+std::int64_t cached_bytes(const CacheSizes& caches, int threads, bool is_sequential) {
+  // The last level has other users too. A sequential call loses little if they have taken it.
+  const std::int64_t cached = std::max(caches.per_core * threads, caches.shared / 4);
+  return is_sequential ? std::max(cached, std::min(caches.shared / 4 * 3, kOwnSharedCache))
+                       : cached;
+}
 
 std::int64_t useful_threads(const Space& space, const Work& work) {
   std::int64_t per_element = work.cost;

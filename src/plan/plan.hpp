@@ -105,6 +105,12 @@ struct Target {
 /// The bytes that an addition reads and writes in the microsecond that a thread takes to wake.
 inline constexpr std::int64_t kWorkPerThread = 128 * kKiB;
 
+/// Streaming pays where most of an output's lines are whole.
+inline constexpr std::int64_t kStreamedRun = 512;
+
+/// How many bytes a call may touch and still expect to find them in a cache.
+std::int64_t cached_bytes(const CacheSizes& caches, int threads, bool is_sequential);
+
 /// How many threads the work could keep busy for longer than they take to wake.
 std::int64_t useful_threads(const Space& space, const Work& work);
 

@@ -94,9 +94,9 @@ class ShapeCompiler {
   }
 
   Lines lines_to_prefetch() const {
-    LineLister lister(tile_, arena_);
+    LineLister lister(arena_);
     for (const int operand : plan_.prefetched)
-      lister.add(operand, space_.itemsizes[operand], strides_of(operand));
+      lister.add(operand, space_.itemsizes[operand], tile_, strides_of(operand));
     return lister.lines();
   }
 

@@ -33,7 +33,7 @@ class TaskLister {
       }
       if (const Value staged = goals_.buffers[goal->operands[1]].staged; staged >= 0)
         compute(staged, goal->operands[1]);
-      tasks_.push_back({goal, goal->operands});
+      if (goals_.buffers[goal->operands[1]].alias < 0) tasks_.push_back({goal, goal->operands});
     }
     return std::move(tasks_);
   }
@@ -78,7 +78,8 @@ class TaskLister {
       add_reader(root, number, buffer.grid.grain);
       if (goal->level == nullptr) continue;
       room_ -= buffer.bytes(phase_.slab);
-      if (facts_[root].cost >= kLeastKeptCost && buffer.grid.grain == goals_.grains[root])
+      if (facts_[root].cost >= kLeastKeptCost && buffer.alias < 0 &&
+          buffer.grid.grain == goals_.grains[root])
         facts_[root].kept = number;
     }
   }

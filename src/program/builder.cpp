@@ -18,8 +18,8 @@ Term Builder::cast(Term term, DType target, bool saturate) {
   if (term.is_weak()) return cast_number(term, target, saturate);
   const DType source = dtype(term);
   if (source == target) return term;
-  require_computable(source);
-  require_computable(target);
+  require_castable(source);
+  require_castable(target);
   if (is_kind(source, kComplexKind) && !is_kind(target, kComplexKind)) {
     detail::fail(TB_ERROR_DTYPE, "a cast from ", source, " to ", target,
                  " would drop the imaginary part");

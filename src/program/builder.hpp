@@ -6,6 +6,8 @@
 #include <optional>
 #include <span>
 
+#include "program/four_bits.hpp"
+#include "program/indexing.hpp"
 #include "program/program.hpp"
 #include "program/reduction.hpp"
 #include "program/shapes.hpp"
@@ -33,7 +35,8 @@ struct Assumption {
 using Assumptions = detail::SmallVector<Assumption, 2>;
 
 /// Promotes dtypes, makes the casts explicit, and throws on what a dtype lacks. The handling of
-/// weak numbers is in weak_numbers.cpp, and that of reductions in statistics.cpp.
+/// weak numbers is in weak_numbers.cpp, reductions are in statistics.cpp, takes in takes.cpp, and
+/// bit casts and packing in bits.cpp.
 class Builder {
  public:
   /// `saturates` is the caller's option for the casts that end its outputs.
@@ -53,6 +56,7 @@ class Builder {
   DType dtype(Term term) const { return program_.dtype(term.value); }
 
   Term cast(Term term, DType target, bool saturate = false);
+  Term bit_cast(Term term, DType target);
   Term apply(tb_op op, std::span<const Term> inputs);
   Term apply(tb_op op, std::initializer_list<Term> inputs) {
     return apply(op, {inputs.begin(), inputs.size()});
@@ -61,13 +65,22 @@ class Builder {
   /// A clip with one bound: `op` is the maximum for a lower one, and the minimum for an upper one.
   Term bound(tb_op op, Term term, Term limit);
 
-  /// Allows the next two calls. The inputs' layouts, by source, must outlive the builder.
+  /// Allows the calls of this group. The inputs' layouts, by source, must outlive the builder.
   void track_shapes(Layouts inputs) { shapes_.emplace(inputs); }
   const Layout& layout(Term term) { return shapes_->of(program_, term.value); }
   Term reduce(const Reduction& reduction, Term term);
+  Term take(const Indexing& how, Term table, Term indices);
+  /// The indices as uint8, uint32 or uint64 below `extent`. It may add a check, for which `axis`
+  /// is.
+  Term positions(Term indices, int axis, std::int64_t extent, IndexMode mode);
+  Term pack(Term term, FourBits format, bool saturate);
+  Term unpack(Term term, FourBits format);
 
   Program finish(std::span<const Term> results) const;
   const Assumptions& assumptions() const { return assumptions_; }
+  const std::vector<IndexCheck>& checks() const { return checks_; }
+  /// Has a result of rank 0 for each check: an index that is out of range, if any is.
+  Program finish_checks() const { return finish(checked_); }
 
  private:
   struct Weak {
@@ -105,12 +118,18 @@ class Builder {
   Term mean(Term x, AxisSet axes, double correction);
   Term variance(Term x, AxisSet axes, double correction);
 
+  // In takes.cpp.
+  Term with_integer(tb_op op, Term x, std::int64_t integer);
+  void add_check(Term indices, int axis, std::int64_t extent);
+
   Evaluate evaluate_;
   bool saturates_;
   std::optional<Shapes> shapes_;
   Program program_;
   detail::SmallVector<Weak, 4> weaks_;
   Assumptions assumptions_;
+  std::vector<IndexCheck> checks_;
+  Terms checked_;
 };
 
 }  // namespace tblob::core

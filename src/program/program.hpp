@@ -35,7 +35,12 @@ enum : Opcode {
   kReduce,
   kLocate,  ///< The index of the extreme that kReduce gives.
   kScan,
-  kSqueeze,       ///< Its argument without Instruction::axes(), which have extent 1.
+  kSqueeze,  ///< Its argument without Instruction::axes(), which have extent 1.
+  // These two move elements. In a job, `source` is a row of the same table.
+  /// The elements of its second argument at the positions in its first, which are unsigned and in
+  /// range, along the one axis in Instruction::axes(). With no axis, the second is flattened.
+  kTake,
+  kRegroup,       ///< The same bytes as integers of another size, which changes the last extent.
   kTypedOpcodes,  ///< A back end numbers its own opcodes from here.
 };
 
@@ -61,13 +66,17 @@ struct Instruction {
   bool is_leaf() const { return argument_count == 0; }
   /// Whether an element of the result depends on several of the argument.
   bool combines() const { return opcode == kReduce || opcode == kLocate || opcode == kScan; }
+  bool moves() const { return opcode == kTake || opcode == kRegroup; }
   Constant constant() const { return {dtype, bytes}; }
   /// A bit for each of some axes of the argument.
   std::uint64_t axes() const { return std::bit_cast<Words>(bytes)[0]; }
   /// For a kScan: its result starts with the identity, and is one longer.
   bool includes_initial() const { return std::bit_cast<Words>(bytes)[1] != 0; }
-  void set_axes(std::uint64_t set, bool initial = false) {
-    bytes = std::bit_cast<Constant::Bytes>(Words{set, initial ? 1U : 0U});
+  /// For a kTake: see Indexing::is_along.
+  bool is_along() const { return std::bit_cast<Words>(bytes)[1] != 0; }
+  /// `flag` is either of the last two.
+  void set_axes(std::uint64_t set, bool flag = false) {
+    bytes = std::bit_cast<Constant::Bytes>(Words{set, flag ? 1U : 0U});
   }
   /// The time per vector, in units of an addition's.
   int cost() const;

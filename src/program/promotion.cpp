@@ -31,19 +31,22 @@ DType integer_of(std::int64_t bytes, bool is_signed) {
 }
 
 double largest_of(DType dtype) {
+  if (dtype == DType::kFloat8E8M0FNU) return 0x1p127;
+  if (dtype == kLooseFloat4) return 6;
   return std::find_if(kFloats.begin(), kFloats.end(),
                       [&](const FloatFormat& format) { return format.dtype == dtype; })
       ->largest;
 }
 
-void require_computable(DType dtype) {
-  if (!is_computable(dtype)) {
+void require_castable(DType dtype) {
+  if (!is_castable(dtype)) {
     detail::fail(TB_ERROR_DTYPE, dtype, " can be viewed and copied, but not cast or computed on");
   }
 }
 
 void Promotion::add(DType dtype) {
-  require_computable(dtype);
+  require_castable(dtype);
+  dtype = as_operand(dtype);
   const Kinds kind = kind_of(dtype);
   strong_ |= kind;
   if ((kind & kIntegers) != 0) {

@@ -22,7 +22,11 @@ inline constexpr Kinds kInexact = kFloatKind | kComplexKind;
 inline constexpr Kinds kNumbers = kIntegers | kInexact;
 inline constexpr Kinds kAllKinds = kBoolKind | kNumbers;
 
-/// For a computable dtype.
+/// A float4_e2m1fn in the low half of a byte, between a cast and its packing. No tensor has it.
+inline constexpr auto kLooseFloat4 =
+    static_cast<DType>(detail::kCarriedDType | kDLFloat4_e2m1fn << 24 | 8 << 16 | 1);
+
+/// For a dtype that casts.
 constexpr Kinds kind_of(DType dtype) {
   switch (dtype_to_dlpack(dtype).code) {
     case kDLBool: return kBoolKind;
@@ -52,8 +56,21 @@ DType integer_of(std::int64_t bytes, bool is_signed);
 /// The largest finite value of a float dtype.
 double largest_of(DType dtype);
 
-/// Throws unless kernels compute on the dtype.
-void require_computable(DType dtype);
+constexpr bool is_castable(DType dtype) {
+  return is_computable(dtype) || dtype == DType::kFloat8E8M0FNU;
+}
+void require_castable(DType dtype);
+
+/// The dtype as which operations see one that casts. It holds all of that one's values.
+constexpr DType as_operand(DType dtype) {
+  return dtype == DType::kFloat8E8M0FNU ? DType::kBFloat16 : dtype;
+}
+
+/// Whether an element is as wide as some integer, and is not two numbers.
+constexpr bool fits_a_lane(DType dtype) {
+  const std::int64_t bytes = itemsize(dtype);
+  return bytes <= 8 && (bytes & (bytes - 1)) == 0 && !is_kind(dtype, kComplexKind);
+}
 
 /// Gathers operands' types, in any order, into the one that they promote to.
 class Promotion {

@@ -10,7 +10,8 @@
 
 namespace tblob::core {
 
-/// In one expression. Each is an operand of the passes that read it, and those have a limit.
+/// In one expression, with its takes, packs and unpacks. Each is an operand of the passes that read
+/// it, and those have a limit.
 inline constexpr int kMaxReductions = 32;
 
 struct ReductionInfo {

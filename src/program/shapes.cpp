@@ -1,5 +1,7 @@
 #include "program/shapes.hpp"
 
+#include "program/indexing.hpp"
+
 namespace tblob::core {
 
 const Layout& Shapes::of(const Program& program, Value value) {
@@ -12,7 +14,20 @@ Layout Shapes::infer(const Instruction& instruction) const {
   detail::SmallVector<const Layout*, kMaxOpInputs> operands;
   if (instruction.opcode == kInput) operands.push_back(inputs_[instruction.source]);
   for (const Value argument : instruction.arguments()) operands.push_back(&values_[argument]);
+  if (instruction.opcode == kTake) {
+    const int axis = std::countr_zero(instruction.axes());
+    return taken_layout(*operands[1], *operands[0],
+                        instruction.axes() != 0 ? std::optional(axis) : std::nullopt,
+                        instruction.is_along());
+  }
   Layout result = result_layout(operands);
+  if (instruction.opcode == kRegroup) {
+    result.shape.back() =
+        detail::checked_multiply(result.shape.back(), itemsize(instruction.argument_dtype),
+                                 "the extent") /
+        itemsize(instruction.dtype);
+    return result.dense_like(Order::kC);
+  }
   if (instruction.opcode == kSqueeze) return detail::keep_axes(result, ~instruction.axes());
   if (!instruction.combines()) return result;
   for (int axis = 0; axis < result.ndim(); ++axis) {

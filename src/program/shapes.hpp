@@ -1,5 +1,5 @@
-// The shape and axis names of each value. Only a program with reductions needs them: in any other,
-// all values broadcast to the shape of the outputs.
+// The shape and axis names of each value. Only a program that combines or moves elements needs
+// them: in any other, all values broadcast to the shape of the outputs.
 #pragma once
 
 #include <deque>

@@ -134,6 +134,8 @@ std::string function_suggestion(std::string_view name, bool in_text) {
   if (in_text) {
     for (const ReductionInfo& reduction : kReductions) names.push_back(reduction.name);
     for (const auto& dtype : detail::kDTypes) names.push_back(dtype.name);
+    names.insert(names.end(),
+                 {"take", "take_along_axis", "bitcast", "pack", "unpack", "float8_e8m0fnu"});
   }
   return suggestion(name, names);
 }

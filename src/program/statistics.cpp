@@ -26,8 +26,9 @@ DType combined_as(DType dtype, tb_op op) {
 }  // namespace
 
 Term Builder::reduce(const Reduction& reduction, Term term) {
-  const Term x = cast(term, reduction.dtype.value_or(dtype(term)));
-  require_computable(dtype(x));
+  const Term given = cast(term, reduction.dtype.value_or(dtype(term)));
+  require_castable(dtype(given));
+  const Term x = cast(given, as_operand(dtype(given)));
   const AxisSet axes = reduction.axes_in(layout(x));
   if (layout(x).count() > kMostReduced) {
     detail::fail(TB_ERROR_OVERFLOW, "shape ", layout(x).shape, " has too many elements for ",

@@ -75,7 +75,7 @@ int Builder::side_of(Term term, DType dtype) {
 }
 
 Term Builder::cast_number(Term term, DType target, bool saturate) {
-  require_computable(target);
+  require_castable(target);
   if (is_weak_integer(term) && is_kind(target, kInexact) && !saturate) {
     const Int128 largest = Number::of_huge(std::numeric_limits<double>::max()).integer;
     if (dtype(term) == DType::kFloat64 && side_of(term, -largest, largest) != 0)

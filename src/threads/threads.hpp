@@ -1,6 +1,9 @@
 // The only user of OpenMP.
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
+
 namespace tblob::core {
 
 inline constexpr int kMaxThreads = 1024;
@@ -10,6 +13,11 @@ void set_thread_count(int count);
 
 /// How many threads a call from this thread may use, given its own request or 0.
 int available_threads(int requested);
+
+/// Where part number `part` starts, if `count` items are cut into `parts` that differ by at most 1.
+constexpr std::int64_t start_of_part(std::int64_t count, std::int64_t parts, std::int64_t part) {
+  return count / parts * part + std::min(part, count % parts);
+}
 
 /// Calls `work(context, worker)` for each worker below `workers`, on a team of `team` threads, or
 /// on as many as the runtime grants. `work` does not throw.

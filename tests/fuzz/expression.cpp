@@ -31,6 +31,7 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
                "only one layout was refused");
   for (std::size_t i = 0; i < results[0].size(); ++i) {
     const DType dtype = results[0][i].dtype();
+    if (!is_computable(dtype)) continue;  // the reference cannot decode it
     const auto value = [&](int run, std::int64_t at) {
       return reference::decode(
           dtype, static_cast<std::byte*>(results[run][i].data()) + at * itemsize(dtype));

@@ -5,14 +5,7 @@
 namespace tblob::test {
 namespace {
 
-int occurrences(const std::string& text, const std::string& part) {
-  int count = 0;
-  for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + 1))
-    ++count;
-  return count;
-}
-
-int passes(const Graph& graph) { return occurrences(graph.format(), "one pass"); }
+int passes(const Graph& graph) { return count_of(graph.format(), "one pass"); }
 
 TEST_CASE("variables know their types and their operators at once", "[graph]") {
   const Variable x1({2, 3}, "NC", DType::kInt16, "x1");
@@ -261,6 +254,44 @@ TEST_CASE("a graph runs on many threads at once", "[graph][threads]") {
   }
   for (std::thread& thread : threads) thread.join();
   CHECK(right == std::array{200, 200, 200, 200});
+}
+
+TEST_CASE("a graph crops, flips, selects, broadcasts and permutes", "[graph]") {
+  const Variable image({5, 6, 3}, "HWC");
+  const Tensor pixels = counting({5, 6, 3});
+  const auto prepare = [](const auto& x) {
+    return x.slice(0, 1, 4).slice(1, 5, 0, -2).flip(-1).permute({-1, 0, 1});
+  };
+  const Variable planes = prepare(image) * 2;
+  CHECK(planes.shape() == Shape{3, 3, 3});
+  CHECK(planes.names() == "CHW");
+  const Graph crop({image}, {planes});
+  CHECK(passes(crop) == 1);
+  CHECK_THAT(crop.format(), ContainsSubstring("temporaries, in bytes: ()"));
+  for (const Tensor& given : {pixels, pixels.clone(Order::kF)})
+    CHECK(same_values(crop.run_new({given})[0], evaluate("x * 2", prepare(pixels))));
+
+  // Views of a temporary keep it alive, whatever is computed meanwhile.
+  const Variable bare = image.with_names({});
+  const Variable green = (bare + 1).select(2, 1);
+  const Variable other = (bare * 3).flip(0).select(-1, 0);
+  const Graph graph({image},
+                    {green - other, green.broadcast_to({2, 5, 6}), Variable(4).broadcast_to({2})});
+  const std::vector<Tensor> results = graph.run_new({pixels});
+  const Tensor expected = evaluate("x + 1", pixels.select(2, 1));
+  CHECK(same_values(
+      results[0],
+      apply_new(TB_OP_SUBTRACT, {expected, evaluate("x * 3", pixels.flip(0).select(2, 0))})));
+  CHECK(same_values(results[1], expected.broadcast_to({2, 5, 6})));
+  CHECK(values_of(results[2]) == Values{4, 4});
+
+  const Tensor mirrored = pixels.clone();
+  Graph({image}, {image.flip(1)}).run({mirrored}, {mirrored});
+  CHECK(same_values(mirrored, pixels.flip(1)));
+  CHECK_REFUSED(image.select(2, 3), TB_ERROR_INDEX, "index 3");
+  CHECK_REFUSED(image.broadcast_to({5, 6, 4}), TB_ERROR_SHAPE, "does not broadcast");
+  CHECK_REFUSED(image.permute({0, 0, 1}), TB_ERROR_INDEX, "repeated");
+  CHECK_REFUSED(bare.replace(Variable({5, 6, 1}, {}) + 1, false), TB_ERROR_INDEX, "index 1");
 }
 
 }  // namespace

@@ -92,12 +92,12 @@ TEST_CASE("casts that other libraries got wrong", "[casts]") {
 }
 
 TEST_CASE("a carried dtype is copied but not cast", "[casts]") {
-  const DType e8m0 = dtype_from_dlpack({kDLFloat8_e8m0fnu, 8, 1});
-  const Tensor carried = counting({2, 3}, DType::kUInt8).reinterpret(e8m0);
+  const DType e3m4 = dtype_from_dlpack({kDLFloat8_e3m4, 8, 1});
+  const Tensor carried = counting({2, 3}, DType::kUInt8).reinterpret(e3m4);
   CHECK(values_of(carried.transpose().clone(Order::kC).reinterpret(DType::kUInt8)) ==
         Values{0, 3, 1, 4, 2, 5});
-  CHECK_REFUSED(carried.clone(DType::kFloat32), TB_ERROR_DTYPE, "float8_e8m0fnu");
-  CHECK_REFUSED(apply_new(TB_OP_ADD, {carried, carried}), TB_ERROR_DTYPE, "float8_e8m0fnu");
+  CHECK_REFUSED(carried.clone(DType::kFloat32), TB_ERROR_DTYPE, "float8_e3m4");
+  CHECK_REFUSED(apply_new(TB_OP_ADD, {carried, carried}), TB_ERROR_DTYPE, "float8_e3m4");
 }
 
 }  // namespace

@@ -27,6 +27,13 @@ void check_overlap(Random& random, const Shape& shape);
 /// A reduction or scan over random axes of a random view, into another.
 void check_reduction(Random& random, Shape shape, tb_reduction kind, DType dtype);
 
+/// A take from a random view into another, and a put back: every byte of both is checked.
+void check_take_and_put(Random& random, std::int64_t most_elements);
+/// The elements and the indices that a random mask selects.
+void check_mask(Random& random, const Shape& shape);
+/// Packing values around the boundaries of each four-bit format, and unpacking them again.
+void check_four_bits(Random& random, Shape shape);
+
 /// One of the random checks above.
 void check_something(Random& random, std::int64_t most_elements);
 

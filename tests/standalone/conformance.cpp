@@ -33,6 +33,10 @@ int main(int argc, char** argv) try {
   core::machine().caches = {64 * core::kKiB, 64 * core::kKiB};
   for (int round = argc > 2 ? std::stoi(argv[2]) : 300; round > 0; --round, ++checks) {
     reference::check_something(random, round % 3 == 0 ? 120'000 : 2000);
+    const std::int64_t most = round % 10 == 0 ? 60'000 : 3000;
+    reference::check_take_and_put(random, most);
+    reference::check_mask(random, reference::random_shape(random, most));
+    reference::check_four_bits(random, reference::random_shape(random, most));
   }
   std::cout << tb_isa() << ": " << checks << " passed, 0 failed\n";
 } catch (const std::exception& error) {

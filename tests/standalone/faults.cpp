@@ -190,6 +190,42 @@ void try_functions_with_a_status() {
       f.numbers.data());
 }
 
+void try_indexing() {
+  TRY(tb_slice_axes, ALLOWS(.null = {1, 4}), f.x.get(), f.axes.data(), f.numbers.data(),
+      f.ones.data(), f.ones.data(), f.rank, f.tensors_out.data());
+  TRY(tb_sliding_windows, ALLOWS(), f.lower.get(), f.axes.data(), f.ones.data(), 1,
+      f.tensors_out.data());
+  TRY(tb_concat_into, ALLOWS(.null = {4}), f.dst.get(), f.halves.data(), 2, 0, &f.options);
+  TRY(tb_stack_into, ALLOWS(.null = {4}), f.dst.get(), f.layers.data(), 2, 0, &f.options);
+  TRY(tb_take, ALLOWS(.null = {5}), f.dst.get(), f.overlapping.get(), f.indices.get(), -1, 0,
+      &f.options);
+  TRY(tb_take_new, ALLOWS(.null = {4}), f.x.get(), f.indices.get(), 0, TB_INDEX_WRAP, &f.options,
+      f.tensors_out.data());
+  TRY(tb_put, ALLOWS(.null = {5}), f.dst.get(), f.indices.get(), f.overlapping.get(), -1, 0,
+      &f.options);
+  TRY(tb_compress, ALLOWS(.null = {3}), f.x.get(), f.indices.get(), -1, &f.options,
+      f.tensors_out.data());
+  TRY(tb_nonzero, ALLOWS(.null = {1}), f.x.get(), &f.options, f.tensors_out.data());
+  TRY(tb_pad, ALLOWS(.null = {6, 7}), f.dst.get(), f.middle.get(), f.widths.data(), f.widths.data(),
+      f.rank, TB_PAD_CONSTANT, f.corner.get(), &f.options);
+  TRY(tb_pad_new, ALLOWS(.null = {5, 6}), f.x.get(), f.widths.data(), f.numbers.data(), f.rank,
+      TB_PAD_REFLECT, nullptr, &f.options, f.tensors_out.data());
+  TRY(tb_tile, ALLOWS(.null = {3}), f.x.get(), f.ones.data(), f.rank, &f.options,
+      f.tensors_out.data());
+  TRY(tb_repeat, ALLOWS(.null = {3}), f.x.get(), f.counts.get(), 0, &f.options,
+      f.tensors_out.data());
+  TRY(tb_roll, ALLOWS(.null = {4}), f.x.get(), f.axes.data(), f.ones.data(), f.rank, &f.options,
+      f.tensors_out.data());
+  TRY(tb_expr_parse, ALLOWS(),
+      "pack(take(a, unpack(bitcast(b, uint8), uint4), axis='H', mode='clip'), int4)",
+      f.names.data(), 2, &f.expr_out);
+  TRY(tb_var_slice, ALLOWS(.any = {2, 3, 4}), f.input.get(), -1, 1, 9, 2, f.vars_out.data());
+  TRY(tb_var_select, ALLOWS(), f.input.get(), 0, 1, f.vars_out.data());
+  TRY(tb_var_flip, ALLOWS(), f.input.get(), 0, f.vars_out.data());
+  TRY(tb_var_broadcast_to, ALLOWS(), f.input.get(), f.shape.data(), f.rank, f.vars_out.data());
+  TRY(tb_var_permute, ALLOWS(), f.input.get(), f.axes.data(), f.rank, f.vars_out.data());
+}
+
 /// These take NULL and any number.
 void try_the_others() {
 #define ASK(function) (tested.insert(#function), function())
@@ -238,6 +274,7 @@ void operator delete(void* block, std::align_val_t /*alignment*/) noexcept { dea
 
 int main() try {
   try_functions_with_a_status();
+  try_indexing();
   try_the_others();
   small_calls_allocate_nothing();
   std::set<std::string> exported;

@@ -47,6 +47,8 @@ struct Fixture {
 
   Fixture() {
     std::copy_n(x.shape().begin(), rank, shape.begin());
+    widths[rank - 1] = 3;
+    ones.fill(1);
     std::iota(axes.begin(), axes.begin() + rank - 1, 1);
   }
 
@@ -66,6 +68,11 @@ struct Fixture {
       Tensor::borrow(Blob(reinterpret_cast<void*>(0x1004), x.shape(), Gpu::kMask, TB_FLOAT32))};
   Tensor second = make(2);
   Expr expr{"a * b + exp(a), a", {"a", "b"}};
+  Tensor indices = Tensor::arange(-32, 32).flip(0);
+  Tensor counts = Tensor::arange(0, 2);
+  Tensor half = overlapping.slice(0, 0, 1);
+  Tensor layer = overlapping.select(0, 1);
+  Tensor middle = overlapping.slice(-1, 3, -3);
   Variable input{x.shape(), x.names()};
   Variable lower_input{lower.shape(), lower.names()};
   Variable sum = input + 1;
@@ -76,7 +83,11 @@ struct Fixture {
   // Arrays have room to spare, so that a count which is a little wrong reads nothing wild.
   std::array<std::int64_t, 70> shape{};
   std::array<std::int64_t, 70> numbers{};
+  std::array<std::int64_t, 70> widths{};
+  std::array<std::int64_t, 70> ones{};
   std::array<std::int32_t, 70> axes{};
+  std::array<const tb_tensor*, 2> layers{layer.get(), layer.get()};
+  std::array<const tb_tensor*, 2> halves{half.get(), half.get()};
   std::array<const tb_tensor*, 2> inputs{x.get(), overlapping.get()};
   std::array<const tb_tensor*, 2> lower_inputs{lower.get(), lower.get()};
   std::array<tb_tensor*, 2> dsts{dst.get(), second.get()};

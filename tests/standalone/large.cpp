@@ -47,6 +47,22 @@ void check_reductions(const Tensor& x) {
     throw std::runtime_error("argmax is wrong");
 }
 
+void check_indices(const Tensor& x) {
+  const Tensor flat = x.flatten();
+  const Tensor indices = Tensor::arange<std::int64_t>(-1, flat.count(), flat.count() - 1);
+  const Tensor taken = take_new(flat, indices, 0);
+  for (const int i : {0, 1}) {
+    if (taken.item<int>({i}) != value_at(kRows - 1, kColumns - 1 - i))
+      throw std::runtime_error("a take is wrong");
+  }
+  const Tensor mask = Tensor::zeros(flat.shape(), DType::kBool);
+  put(mask, indices, Tensor::scalar(true), 0);
+  const Tensor found = nonzero(mask);
+  if (found.count() != 2 || found.item<std::int64_t>({0, 0}) != flat.count() - 2 ||
+      compress(flat, mask).item<int>({1}) != taken.item<int>({0}))
+    throw std::runtime_error("a put or a mask is wrong");
+}
+
 }  // namespace
 
 int main() try {
@@ -59,6 +75,7 @@ int main() try {
   verify(x, "a broadcast sum", value_at);
 
   check_reductions(x);
+  check_indices(x);
 
   const Tensor y = x.transpose().clone(Order::kC);
   verify(y, "a transpose",
@@ -78,7 +95,7 @@ int main() try {
   verify(corners, "a step of over 4 GiB", [](std::int64_t row, std::int64_t column) {
     return 255 - value_at(row * (kRows - 1), column * (kColumns - 1));
   });
-  std::cout << "large: 8 passed, 0 failed\n";
+  std::cout << "large: 10 passed, 0 failed\n";
 } catch (const std::exception& error) {
   std::cout << error.what() << '\n';
   return 1;

@@ -1,6 +1,16 @@
 """Strided copies, casts, fused formulas and reductions on any DLPack tensor."""
 
 from tblob import _numpy, _operands, _protocols, _tblob, _text  # noqa: F401
+from tblob._arranging import pad as pad
+from tblob._arranging import repeat as repeat
+from tblob._arranging import roll as roll
+from tblob._arranging import sliding_window_view as sliding_window_view
+from tblob._arranging import tile as tile
+from tblob._indexing import nonzero as nonzero
+from tblob._indexing import put as put
+from tblob._indexing import put_along_axis as put_along_axis
+from tblob._indexing import take as take
+from tblob._indexing import take_along_axis as take_along_axis
 from tblob._ranges import arange as arange
 from tblob._tblob import *  # noqa: F403
 from tblob._tblob import __version__ as __version__

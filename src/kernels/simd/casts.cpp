@@ -156,24 +156,24 @@ void add_all_pairs(Kernels& kernels, Types<T...> types) {
   (add_casts_from<T>(kernels, types), ...);
 }
 
-template <class T>
-void add_narrow_float(Kernels& kernels) {
-  using Code = hwy::MakeSigned<LaneOf<T>>;
-  kernels.casts[dtype_of<T>][DType::kFloat32] = cast_stage<Widen<T>, LaneOf<T>, float>();
-  kernels.casts[DType::kFloat32][dtype_of<T>] = cast_stage<Encode<T>, float, Code>();
-  kernels.ops[kRoundTrip][dtype_of<T>].forms = forms_of<RoundTrip<T>, float, 1>();
+template <class Bits, DType kDType>
+void add_narrow_float(Kernels& kernels, FloatBits<Bits, kDType> element) {
+  using T = decltype(element);
+  kernels.casts[kDType][DType::kFloat32] = cast_stage<Widen<T>, Bits, float>();
+  kernels.casts[DType::kFloat32][kDType] = cast_stage<Encode<T>, float, hwy::MakeSigned<Bits>>();
+  kernels.ops[kRoundTrip][kDType].forms = forms_of<RoundTrip<T>, float, 1>();
 }
 
 template <class... T>
 void add_narrow_floats(Kernels& kernels, Types<T...> /*types*/) {
-  (add_narrow_float<T>(kernels), ...);
+  (add_narrow_float(kernels, T()), ...);
 }
 
 }  // namespace
 
 void add_casts(Kernels& kernels) {
   add_all_pairs(kernels, kReals);
-  add_narrow_floats(kernels, kNarrowFloats);
+  add_narrow_floats(kernels, kNarrowFloats + Types<Float8E8M0, LooseFloat4>());
   kernels.round_to_odd[DType::kInt64] = cast_stage<RoundToOdd, std::int64_t, double>();
   kernels.round_to_odd[DType::kUInt64] = cast_stage<RoundToOdd, std::uint64_t, double>();
   kernels.round_to_odd[DType::kFloat64] = cast_stage<RoundToOdd, double, float>();

@@ -51,6 +51,33 @@ HWY_INLINE void copy_any(const std::byte* from, std::byte* to, std::int64_t byte
   copy_long(from, to, bytes);
 }
 
+template <std::int64_t kBytes>
+HWY_INLINE void copy_exactly(const std::byte* from, std::byte* to, std::int64_t /*bytes*/) {
+  copy_fixed<kBytes>(from, to);
+}
+
+HWY_INLINE void copy_by_library(const std::byte* from, std::byte* to, std::int64_t bytes) {
+  std::memcpy(to, from, bytes);
+}
+
+using CopyFunction = void (*)(const std::byte* from, std::byte* to, std::int64_t bytes);
+
+/// `Loop::run<copy>`, for the copy that suits units of this size.
+template <class Loop, std::int64_t kBytes = kCacheLine>
+HWY_INLINE auto loop_for_unit(std::int64_t unit) -> decltype(&Loop::template run<copy_long>) {
+  if constexpr (kBytes == kCacheLine) {
+    // From here the C library's copy wins: it moves whole lines without reading the old ones first.
+    constexpr std::int64_t kLibraryCopyFrom = 4 * kKiB;
+    if (unit >= kLibraryCopyFrom) return Loop::template run<copy_by_library>;
+    if (unit > 2 * kCacheLine) return Loop::template run<copy_long>;
+  }
+  if constexpr (kBytes > 1) {
+    if (unit < kBytes) return loop_for_unit<Loop, kBytes / 2>(unit);
+    if (unit > kBytes) return Loop::template run<copy_ends<kBytes>>;
+  }
+  return Loop::template run<copy_exactly<kBytes>>;
+}
+
 /// A vector of copies of the `kUnit` bytes at `from`.
 template <int kUnit>
 HWY_INLINE auto repeat_unit(const std::byte* from) {

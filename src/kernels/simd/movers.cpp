@@ -5,50 +5,29 @@ HWY_BEFORE_NAMESPACE();
 namespace tblob::core::TBLOB_ISA {
 namespace {
 
-/// From here the C library's copy wins: it moves whole lines without reading the old ones first.
-constexpr std::int64_t kLibraryCopyFrom = 4 * kKiB;
-
-template <std::int64_t kBytes>
-HWY_INLINE void copy_exactly(const std::byte* from, std::byte* to, std::int64_t /*bytes*/) {
-  copy_fixed<kBytes>(from, to);
-}
-
-HWY_INLINE void copy_by_library(const std::byte* from, std::byte* to, std::int64_t bytes) {
-  std::memcpy(to, from, bytes);
-}
-
-template <void (*kCopy)(const std::byte*, std::byte*, std::int64_t)>
-void copy_units(const Move& move, const std::byte* from, std::byte* to, Prefetcher ahead) {
-  const std::int64_t unit = move.unit;
-  const std::int64_t count = move.count;
-  const Offsets step = move.step;
-  for (const Offsets start : move.starts) {
-    const std::byte* source = from + start.from;
-    std::byte* target = to + start.to;
-    std::int64_t i = 0;
-    for (; i < count && !ahead.done(); ++i) {
-      ahead.fetch(unit / kCacheLine + 1);
-      kCopy(source + i * step.from, target + i * step.to, unit);
+struct CopyUnits {
+  template <CopyFunction kCopy>
+  static void run(const Move& move, const std::byte* from, std::byte* to, Prefetcher ahead) {
+    const std::int64_t unit = move.unit;
+    const std::int64_t count = move.count;
+    const Offsets step = move.step;
+    for (const Offsets start : move.starts) {
+      const std::byte* source = from + start.from;
+      std::byte* target = to + start.to;
+      std::int64_t i = 0;
+      for (; i < count && !ahead.done(); ++i) {
+        ahead.fetch(unit / kCacheLine + 1);
+        kCopy(source + i * step.from, target + i * step.to, unit);
+      }
+      HWY_UNROLL(4)
+      for (; i < count; ++i) kCopy(source + i * step.from, target + i * step.to, unit);
     }
-    HWY_UNROLL(4)
-    for (; i < count; ++i) kCopy(source + i * step.from, target + i * step.to, unit);
+    ahead.finish();
   }
-  ahead.finish();
-}
-
-template <std::int64_t kBytes = kCacheLine>
-void copy_short_units(const Move& move, const std::byte* from, std::byte* to, Prefetcher ahead) {
-  if constexpr (kBytes > 1) {
-    if (move.unit < kBytes) return copy_short_units<kBytes / 2>(move, from, to, ahead);
-    if (move.unit > kBytes) return copy_units<copy_ends<kBytes>>(move, from, to, ahead);
-  }
-  copy_units<copy_exactly<kBytes>>(move, from, to, ahead);
-}
+};
 
 void move_runs(const Move& move, const std::byte* from, std::byte* to, Prefetcher ahead) {
-  if (move.unit >= kLibraryCopyFrom) return copy_units<copy_by_library>(move, from, to, ahead);
-  if (move.unit > 2 * kCacheLine) return copy_units<copy_long>(move, from, to, ahead);
-  copy_short_units(move, from, to, ahead);
+  loop_for_unit<CopyUnits>(move.unit)(move, from, to, ahead);
 }
 
 /// The run is at least a cache line long.

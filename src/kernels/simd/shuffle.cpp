@@ -146,6 +146,7 @@ void add_shuffle(Kernels& kernels) {
   kernels.movers[static_cast<int>(Mover::kShuffle)] = move_shuffled;
   kernels.shuffle = {kWindow, kHasMaskedBytes};
   add_shuffled_loads(kernels);
+  add_lookups(kernels);
 }
 
 }  // namespace tblob::core::TBLOB_ISA

@@ -67,6 +67,8 @@ void write(const Strip& to, const Strip& from, const Chunk& bytes, PendingLines*
 void add_movers(Kernels& kernels);
 void add_shuffle(Kernels& kernels);
 void add_shuffled_loads(Kernels& kernels);
+void add_lookups(Kernels& kernels);
+void add_gathers(Kernels& kernels);
 void add_transpose(Kernels& kernels);
 void add_writer(Kernels& kernels);
 void add_driver(Kernels& kernels);

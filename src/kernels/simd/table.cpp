@@ -8,7 +8,7 @@ void fill_table(Kernels& kernels) {
   for (const auto add :
        {add_movers, add_shuffle, add_transpose, add_writer, add_driver, add_basic_stages, add_casts,
         add_arithmetic, add_pairs, add_division, add_logic, add_functions, add_short_paths,
-        add_reductions_across, add_reductions_along, add_searches, add_scans}) {
+        add_reductions_across, add_reductions_along, add_searches, add_scans, add_gathers}) {
     add(kernels);
   }
 }

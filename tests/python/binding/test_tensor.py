@@ -145,7 +145,7 @@ def test_repr():
         (ValueError, "24 elements", bool),
         (IndexError, "index 2", lambda t: t[2]),
         (IndexError, "too many", lambda t: t[0, 0, 0, 0]),
-        (TypeError, "not list", lambda t: t[[0]]),
+        (TypeError, "not dict", lambda t: t[{}]),
         (TypeError, "not str", lambda t: tblob.exp("x")),
         (TypeError, "2 inputs", lambda t: tblob.exp(t, t)),
         (TypeError, "float128", lambda t: t.astype("float128")),

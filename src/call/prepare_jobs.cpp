@@ -1,4 +1,4 @@
-#include "call/prepare_reductions.hpp"
+#include "call/prepare_jobs.hpp"
 
 #include <cmath>
 #include <numeric>
@@ -6,6 +6,7 @@
 #include "call/assembler.hpp"
 #include "passes/narrow.hpp"
 #include "plan/folds.hpp"
+#include "plan/gathers.hpp"
 #include "plan/lines.hpp"
 #include "plan/tasks.hpp"
 
@@ -18,11 +19,15 @@ constexpr double kSteadyShare = 0.9;
 /// The lanes of a block that is reduced along take as long to combine as so many vectors.
 constexpr double kBlockEndVectors = 6;
 
+/// An element takes about as long to gather as this many bytes take to add.
+constexpr double kGatheredBytes = 16;
+
 /// As the bytes that additions would get through.
 double time_of(const Step& step, std::int64_t elements, std::int64_t vector_bytes) {
   if (step.is_same_on_every_slab) return 0;
   const auto count = static_cast<double>(elements);
   if (step.pass != nullptr) return count * static_cast<double>(step.pass->cost);
+  if (step.gather != nullptr) return count * kGatheredBytes;
   const Fold& fold = *step.fold;
   const double bytes = count * static_cast<double>(itemsize(fold.dtype));
   if (!fold.is_along) return bytes;
@@ -32,6 +37,7 @@ double time_of(const Step& step, std::int64_t elements, std::int64_t vector_byte
 }
 
 bool reads_in_order(const Step& step) {
+  if (step.gather != nullptr) return false;
   return step.fold != nullptr ? step.fold->is_along : step.pass->plan.space.rank() == 1;
 }
 
@@ -72,7 +78,7 @@ class JobPreparer {
     // The last pass reads each element of such an input before it writes that one.
     std::uint64_t overwritable = 0;
     const Domain& domain = job_.domain;
-    for (int i = 1; i < domain.operands() && addresses_.size() == 1 &&
+    for (int i = 1; i < domain.operands() && addresses_.size() == 1 && job_.movements.empty() &&
                     phases.back().goals.back()->level == nullptr;
          ++i) {
       if (homes_[i].home == Binding::Home::kTensor && homes_[i].number > 0 &&
@@ -107,14 +113,17 @@ class JobPreparer {
   void make_room(const std::vector<Task>& tasks, const PhasePlan& phase) {
     homes_.resize(goals_.buffers.size());
     for (const Task& task : tasks) {
-      const int number = task.operands[0];
-      const Buffer& own = buffer(number);
-      if (own.operand >= 0) continue;
-      const bool is_shared =
-          phase.is_elementwise || (own.staged < 0 && last_reader_[number] != &phase);
-      const std::int64_t bytes =
-          Domain{own.grid.extents(is_shared ? extents_ : phase.slab)}.count() * itemsize(own.dtype);
-      homes_[number] = is_shared ? assembler_.add_shared(bytes) : assembler_.add_local(bytes);
+      const int written = task.operands[0];
+      const int number = buffer(written).alias >= 0 ? buffer(written).alias : written;
+      if (const Buffer& own = buffer(number); own.operand < 0) {
+        const bool is_shared =
+            phase.is_elementwise || (own.staged < 0 && last_reader_[number] != &phase);
+        const std::int64_t bytes = detail::checked_multiply(
+            Domain{own.grid.extents(is_shared ? extents_ : phase.slab)}.count(),
+            itemsize(own.dtype), "a temporary's size in bytes");
+        homes_[number] = is_shared ? assembler_.add_shared(bytes) : assembler_.add_local(bytes);
+      }
+      homes_[written] = homes_[number];
     }
   }
 
@@ -129,9 +138,13 @@ class JobPreparer {
     return domain;
   }
 
-  /// Null unless the task is a level.
+  static bool is_take(const Task& task) {
+    return task.goal != nullptr && task.goal->level->movement != nullptr;
+  }
+
+  /// Null unless the task is a level of a reduction or a scan.
   Fold* make_fold(const Task& task, const Shape& box) {
-    if (task.goal == nullptr) return nullptr;
+    if (task.goal == nullptr || is_take(task)) return nullptr;
     return new (arena_.take<Fold>(1).data())
         Fold(compile_fold(job_.program[task.goal->value].opcode, *task.goal->level,
                           domain_of(task, box), *machine_.kernels, arena_));
@@ -162,15 +175,18 @@ class JobPreparer {
     step.is_same_on_every_slab = std::all_of(slabs.axes.begin(), slabs.axes.end(), [&](int axis) {
       return grid_of(task).grain[axis] == 0;
     });
-    if (task.goal != nullptr) {
-      step.fold = fold;
-      return step;
-    }
     Target target{.caches = machine_.caches, .may_stream = false};
     if (const Binding& result = bindings[0]; result.home == Binding::Home::kTensor)
       target = {machine_.caches, 1, addresses_[result.number] + result.region.offset, slabs.count};
-    step.pass =
-        &assembler_.make_pass(task.program, domain_of(task, box), target, may_share, nullptr, fold);
+    if (is_take(task)) {
+      step.gather = new (arena_.take<Gather>(1).data()) Gather(compile_gather(
+          domain_of(task, box), *task.goal->level->movement, target, machine_, arena_));
+    } else if (task.goal != nullptr) {
+      step.fold = fold;
+    } else {
+      step.pass = &assembler_.make_pass(task.program, domain_of(task, box), target, may_share,
+                                        nullptr, fold);
+    }
     return step;
   }
 
@@ -180,7 +196,9 @@ class JobPreparer {
     BufferList chosen;
     double bytes = 0;
     for (const Task& task : tasks) {
-      for (const int number : std::span(task.operands).subspan(1)) {
+      // A gather prefetches its table by itself.
+      const std::size_t count = is_take(task) ? 1 : task.operands.size() - 1;
+      for (const int number : std::span(task.operands).subspan(1, count)) {
         const Buffer& own = buffer(number);
         if (own.operand < 0 ||
             own.bytes(extents_) < static_cast<double>(machine_.caches.per_core) ||
@@ -210,9 +228,11 @@ class JobPreparer {
       times.push_back(time_of(steps[i], Domain{grid_of(tasks[i]).extents(box)}.count(),
                               machine_.kernels->vector_bytes));
     const double total = std::accumulate(times.begin(), times.end(), 0.0);
-    LineLister lister(box, arena_);
-    for (int i = 0; i < std::ssize(prefetched); ++i)
-      lister.add(i, itemsize(buffer(prefetched[i]).dtype), strides_of(prefetched[i], box));
+    LineLister lister(arena_);
+    for (int i = 0; i < std::ssize(prefetched); ++i) {
+      const Buffer& own = buffer(prefetched[i]);
+      lister.add(i, itemsize(own.dtype), own.grid.extents(box), strides_of(prefetched[i], box));
+    }
     const bool is_steady =
         lister.are_runs_whole() && times[0] >= kSteadyShare * total && reads_in_order(steps[0]);
     const Lines lines = is_steady ? Lines() : lister.lines();
@@ -256,9 +276,9 @@ class JobPreparer {
 
 }  // namespace
 
-void prepare_reductions(const Program& program, std::span<const Layout> outputs, Layouts inputs,
-                        std::span<const std::uintptr_t> output_addresses, int threads,
-                        const Machine& machine, PreparedCall& call) {
+void prepare_jobs(const Program& program, std::span<const Layout> outputs, Layouts inputs,
+                  std::span<const std::uintptr_t> output_addresses, int threads,
+                  const Machine& machine, PreparedCall& call) {
   Assembler assembler(call, machine, threads);
   Jobs jobs = make_jobs(machine.optimize ? narrow_extremes(program) : program, outputs, inputs);
   std::vector<Binding> holders;

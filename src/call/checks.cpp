@@ -1,0 +1,25 @@
+#include "call/checks.hpp"
+
+#include "call/formula.hpp"
+#include "call/prepare_jobs.hpp"
+#include "pipeline/execution.hpp"
+
+namespace tblob::core {
+
+Checks::Checks(const Builder& builder, Tensors inputs, int threads, const Machine& machine)
+    : checks_(builder.checks()) {
+  prepare_jobs(builder.finish_checks(), std::vector<Layout>(checks_.size()), layouts_of(inputs),
+               SmallVector<std::uintptr_t, 8>(checks_.size(), 0), threads, machine, call_);
+}
+
+void Checks::run(Tensors inputs) const {
+  SmallVector<Constant, 4> indices;
+  for (const IndexCheck& check : checks_) indices.push_back({check.dtype});
+  SmallVector<std::byte*, 4> outputs;
+  for (Constant& index : indices) outputs.push_back(index.bytes.data());
+  Scratch scratch(call_.threads, call_.scratch_bytes);
+  Execution(call_, scratch, outputs, inputs).run();
+  for (std::size_t i = 0; i < checks_.size(); ++i) checks_[i].require(indices[i]);
+}
+
+}  // namespace tblob::core

@@ -1,0 +1,100 @@
+#include "plan/gathers.hpp"
+
+#include "plan/lines.hpp"
+
+namespace tblob::core {
+namespace {
+
+/// A shorter innermost loop, as over a pixel's channels, changes places with the next.
+constexpr std::int64_t kShortGatherLoop = 12;
+/// From this size on, a unit's lines are prefetched one by one while an earlier unit is copied.
+constexpr std::int64_t kLongUnit = 256;
+/// How far prefetches run ahead in the list, in bytes and at most in units.
+constexpr std::int64_t kLookaheadBytes = 2 * kKiB;
+constexpr std::int64_t kMostLookahead = 32;
+/// The hardware's prefetcher has taken over by here.
+constexpr std::int64_t kMostPrefetchedUnit = 8 * kKiB;
+
+bool continues(const GatherAxis& faster, const GatherAxis& slower) {
+  return slower.steps.list == faster.steps.list * faster.extent &&
+         slower.steps.positions == faster.steps.positions * faster.extent &&
+         slower.steps.table == faster.steps.table * faster.extent;
+}
+
+LookupKernel choose_lookup(const Gather& gather, const Kernels& kernels) {
+  const GatherAxis& inner = gather.inner;
+  const auto entries = std::bit_ceil<std::uint64_t>(std::max(gather.entries, kLeastLookupEntries));
+  const auto unit = static_cast<std::uint64_t>(gather.unit);
+  // Setting out the planes costs as much as looking up each entry a few times without them.
+  const bool pays = inner.extent >= 4 * std::max<std::int64_t>(entries, kernels.vector_bytes);
+  if (gather.position_bytes != 1 || inner.steps.positions != 1 || inner.steps.table != 0 ||
+      inner.steps.list != gather.unit || !std::has_single_bit(unit) || unit > kMostLookupUnit ||
+      !pays)
+    return nullptr;
+  return kernels.lookups[std::countr_zero(unit)][std::countr_zero(entries / kLeastLookupEntries)];
+}
+
+}  // namespace
+
+Gather gather_loops(const Domain& operands, const Axes& order, std::int64_t entries,
+                    std::int64_t stride, Arena& arena) {
+  const std::int64_t size = itemsize(operands.dtypes[0]);
+  // The first loop is over a unit's elements.
+  detail::SmallVector<GatherAxis, 8> loops{{1, {size, 0, size}}};
+  for (std::size_t i = order.size(); i-- > 0;) {
+    const int axis = order[i];
+    const GatherAxis next{
+        operands.extents[axis],
+        {operands.stride(axis, 0), operands.stride(axis, 1), operands.stride(axis, 2)}};
+    if (next.extent == 1) continue;
+    if (continues(loops.back(), next)) {
+      loops.back().extent *= next.extent;
+    } else {
+      loops.push_back(next);
+    }
+  }
+  const std::int64_t unit = loops[0].extent * size;
+  if (loops.size() == 1) loops.push_back({1, {unit, 0, 0}});
+  if (loops.size() > 2 && unit < kCacheLine &&
+      loops[1].extent < std::min(kShortGatherLoop, loops[2].extent) &&
+      (loops[1].steps.table != 0 || loops[2].steps.table != 0)) {
+    std::swap(loops[1], loops[2]);
+  }
+  return {.unit = unit,
+          .position_bytes = itemsize(operands.dtypes[1]),
+          .stride = stride,
+          .entries = entries,
+          .inner = loops[1],
+          .outer = arena.copy<GatherAxis>(std::span(loops).subspan(2))};
+}
+
+Gather compile_gather(const Domain& operands, const Movement& movement, const Target& target,
+                      const Machine& machine, Arena& arena) {
+  const bool has_bytes = itemsize(operands.dtypes[1]) == 1;
+  Gather gather =
+      gather_loops(operands, movement.result.order,
+                   has_bytes ? std::min(movement.entries, kMostLookupEntries) : movement.entries,
+                   movement.stride, arena);
+  if (!machine.optimize) return gather;
+  gather.lookup = choose_lookup(gather, *machine.kernels);
+  gather.window = machine.kernels->shuffle.window;
+
+  const std::int64_t table = gather.entries * std::abs(gather.stride);
+  if (table > machine.caches.per_core && gather.lookup == nullptr) {
+    gather.lookahead = std::min(ceil_div(kLookaheadBytes, gather.unit), kMostLookahead);
+    if (gather.unit >= kLongUnit) {
+      LineLister lister(arena);
+      lister.add(0, std::min(gather.unit, kMostPrefetchedUnit), {}, {});
+      gather.lines = lister.lines();
+    }
+  }
+  const std::int64_t list = operands.count() * itemsize(operands.dtypes[0]);
+  const std::int64_t bytes = list + std::min(list, table / target.repeats) +
+                             operands.count(operands.axes_of(1)) * gather.position_bytes;
+  gather.streams = target.may_stream && gather.inner.steps.list == gather.unit &&
+                   gather.inner.extent * gather.unit >= kStreamedRun &&
+                   bytes > cached_bytes(machine.caches, 1, true) / target.repeats;
+  return gather;
+}
+
+}  // namespace tblob::core
