@@ -9,6 +9,9 @@ _tblob.__prefix__:
     _Axis: TypeAlias = int | str | tuple[int | str, ...] | list[int] | list[str] | None
     __version__: str
 
+_tblob._(take|pad)$:
+    def _\1(*arguments: Any) -> Tensor: ...
+
 _tblob.Tensor.__(eq|ne)__:
     def __\1__(self, other: _Operand) -> Tensor: ...  # type: ignore[override]
 

@@ -196,8 +196,9 @@ class JobPreparer {
     BufferList chosen;
     double bytes = 0;
     for (const Task& task : tasks) {
-      // A gather prefetches its table by itself.
-      const std::size_t count = is_take(task) ? 1 : task.operands.size() - 1;
+      // A gather prefetches single entries by itself.
+      const std::size_t count =
+          is_take(task) && buffer(task.operands[2]).entries == 1 ? 1 : task.operands.size() - 1;
       for (const int number : std::span(task.operands).subspan(1, count)) {
         const Buffer& own = buffer(number);
         if (own.operand < 0 ||
@@ -231,7 +232,11 @@ class JobPreparer {
     LineLister lister(arena_);
     for (int i = 0; i < std::ssize(prefetched); ++i) {
       const Buffer& own = buffer(prefetched[i]);
-      lister.add(i, itemsize(own.dtype), own.grid.extents(box), strides_of(prefetched[i], box));
+      Shape extents = own.grid.extents(box);
+      Strides strides = strides_of(prefetched[i], box);
+      extents.push_back(own.entries);
+      strides.push_back(own.stride);
+      lister.add(i, itemsize(own.dtype), extents, strides);
     }
     const bool is_steady =
         lister.are_runs_whole() && times[0] >= kSteadyShare * total && reads_in_order(steps[0]);

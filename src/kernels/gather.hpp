@@ -35,6 +35,10 @@ struct GatherAxis {
 inline constexpr std::int64_t kLeastLookupEntries = 16;
 inline constexpr std::int64_t kMostLookupEntries = 256;
 inline constexpr std::int64_t kMostLookupUnit = 4;
+/// From this size on, units are taken kUnitsAtOnce at a time, while the lines of as many more are
+/// prefetched in turn. That keeps more of the memory busy than one run would.
+inline constexpr std::int64_t kLongUnit = 1024;
+inline constexpr std::int64_t kUnitsAtOnce = 4;
 /// Kernels::find_true may write this many places beyond its last.
 inline constexpr std::int64_t kTrueSlack = 16;
 
@@ -56,7 +60,7 @@ struct Gather {
 
   // Only for gathers.
   std::int64_t lookahead = 0;  ///< It prefetches the unit so many on, unless this is 0.
-  Lines lines{};               ///< Those of a unit, if it is long.
+  Lines lines{};               ///< Those of kUnitsAtOnce units, if they are long.
   bool streams = false;
   LookupKernel lookup = nullptr;
   std::int64_t window = 0;  ///< Of the lookup's permutes, in bytes.

@@ -25,6 +25,9 @@ bool is_held_by(const Program& out, Value value, DType narrow, int depth = 3) {
   const Instruction& made = out[value];
   switch (made.opcode) {
     case kCast:
+      if (is_kind(made.argument_dtype, kIntegers))
+        return itemsize(made.argument_dtype) < itemsize(narrow);
+      [[fallthrough]];
     case kRoundTrip:
       return made.argument_dtype == narrow || as_operand(made.argument_dtype) == narrow;
     case TB_OP_ABS:

@@ -1,13 +1,14 @@
 // A result that is put together from several copies.
 #pragma once
 
-#include <optional>
+#include <vector>
 
-#include "call/copy_list.hpp"
+#include "call/pieces.hpp"
+#include "call/run.hpp"
 
 namespace tblob::core {
 
-/// Copies into a new tensor run at once. Those into a caller's wait until none of them can fail.
+/// Nothing is written to a caller's tensor until none of the copies can fail.
 class Assembly {
  public:
   /// `output` is the caller's, or null for a new tensor of `dtype`. `result` is row-major.
@@ -15,20 +16,25 @@ class Assembly {
 
   /// Its axes are in the result's order, and have no names.
   const Tensor& target() const { return target_; }
-  bool is_new() const { return !waiting_; }
+  bool is_new() const { return is_new_; }
   /// The input without names, or a copy if it may share memory with the target.
   Tensor apart(const Tensor& input) const;
 
-  /// Into a part of the target's layout.
-  void copy(const Layout& part, const Tensor& input);
-  /// Returns the target, with the result's names.
+  /// Into a part of the target's layout, from an input that is apart.
+  void copy(const Layout& part, const Tensor& input) { pieces_.push_back({part, input, false}); }
+  /// From a part that earlier copies have written.
+  void copy_within(const Layout& part, const Layout& from) {
+    pieces_.push_back({part, target_.view(from), true});
+  }
+  /// Does the copies. Returns the target, with the result's names.
   Tensor finish();
 
  private:
   Options options_;
+  bool is_new_;
   Tensor result_;
   Tensor target_;
-  std::optional<CopyList> waiting_;
+  std::vector<Piece> pieces_;
 };
 
 inline Tensor unnamed(const Tensor& tensor) {

@@ -91,12 +91,12 @@ Tensor pad(const Tensor* output, const Tensor& input, const Padding& padding,
       const auto border = [&](const Tensor& whole) {
         return slice(inside(whole.layout(), axis), axis, start, start + width);
       };
-      assembly.copy(border(target),
-                    padding.mode != TB_PAD_CONSTANT
-                        ? target.view(border_source(inside(target.layout(), axis + 1), axis,
-                                                    padding.mode, is_after, width))
-                    : value.ndim() == 0 ? value
-                                        : value.view(border(value)));
+      if (padding.mode == TB_PAD_CONSTANT) {
+        assembly.copy(border(target), value.ndim() == 0 ? value : value.view(border(value)));
+      } else {
+        assembly.copy_within(border(target), border_source(inside(target.layout(), axis + 1), axis,
+                                                           padding.mode, is_after, width));
+      }
     }
   }
   return assembly.finish();

@@ -7,10 +7,8 @@ namespace {
 
 /// A shorter innermost loop, as over a pixel's channels, changes places with the next.
 constexpr std::int64_t kShortGatherLoop = 12;
-/// From this size on, a unit's lines are prefetched one by one while an earlier unit is copied.
-constexpr std::int64_t kLongUnit = 256;
 /// How far prefetches run ahead in the list, in bytes and at most in units.
-constexpr std::int64_t kLookaheadBytes = 2 * kKiB;
+constexpr std::int64_t kLookaheadBytes = 4 * kKiB;
 constexpr std::int64_t kMostLookahead = 32;
 /// The hardware's prefetcher has taken over by here.
 constexpr std::int64_t kMostPrefetchedUnit = 8 * kKiB;
@@ -84,7 +82,8 @@ Gather compile_gather(const Domain& operands, const Movement& movement, const Ta
     gather.lookahead = std::min(ceil_div(kLookaheadBytes, gather.unit), kMostLookahead);
     if (gather.unit >= kLongUnit) {
       LineLister lister(arena);
-      lister.add(0, std::min(gather.unit, kMostPrefetchedUnit), {}, {});
+      for (int i = 0; i < kUnitsAtOnce; ++i)
+        lister.add(i, std::min(gather.unit, kMostPrefetchedUnit), {}, {});
       gather.lines = lister.lines();
     }
   }

@@ -5,6 +5,10 @@ namespace {
 
 /// A gather takes about as long as this many additions on its result.
 constexpr double kGatherCost = 4;
+/// A table is fetched whole if its taken axis spans no more bytes than this, and if it is at most
+/// so many times the result.
+constexpr std::int64_t kMostFetchedLine = 64 * kKiB;
+constexpr double kMostUnusedShare = 8;
 
 Grid grid_of_operand(const Domain& domain, int operand, const Shape& grain) {
   Grid grid{Shape(domain.rank(), 0), {}};
@@ -105,13 +109,26 @@ class GoalFinder {
     goal.operands = {result, source_buffer(instruction.slots[0], level,
                                            instruction.opcode == kRegroup ? result : -1)};
     add_reads(goal, instruction.slots[0], goal.operands[1]);
-    if (instruction.opcode == kTake)
-      goal.work += kGatherCost * goals_.buffers[result].bytes(domain_.extents);
+    if (instruction.opcode == kTake) {
+      const double bytes = goals_.buffers[result].bytes(domain_.extents);
+      goal.work += kGatherCost * bytes;
+      count_entries(goals_.buffers[goals_.buffer_of[instruction.slots[1]]], *level.movement, bytes);
+    }
     for (const Value other : instruction.arguments().subspan(1)) {
       goal.operands.push_back(goals_.buffer_of[other]);
       goal.reads.push_back(goals_.buffer_of[other]);
     }
     return goals_.list.emplace_back(goal).operands[0];
+  }
+
+  /// For columns that are taken from each row of a matrix, and the like.
+  void count_entries(Buffer& table, const Movement& take, double result_bytes) const {
+    const double whole = table.bytes(domain_.extents) * static_cast<double>(take.entries);
+    if (table.grid.order.empty() || take.entries * std::abs(take.stride) > kMostFetchedLine ||
+        whole > kMostUnusedShare * result_bytes)
+      return;
+    table.entries = take.entries;
+    table.stride = take.stride;
   }
 
   /// For a value that the goal needs in a buffer.
@@ -138,7 +155,7 @@ class GoalFinder {
 }  // namespace
 
 double Buffer::bytes(const Shape& box) const {
-  auto product = static_cast<double>(itemsize(dtype));
+  auto product = static_cast<double>(itemsize(dtype)) * static_cast<double>(entries);
   for (const int axis : grid.order) product *= static_cast<double>(grid.extent(axis, box));
   return product;
 }

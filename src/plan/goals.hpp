@@ -17,6 +17,9 @@ struct Buffer {
   /// The buffer whose memory it is, if it is the argument of a kRegroup. That has nothing to do
   /// then.
   int alias = -1;
+  /// The taken axis of a table, if a take reads so much of it that it is best fetched whole.
+  std::int64_t entries = 1;
+  std::int64_t stride = 0;
 
   /// Of the part in a box. Not an integer, because a sum of these may not fit one.
   double bytes(const Shape& box) const;

@@ -124,7 +124,7 @@ class PhasePlanner {
     group.is_narrow = false;
     for (const int number : group.buffers) {
       const Buffer& own = buffer(number);
-      if (own.operand < 0 || !is_major(group, number)) continue;
+      if (own.operand < 0 || own.entries > 1 || !is_major(group, number)) continue;
       const Shape wider = with_runs(group, group.box, own,
                                     std::exchange(is_first, false) ? kLeadingRun : kCrossingRun);
       group.has_runs &= fits(group, wider);
@@ -204,12 +204,16 @@ class PhasePlanner {
     return best;
   }
 
-  /// That of the largest tensor, or else of the largest buffer.
+  /// That of the largest tensor, or else of the largest buffer. A table lacks the indices' axes.
   Axes order_of(const GoalGroup& group) const {
-    const auto tensor = std::find_if(group.buffers.begin(), group.buffers.end(), [&](int number) {
+    BufferList whole;
+    for (const int number : group.buffers) {
+      if (buffer(number).entries == 1) whole.push_back(number);
+    }
+    const int* const tensor = std::find_if(whole.begin(), whole.end(), [&](int number) {
       return buffer(number).operand >= 0 && is_major(group, number);
     });
-    const Grid& leader = buffer(tensor != group.buffers.end() ? *tensor : group.buffers[0]).grid;
+    const Grid& leader = buffer(tensor != whole.end() ? *tensor : whole[0]).grid;
     Axes order;
     for (int axis = 0; axis < std::ssize(extents_); ++axis) {
       if (leader.grain[axis] == 0) order.push_back(axis);

@@ -33,6 +33,27 @@ TEST_CASE("borders are read from a middle that was streamed", "[arranging]") {
   CHECK(same_bits(padded, take_new(take_new(image, reflected(300), 0), reflected(401), 1)));
 }
 
+TEST_CASE("pieces with short runs give the same bits when put together in slabs", "[arranging]") {
+  const Setting setting(EVERY_ISA(), GENERATE(1, 3), kTinyCaches);
+  const Tensor planes = counting({7, 41, 20, 13}, DType::kInt32);
+  const Tensor column = counting({22, 1}, DType::kFloat64);
+  const auto results = [&] {
+    std::vector<Tensor> all{
+        roll(planes, {-1, 2}, {5, -1}), stack({planes, planes.flip(0)}, -1),
+        concat({planes.clone(Order::kF), counting({1}).broadcast_to({7, 41, 20, 2})}, 3),
+        pad_new(planes, {{0, 0, 1, 2}, {0, 0, 1, 3}, TB_PAD_CONSTANT, column}),
+        pad_new(planes, {{0, 0, 0, 2}, {0, 0, 0, 0}, TB_PAD_CONSTANT, Tensor::scalar(-3)})};
+    for (tb_pad_mode mode = TB_PAD_CONSTANT; mode <= TB_PAD_WRAP; ++mode) {
+      all.push_back(Tensor::empty({7, 41, 23, 19}, DType::kFloat32));
+      pad(all.back(), planes.flip(1), {{0, 0, 1, 2}, {0, 0, 2, 4}, mode});
+    }
+    return all;
+  };
+  const std::vector<Tensor> expected = unoptimized(results);
+  const std::vector<Tensor> in_slabs = results();
+  for (std::size_t i = 0; i < expected.size(); ++i) CHECK(same_bits(in_slabs[i], expected[i]));
+}
+
 TEST_CASE("a border's value broadcasts, and is cast", "[arranging]") {
   const Tensor pixel = counting({1, 3}).with_names("WC");
   const Tensor planes = Tensor::empty({3, 2}, DType::kInt8).with_names("CW");

@@ -1,5 +1,5 @@
-// Gathers and scatters. They load and store one unit at a time: the gather instructions are no
-// faster on AMD's processors, nor on Intel's with recent microcode.
+// Gathers and scatters. They load and store one unit at a time, since the gather instructions are
+// slow on many processors: AMD's, and Intel's with the microcode against Downfall.
 #include "kernels/simd/copy_bytes.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -7,14 +7,20 @@ namespace tblob::core::TBLOB_ISA {
 namespace {
 
 /// Of the list, between two rounds of prefetches. Results that are streamed wait in a buffer of
-/// this size.
-constexpr std::int64_t kGatherChunk = 2 * kKiB;
+/// this size. With twice as much, taking columns of a matrix is a third slower.
+constexpr std::int64_t kGatherChunk = kKiB;
+static_assert(kGatherChunk >= kLongUnit);
+
+template <class T>
+HWY_INLINE T read(const std::byte* from) {
+  T value = 0;
+  std::memcpy(&value, from, sizeof(value));
+  return value;
+}
 
 template <class Position>
 HWY_INLINE std::int64_t position_at(const std::byte* from) {
-  Position position = 0;
-  std::memcpy(&position, from, sizeof(position));
-  return static_cast<std::int64_t>(position);
+  return static_cast<std::int64_t>(read<Position>(from));
 }
 
 /// Copies `count` units along the inner loop, after which `later` more follow.
@@ -46,6 +52,38 @@ struct GatherUnits {
   }
 };
 
+/// Loads the positions a word at a time and stores whole vectors, which leaves the load and store
+/// units to the entries.
+template <class Position, class Entry, std::size_t... kLane>
+HWY_INLINE void gather_vector(const std::byte* table, const std::byte* positions, std::byte* to,
+                              std::index_sequence<kLane...> /*lanes*/) {
+  constexpr std::size_t kPerWord = std::min(8 / sizeof(Position), sizeof...(kLane));
+  using Word = hwy::UnsignedFromSize<kPerWord * sizeof(Position)>;
+  const auto entry = [&](std::size_t lane) TBLOB_INLINE_LAMBDA {
+    const auto word = read<Word>(positions + lane / kPerWord * sizeof(Word));
+    const auto position = static_cast<Position>(word >> (lane % kPerWord * 8 * sizeof(Position)));
+    return read<Entry>(table + position * sizeof(Entry));
+  };
+  typedef Entry Vector
+      __attribute__((vector_size(16)));  // NOLINT(modernize-use-using): GCC needs this
+  const Vector entries{entry(kLane)...};
+  std::memcpy(to, &entries, sizeof(entries));
+}
+
+/// The commonest case: the list, the positions and the entries are all contiguous elements.
+template <class Position, std::int64_t kUnit>
+void gather_elements(const Gather& /*gather*/, GatherData data, std::int64_t count,
+                     std::int64_t /*later*/) {
+  constexpr std::int64_t kLanes = 16 / kUnit;
+  auto [to, positions, table] = data;
+  HWY_UNROLL(2)
+  for (; count >= kLanes; count -= kLanes, to += 16, positions += kLanes * sizeof(Position))
+    gather_vector<Position, hwy::UnsignedFromSize<kUnit>>(table, positions, to,
+                                                          std::make_index_sequence<kLanes>());
+  for (; count > 0; --count, to += kUnit, positions += sizeof(Position))
+    copy_fixed<kUnit>(table + position_at<Position>(positions) * kUnit, to);
+}
+
 template <class Position>
 struct ScatterUnits {
   template <CopyFunction kCopy>
@@ -61,11 +99,27 @@ struct ScatterUnits {
   }
 };
 
+using UnitLoop = void (*)(const Gather& gather, GatherData data, std::int64_t count,
+                          std::int64_t later);
+
 template <template <class> class Units>
-auto loop_for(const Gather& gather) {
+UnitLoop loop_for(const Gather& gather) {
   if (gather.position_bytes == 1) return loop_for_unit<Units<std::uint8_t>>(gather.unit);
   if (gather.position_bytes == 4) return loop_for_unit<Units<std::uint32_t>>(gather.unit);
   return loop_for_unit<Units<std::uint64_t>>(gather.unit);
+}
+
+template <std::int64_t kUnit = 8>
+UnitLoop gathering_loop(const Gather& gather) {
+  const GatherOperands<std::int64_t>& steps = gather.inner.steps;
+  if (gather.unit == kUnit && gather.stride == kUnit && steps.list == kUnit && steps.table == 0 &&
+      steps.positions == gather.position_bytes && gather.position_bytes < 8 &&
+      gather.lookahead == 0) {
+    return gather.position_bytes == 1 ? gather_elements<std::uint8_t, kUnit>
+                                      : gather_elements<std::uint32_t, kUnit>;
+  }
+  if constexpr (kUnit > 1) return gathering_loop<kUnit / 2>(gather);
+  return loop_for<GatherUnits>(gather);
 }
 
 /// Calls `run(data)` for each index of these axes.
@@ -82,8 +136,8 @@ class Gatherer {
  public:
   Gatherer(const Gather& gather, const Prefetcher& ahead, PendingLines* pending)
       : gather_(gather),
-        loop_(loop_for<GatherUnits>(gather)),
-        chunk_(std::max<std::int64_t>(kGatherChunk / gather.unit, 1)),
+        loop_(gathering_loop(gather)),
+        chunk_(gather.unit < kLongUnit ? kGatherChunk / gather.unit : kUnitsAtOnce),
         ahead_(ahead),
         pending_(gather.streams ? pending : nullptr) {
     if (pending_ != nullptr) pending_->rows_per_byte = 0;
@@ -105,7 +159,7 @@ class Gatherer {
 
  private:
   void run_chunk(GatherData data, std::int64_t count, std::int64_t later) {
-    if (gather_.lines.count() > 0 || (pending_ != nullptr && chunk_ == 1))
+    if (gather_.unit >= kLongUnit && (gather_.lookahead > 0 || pending_ != nullptr))
       return copy_long_units(data, count, later);
     if (pending_ == nullptr) return copy_units(data, count, later);
     std::byte* const to = std::exchange(data.list, buffer_.data());
@@ -126,16 +180,16 @@ class Gatherer {
     return data.table + static_cast<std::int64_t>(position) * gather_.stride;
   }
 
-  void copy_long_units(GatherData data, std::int64_t count, std::int64_t later) const {
-    for (; count > 0; --count, data = gather_.inner.advanced(data, 1)) {
-      Chunk bytes{1, gather_.unit};
-      std::byte* next = nullptr;
-      if (count + later > gather_.lookahead) {
-        next = entry_of(gather_.inner.advanced(data, gather_.lookahead));
-        bytes.ahead = {gather_.lines, &next};
-      }
-      write({data.list, 0}, {entry_of(data), 0}, bytes, pending_);
-    }
+  void copy_long_units(const GatherData& data, std::int64_t count, std::int64_t later) const {
+    const auto unit_at = [&](std::int64_t i) { return gather_.inner.advanced(data, i); };
+    std::array<std::byte*, kUnitsAtOnce> next{};
+    for (std::int64_t i = 0; i < kUnitsAtOnce; ++i)
+      next[i] = entry_of(unit_at(count - 1 + std::min(i + 1, later)));
+    Prefetcher ahead(gather_.lines, next.data());
+    const std::int64_t lines = later > 0 ? ceil_div(ahead.lines(), count) : 0;
+    for (std::int64_t i = 0; i < count; ++i)
+      write({unit_at(i).list, 0}, {entry_of(unit_at(i)), 0}, {1, gather_.unit, ahead.take(lines)},
+            pending_);
   }
 
   /// See LookupKernel.
@@ -154,7 +208,7 @@ class Gatherer {
   }
 
   const Gather& gather_;
-  decltype(loop_for<GatherUnits>(std::declval<Gather>())) loop_;
+  UnitLoop loop_;
   std::int64_t chunk_;  ///< In units.
   Prefetcher ahead_;
   Prefetcher::Pace pace_;

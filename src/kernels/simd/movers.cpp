@@ -41,7 +41,7 @@ void move_repeat(const Move& move, const std::byte* from, std::byte* to, Prefetc
     const auto units = repeat_unit<kUnit>(from + start.from);
     for (std::int64_t at = 0; at < last; at += kVector) store(units, to + start.to + at);
     store(units, to + start.to + last);
-    ahead.fetch();
+    if (!ahead.done()) ahead.fetch();
   }
   ahead.finish();
 }
