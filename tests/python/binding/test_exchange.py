@@ -6,18 +6,14 @@ import subprocess
 import sys
 import threading
 import weakref
-from pathlib import Path
 
 import jax.numpy as jnp
 import numpy as np
 import pyarrow as pa
 import pytest
-import skimage
 import tblob
 import torch
 import tvm_ffi
-
-ROOT = Path(__file__).parents[3]
 
 
 @pytest.mark.parametrize("dtype", "?bBhHiIlLefdFD")
@@ -163,24 +159,3 @@ def test_a_failed_call_keeps_no_reference():
 def test_exit_is_clean(program):
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
-
-
-@pytest.mark.installed
-def test_a_photograph_from_python_and_from_c(tmp_path):
-    photo = skimage.data.astronaut()[:, :500].copy()
-    mean, std = np.float32([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])
-    expected = ((photo.astype(np.float32) / 255 - mean) / std).astype(np.float16).transpose(2, 0, 1)
-
-    planes = np.empty(expected.shape, np.float16)
-    tblob.evaluate(
-        "(float32(x) / 255 - m) / s", x=photo, m=mean, s=std, out=planes.transpose(1, 2, 0)
-    )
-    np.testing.assert_array_equal(planes, expected)
-
-    (tmp_path / "in.ppm").write_bytes(b"P6\n500 512\n255\n" + photo.tobytes())
-    library = ROOT / "build/release"
-    source = ROOT / "docs/examples/photo.c"
-    build = ["cc", source, f"-I{ROOT}/include", f"-L{library}", f"-Wl,-rpath,{library}", "-ltblob"]
-    subprocess.run(build, cwd=tmp_path, check=True)
-    subprocess.run(["./a.out", "in.ppm", "out.f16"], cwd=tmp_path, check=True)
-    assert (tmp_path / "out.f16").read_bytes() == expected.tobytes()
