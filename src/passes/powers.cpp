@@ -61,10 +61,14 @@ Value expand(Program& out, Value x, Exponent exponent) {
 Value power(Program& out, Value x, double value) {
   const DType dtype = out.dtype(x);
   const bool is_integer = is_kind(dtype, kIntegers);
-  if (value == 0)
-    return out.constant(is_integer ? Constant::of_integer(dtype, 1) : Constant::of_real(dtype, 1));
+  if (value == 0) {
+    const Constant one =
+        is_integer ? Constant::of_integer(dtype, 1) : Constant::of_real(part_of(dtype), 1);
+    return out.constant({dtype, one.bytes});
+  }
   const Exponent exponent(value);
-  if (is_integer || exponent.roundings() <= kMostRoundings) return expand(out, x, exponent);
+  if (!is_kind(dtype, kFloatKind) || exponent.roundings() <= kMostRoundings)
+    return expand(out, x, exponent);
   if (dtype == DType::kFloat32)
     return out.cast(expand(out, out.cast(x, DType::kFloat64), exponent), dtype);
   return out.add(TB_OP_POW, {x, out.constant(Constant::of(value))});

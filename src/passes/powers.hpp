@@ -4,8 +4,9 @@
 //   y = x ** 3   ->   a = square x
 //                     y = multiply a x
 //
-// The result is within pow's 4 ULP and has C99's special values, but not pow's very bits. So this
-// pass defines kConstantPower, and runs even when optimisations are off.
+// Complex numbers get only whole exponents. A real result is within pow's 4 ULP and has C99's
+// special values, but not pow's very bits. So this pass defines kConstantPower, and runs even when
+// optimisations are off.
 #pragma once
 
 #include "program/program.hpp"

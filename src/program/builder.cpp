@@ -99,10 +99,9 @@ std::optional<Term> Builder::raise_to_number(Term base, Term exponent, DType pro
 
   const int largest = is_narrow_float(promoted) ? kLargestNarrowExponent : kLargestExponent;
   const int least = is_kind(promoted, kIntegers) ? 0 : -largest;
-  if (is_kind(promoted, kComplexKind) || 2 * power != std::trunc(2 * power) || power < least ||
-      power > largest) {
+  const double steps = is_kind(promoted, kComplexKind) ? power : 2 * power;
+  if (known.im != 0 || steps != std::trunc(steps) || power < least || power > largest)
     return std::nullopt;
-  }
   const DType computed = signature_of(kOps[TB_OP_POW], promoted).computed;
   const Value result = program_.add(kConstantPower, {cast(cast(base, promoted), computed).value});
   program_.code[result].bytes = Constant::of(power).bytes;

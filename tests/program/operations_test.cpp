@@ -49,8 +49,8 @@ TEST_CASE("operations can be listed and found by name", "[operations]") {
   CHECK_REFUSED(detail::ask<tb_op>(tb_op_from_name, "matmul"), TB_ERROR_NAME, "matmul");
   CHECK_REFUSED(apply_new(TB_OP_ADD, {counting({2})}), TB_ERROR_ARGUMENT,
                 "add takes 2 inputs, not 1");
-  CHECK_REFUSED(apply_new(TB_OP_SIN, {counting({2}, DType::kComplex64)}), TB_ERROR_DTYPE,
-                "sin is not defined for complex64");
+  CHECK_REFUSED(apply_new(TB_OP_ERF, {counting({2}, DType::kComplex64)}), TB_ERROR_DTYPE,
+                "erf is not defined for complex64");
 }
 
 TEST_CASE("integers never trap", "[operations]") {

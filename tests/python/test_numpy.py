@@ -15,7 +15,8 @@ SHARED = [name for name in abi.operations() if hasattr(np, name)]
 # What NumPy has for complex numbers and tblob promises too.
 ON_COMPLEX = (
     "add subtract multiply divide negative positive square reciprocal abs conj real imag "
-    "equal not_equal isfinite isinf isnan where"
+    "equal not_equal isfinite isinf isnan where pow sign round sqrt exp expm1 log log1p log2 log10 "
+    "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh"
 ).split()
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -91,6 +92,8 @@ def test_operations_agree_on_every_mix_of_dtypes(name):
         assert result.dtype == expected.dtype, mix
         if result.dtype.kind in "fc":
             tolerance = 8 * np.finfo(result.dtype).eps
+            if name == "pow" and result.dtype.kind == "c":
+                tolerance *= 32  # the bound grows with w log z
             np.testing.assert_allclose(result, expected, tolerance, tolerance, err_msg=str(mix))
         else:
             defined = values[0] != 0 if name == "reciprocal" else ...

@@ -6,6 +6,8 @@
 #include <numbers>
 #include <stdexcept>
 
+#include "reference/complex.hpp"
+
 namespace tblob::reference {
 namespace {
 
@@ -200,6 +202,7 @@ bool is_moderate(Scalar z) { return std::abs(z) > 1e-15L && std::abs(z) < 1e15L;
 bool accepts_complex(tb_op op, DType dtype, const Inputs& inputs, Scalar got) {
   const auto [a, b, c] = inputs;
   const DType part = part_of(dtype);
+  if (is_complex_function(op)) return accepts_complex_function(op, part, a, b, got);
   const auto by_parts = [&](Real x, Real y) {
     return part == DType::kFloat32
                ? Real{exact_value(op, static_cast<float>(x), static_cast<float>(y), 0.0F)}
@@ -274,9 +277,10 @@ std::optional<DType> result_of(tb_op op, DType dtype) {
     if (among(op, {TB_OP_ABS, TB_OP_REAL, TB_OP_IMAG})) return part_of(dtype);
     if (among(op, {TB_OP_EQUAL, TB_OP_NOT_EQUAL, TB_OP_ISFINITE, TB_OP_ISINF, TB_OP_ISNAN}))
       return DType::kBool;
-    const bool has =
-        among(op, {TB_OP_ADD, TB_OP_SUBTRACT, TB_OP_MULTIPLY, TB_OP_DIVIDE, TB_OP_NEGATIVE,
-                   TB_OP_POSITIVE, TB_OP_SQUARE, TB_OP_RECIPROCAL, TB_OP_CONJ, TB_OP_WHERE});
+    const bool has = is_complex_function(op) ||
+                     among(op, {TB_OP_ROUND, TB_OP_ADD, TB_OP_SUBTRACT, TB_OP_MULTIPLY,
+                                TB_OP_DIVIDE, TB_OP_NEGATIVE, TB_OP_POSITIVE, TB_OP_SQUARE,
+                                TB_OP_RECIPROCAL, TB_OP_CONJ, TB_OP_WHERE});
     return has ? std::optional(dtype) : std::nullopt;
   }
   if (is_predicate(op)) return DType::kBool;
