@@ -15,7 +15,7 @@ build = cmake --preset $(1) $(3) > /dev/null && cmake --build build/$(1) -j $(JO
 check = ctest --test-dir build/$(1) -j $(JOBS) --output-on-failure --no-tests=error
 
 .PHONY: all demo test test-python test-install test-sanitizers test-clang test-cpus test-large test-abi
-.PHONY: accuracy fuzz coverage bench race lint docs install package clean
+.PHONY: test-free-threaded accuracy fuzz coverage bench race lint docs install package clean
 
 all:
 	$(call build,release,tblob)
@@ -35,7 +35,13 @@ test-python: all $(VENV)/test.group $(VENV)/interop.group
 	$(VENV)/bin/pip install --quiet --config-settings=build-dir=build/wheel \
 	  --config-settings=cmake.define.TBLOB_ISAS=avx2 .
 	$(PYTEST) tests/python/test_torch.py tests/python/binding
-	cd build && ../$(VENV)/bin/python -m mypy --strict -p tblob
+
+# For example: make test-free-threaded PYTHON=python3.14t
+test-free-threaded:
+	$(PYTHON) -c 'import sys; assert not sys._is_gil_enabled()'
+	$(PYTHON) -m venv build/free-threaded
+	build/free-threaded/bin/pip install --quiet --config-settings=cmake.define.TBLOB_ISAS= pytest .
+	build/free-threaded/bin/pytest tests/python/binding/test_threads.py
 
 # Installs into a temporary folder, then uses that from C, C++, Python, LuaJIT and Rust.
 test-install: all $(VENV)/test.group

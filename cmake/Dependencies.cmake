@@ -88,8 +88,13 @@ macro(tblob_find_library package least target conda version url sha256)
   target_link_libraries(tblob_${package} INTERFACE ${target})
 endmacro()
 
+# The library needs DLPack 1.1, and the Python binding 1.3.
+set(tblob_dlpack_feature "kDLFloat8_e4m3fn =")
+if(TBLOB_PYTHON)
+  set(tblob_dlpack_feature "__dlpack_c_exchange_api__")
+endif()
 tblob_find_headers(TBLOB_DLPACK
-  HEADER dlpack/dlpack.h NEW_ENOUGH "kDLFloat8_e4m3fn =" # since 1.1
+  HEADER dlpack/dlpack.h NEW_ENOUGH "${tblob_dlpack_feature}"
   PACKAGE dlpack TARGET dlpack::dlpack CONDA dlpack VERSION 1.3 SUBFOLDER include
   URL https://github.com/dmlc/dlpack/archive/refs/tags/v1.3.tar.gz
   SHA256 f3d567f885f6c142183afc91a58873b31d0e0b36faa2e45c232b98c74596404f)

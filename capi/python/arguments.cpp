@@ -9,8 +9,7 @@ Tensor from_integer(nb::handle object) {
   const std::int64_t value = PyLong_AsLongLongAndOverflow(object.ptr(), &beyond);
   if (beyond == 0) return Tensor::scalar(value);
   // Python limits the decimal digits that it writes, but not these.
-  const nb::object digits = nb::steal(PyNumber_ToBase(object.ptr(), 16));
-  if (!digits) nb::raise_python_error();
+  const nb::object digits = checked(PyNumber_ToBase(object.ptr(), 16));
   return Tensor::adopt(detail::ask<tb_tensor*>(tb_scalar_from_text, nb::str(digits).c_str()));
 }
 
@@ -19,8 +18,12 @@ Tensor through_python(const char* function, nb::handle object) {
   return converted.is_none() ? Tensor() : nb::cast<Tensor>(converted);
 }
 
-/// No tensor for a NumPy array that DLPack cannot describe, since there may be another way.
+/// No tensor for another kind of object, or for a NumPy array that DLPack cannot describe, since
+/// there may be another way.
 Tensor from_producer(nb::handle object, bool may_copy) {
+  static const nb::handle kMethod = interned("__dlpack__");
+  if (Tensor tensor = import_through_table(object); tensor.get() != nullptr) return tensor;
+  if (!nb::hasattr(object, kMethod)) return {};
   try {
     return import_dlpack(object, may_copy);
   } catch (const nb::python_error& error) {
@@ -29,44 +32,30 @@ Tensor from_producer(nb::handle object, bool may_copy) {
   }
 }
 
-/// NumPy's scalars have a dtype, which counts in promotion, but no DLPack.
-Tensor from_typed_scalar(nb::handle object) {
-  if (!nb::hasattr(object, "dtype") || !nb::hasattr(object, "item") ||
-      !nb::getattr(object, "ndim", nb::none()).equal(nb::int_(0)))
-    return {};
-  // A long double's item is itself.
-  const nb::object item = call(object.attr("item"));
-  if (!PyLong_Check(item.ptr()) && !PyFloat_CheckExact(item.ptr()) &&
-      !PyComplex_CheckExact(item.ptr()))
-    return {};
-  const nb::object dtype = object.attr("dtype");
-  return to_tensor(item).clone(to_dtype(nb::getattr(dtype, "type", dtype)));
-}
-
 }  // namespace
 
 Tensor to_tensor(nb::handle object) {
   PyObject* const raw = object.ptr();
-  if (nb::isinstance<Tensor>(object)) return nb::cast<Tensor>(object);
+  if (const Tensor* const tensor = inside<Tensor>(object)) return *tensor;
   if (PyBool_Check(raw)) return Tensor::scalar(raw == Py_True);
   if (PyLong_Check(raw)) return from_integer(object);
   if (PyFloat_CheckExact(raw)) return Tensor::scalar(PyFloat_AsDouble(raw));
-  if (nb::hasattr(object, "__dlpack__")) {
-    if (Tensor tensor = from_producer(object, true); tensor.get() != nullptr) return tensor;
-  }
-  if (Tensor tensor = from_typed_scalar(object); tensor.get() != nullptr) return tensor;
-  if (PyFloat_Check(raw)) return Tensor::scalar(PyFloat_AsDouble(raw));
-  if (PyComplex_Check(raw))
+  if (PyComplex_CheckExact(raw))
     return Tensor::scalar(std::complex(PyComplex_RealAsDouble(raw), PyComplex_ImagAsDouble(raw)));
-  return through_python("convert", object);
+  Tensor tensor = from_producer(object, true);
+  return tensor.get() != nullptr ? tensor : through_python("convert", object);
 }
 
 Tensor require_tensor(nb::handle object) {
   Tensor tensor = to_tensor(object);
-  if (tensor.get() == nullptr)
-    nb::raise_type_error("expected a DLPack tensor or a number, not %s",
-                         nb::inst_name(object).c_str());
-  return tensor;
+  if (tensor.get() != nullptr) return tensor;
+  if (inside<Variable>(object) != nullptr) {
+    raise(PyExc_TypeError,
+          "a Variable has no values, and a graph cannot record this call: make it on tensors, "
+          "before or after the graph runs");
+  }
+  raise(PyExc_TypeError, "expected a tensor, an array, a list or a number, not ",
+        class_name(object));
 }
 
 std::vector<Tensor> tensors_of(nb::handle objects) {
@@ -75,13 +64,18 @@ std::vector<Tensor> tensors_of(nb::handle objects) {
   return tensors;
 }
 
-Tensor require_output(nb::handle object) {
-  Tensor tensor;
-  if (nb::isinstance<Tensor>(object)) {
-    tensor = nb::cast<Tensor>(object);
-  } else if (nb::hasattr(object, "__dlpack__")) {
-    tensor = from_producer(object, false);
+std::vector<Variable> variables_of(nb::handle objects) {
+  std::vector<Variable> variables;
+  for (const nb::handle object : objects) {
+    const Variable* const variable = inside<Variable>(object);
+    variables.push_back(variable != nullptr ? *variable : Variable(require_tensor(object)));
   }
+  return variables;
+}
+
+Tensor require_output(nb::handle object) {
+  const Tensor* const own = inside<Tensor>(object);
+  Tensor tensor = own != nullptr ? *own : from_producer(object, false);
   if (tensor.get() == nullptr) tensor = through_python("share", object);
   warn_if_unflagged(tensor);
   return tensor;
@@ -95,31 +89,22 @@ void warn_if_unflagged(const Tensor& output) {
   }
 }
 
-nb::object result_in(nb::handle out, Tensor result) {
-  return nb::isinstance<Tensor>(out) ? nb::borrow(out) : nb::cast(std::move(result));
+std::int64_t integer_of(nb::handle object, std::int64_t highest) {
+  int beyond = 0;
+  const std::int64_t value = PyLong_AsLongLongAndOverflow(object.ptr(), &beyond);
+  if (value == -1 && PyErr_Occurred() != nullptr) nb::raise_python_error();
+  if (beyond != 0 || value > highest || value < -highest - 1)
+    raise(PyExc_OverflowError, "an extent, axis or count is too large: the most is ", highest);
+  return value;
 }
 
-DType to_dtype(nb::handle object, DType otherwise) {
-  if (object.is_none()) return otherwise;
-  std::string name;
-  if (!nb::try_cast(nb::str(nb::getattr(object, "__name__", object)), name))
-    throw nb::type_error("the name of a dtype is not valid Unicode");
-  const char* const whole = detail::c_text(name, TB_ERROR_DTYPE);
-  const char* const last_part = whole + (name.rfind('.') + 1);  // "torch.float32"
-  const auto dtype = static_cast<DType>(detail::ask<tb_dtype>(tb_dtype_from_name, last_part));
-  // NumPy's float128 is x87's format, and not the IEEE one that has this name in DLPack.
-  if (!is_computable(dtype) && dtype_to_dlpack(dtype).code <= kDLComplex &&
-      nb::hasattr(object, "char"))
-    detail::fail(TB_ERROR_DTYPE, "NumPy's ", name, " has no dtype in tblob");
-  return dtype;
-}
-
-Order to_order(const std::string& order) {
-  if (order == "C") return Order::kC;
-  if (order == "F") return Order::kF;
-  if (order != "K")
-    detail::fail(TB_ERROR_ARGUMENT, "the order is \"", order, "\" and not \"C\", \"F\" or \"K\"");
-  return Order::kAny;
+std::string text_of(nb::handle object) {
+  if (!PyUnicode_Check(object.ptr()))
+    raise(PyExc_TypeError, "expected a str, not ", class_name(object));
+  Py_ssize_t length = 0;
+  const char* const text = PyUnicode_AsUTF8AndSize(object.ptr(), &length);
+  if (text == nullptr) nb::raise_python_error();
+  return {text, static_cast<std::size_t>(length)};
 }
 
 }  // namespace tblob::python

@@ -1,115 +1,146 @@
-// What the parts of the Python binding share. All of it goes through the C ABI.
+// What the parts of the compiled module share. All of it goes through the C ABI. The module is
+// private: the package's Python gives the public functions their names, defaults and docstrings.
 #pragma once
 
-#include <nanobind/nanobind.h>
-#include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include "interpreter.hpp"
-#include "tblob/kernels.hpp"
+#include "objects.hpp"
 
 namespace tblob::python {
 
-namespace nb = nanobind;
-using namespace nb::literals;  // NOLINT(google-build-using-namespace)
-
-/// A Tensor, any DLPack producer, a buffer, nested lists, or a number, which becomes a weak scalar.
-struct Operand {
-  Tensor tensor;
-};
-
-/// No tensor if the object is none of the kinds that Operand takes.
+/// From a Tensor, any DLPack producer, a buffer, nested lists, or a number, which becomes a weak
+/// scalar. No tensor if the object is none of these.
 Tensor to_tensor(nb::handle object);
 Tensor require_tensor(nb::handle object);
 std::vector<Tensor> tensors_of(nb::handle objects);
+/// Any other operand becomes a constant.
+std::vector<Variable> variables_of(nb::handle objects);
 /// The object's own memory, and never a copy. Warns if that may be immutable.
 Tensor require_output(nb::handle object);
 void warn_if_unflagged(const Tensor& output);
-/// What a function returns that has written to `out`, or to a new tensor if that is None.
-nb::object result_in(nb::handle out, Tensor result);
-/// From a dtype's name, or a NumPy, PyTorch or JAX dtype. None gives `otherwise`.
-DType to_dtype(nb::handle object, DType otherwise = DType::kFloat32);
-Order to_order(const std::string& order);
+std::int64_t integer_of(nb::handle object, std::int64_t highest);
+std::string text_of(nb::handle object);
 
-/// `copy` is as in the protocol, but for true.
+/// Converts an argument, and says what is wrong with one that does not fit.
+template <class T>
+T read(nb::handle object) {
+  if constexpr (std::is_same_v<T, nb::handle>) {
+    return object;
+  } else if constexpr (std::is_same_v<T, bool>) {
+    const int truth = PyObject_IsTrue(object.ptr());
+    if (truth < 0) nb::raise_python_error();
+    return truth != 0;
+  } else if constexpr (std::is_integral_v<T>) {
+    return static_cast<T>(integer_of(object, std::numeric_limits<T>::max()));
+  } else if constexpr (std::is_same_v<T, double>) {
+    return PyFloat_AsDouble(checked(PyNumber_Float(object.ptr())).ptr());
+  } else if constexpr (std::is_same_v<T, Order>) {
+    const std::string order = text_of(object);
+    if (order != "C" && order != "F" && order != "K")
+      raise(PyExc_ValueError, "the order is '", order, "' and not 'C', 'F' or 'K'");
+    return order == "C" ? Order::kC : order == "F" ? Order::kF : Order::kAny;
+  } else if constexpr (std::is_same_v<T, DType>) {
+    const std::string name = text_of(object);
+    return static_cast<DType>(
+        detail::ask<tb_dtype>(tb_dtype_from_name, detail::c_text(name, TB_ERROR_DTYPE)));
+  } else if constexpr (std::is_same_v<T, Shape> || std::is_same_v<T, Axes>) {
+    using Integer = std::decay_t<decltype(T()[0])>;
+    T values;
+    for (const nb::handle item : object) values.push_back(read<Integer>(item));
+    return values;
+  } else {
+    return T(text_of(object));
+  }
+}
+
+/// Tensors, variables and the module's own classes choose among overloads, so nanobind reads them.
+template <class T>
+concept IsDispatched = Array<T> || std::is_same_v<T, Expr> || std::is_same_v<T, Graph>;
+
+template <class T>
+using Raw = std::conditional_t<IsDispatched<T>, const T&, nb::handle>;
+
+template <class T>
+decltype(auto) read_raw(Raw<T> argument) {
+  if constexpr (IsDispatched<T>) {
+    return argument;
+  } else {
+    return read<T>(argument);
+  }
+}
+
+/// Adds a function whose arguments go by position.
+template <class Result, class... Parameters>
+void define(nb::module_& module, const char* name, Result (*function)(Parameters...)) {
+  module.def(
+      name,
+      [function](Raw<std::decay_t<Parameters>>... arguments) -> Result {
+        [[maybe_unused]] const LockFor<Result, std::decay_t<Parameters>...> lock;
+        return function(read_raw<std::decay_t<Parameters>>(arguments)...);
+      },
+      (std::ignore = sizeof(Parameters), nb::arg().none())...);
+}
+
+template <class List>
+nb::tuple tuple_of(const List& integers) {
+  nb::object items = checked(PyTuple_New(std::ssize(integers)));
+  for (Py_ssize_t i = 0; i < std::ssize(integers); ++i)
+    PyTuple_SET_ITEM(items.ptr(), i, checked(PyLong_FromLongLong(integers[i])).release().ptr());
+  return nb::steal<nb::tuple>(items.release());
+}
+
+/// Runs `into(output)`, or `make()` if `out` is None. An `out` that is a Tensor is returned itself.
+/// `elements` is as for Unlocked.
+template <class Into, class Make>
+nb::object write_result(nb::handle out, std::int64_t elements, const Into& into, const Make& make) {
+  Tensor result = out.is_none() ? Tensor() : require_output(out);
+  {
+    const Unlocked unlocked(out.is_none() ? elements : std::max(elements, result.count()));
+    if (out.is_none()) {
+      result = make();
+    } else {
+      into(result);
+    }
+  }
+  return inside<Tensor>(out) != nullptr ? nb::borrow(out) : box(std::move(result));
+}
+
+/// No tensor unless the producer's type has DLPack's C exchange table, and that can be used.
+Tensor import_through_table(nb::handle producer);
+/// `may_copy` is the protocol's `copy=None`, as against False.
 Tensor import_dlpack(nb::handle producer, bool may_copy = true);
-Tensor import_buffer(nb::handle exporter);
-nb::object export_dlpack(const Tensor& tensor, std::optional<std::int64_t> stream,
-                         std::optional<std::vector<int>> max_version,
-                         std::optional<std::vector<int>> device, std::optional<bool> copy);
+/// An export that import_dlpack() recognises when it comes back.
+DLManagedTensorVersioned* export_versioned(const Tensor& tensor, std::uint64_t flags = 0);
+nb::object exchange_table();
 int get_buffer(PyObject* self, Py_buffer* view, int flags);
 void release_buffer(PyObject* self, Py_buffer* view);
 
-/// Whether the key has an array of indices or a mask, which tblob/_indexing.py deals with.
-bool has_arrays(nb::handle key);
-Tensor index_view(Tensor tensor, nb::handle key);
-/// Along an axis that the objects have, or along a new one. `out` may be None.
-nb::object join(nb::handle objects, int axis, bool adds_axis, nb::handle out,
-                const Options& options);
+nb::object apply_to_tensors(tb_op op, const Operands& inputs, nb::handle out = nb::none(),
+                            const Options& options = {});
+nb::object record(tb_op op, nb::handle inputs);
 
-/// Into `out`, or into a new tensor if that is null.
-Tensor run_op(tb_op op, const Operands& inputs, const Tensor* out, const Options& options = {});
+using Slots = std::vector<PyType_Slot>;
 
-void bind_operators(nb::class_<Tensor>& type);
+template <class Function>
+PyType_Slot slot(int number, Function* function) {
+  return {number, reinterpret_cast<void*>(function)};
+}
+
+/// Variables get no operators in place, so that Python makes `x += 1` a new variable.
+void add_operators(Slots& slots, bool in_place);
+template <Array T>
+void add_indexing(Slots& slots);
+
+void bind_types(nb::module_& module);
+void bind_queries(nb::module_& module);
+void bind_views(nb::module_& module);
 void bind_creation(nb::module_& module);
-void bind_tensor(nb::module_& module);
-void bind_functions(nb::module_& module);
+void bind_exchange(nb::module_& module);
+void bind_buffers(nb::module_& module);
+void bind_kernels(nb::module_& module);
+void bind_programs(nb::module_& module);
+void bind_joining(nb::module_& module);
 void bind_movements(nb::module_& module);
-void bind_reductions(nb::module_& module, nb::class_<Tensor>& type);
 
 }  // namespace tblob::python
-
-namespace nanobind::detail {
-
-/// Takes any object, and converts it only when the call is made: a conversion may throw, and
-/// nanobind's first step may not.
-template <>
-struct type_caster<tblob::python::Operand> {
-  using Value = tblob::python::Operand;
-  template <class>
-  using Cast = Value;
-  static constexpr auto Name = const_name("_Operand");
-  template <class>
-  static constexpr bool can_cast() {
-    return true;
-  }
-
-  template <class Flags>
-  bool from_python(handle source, Flags /*flags*/, cleanup_list* /*cleanup*/) noexcept {
-    object = source;
-    return true;
-  }
-  explicit operator Value() const { return {tblob::python::require_tensor(object)}; }
-
-  handle object;
-};
-
-/// A shape or a list of axes: an integer or a sequence of them, and a tuple on the way out.
-template <class T>
-struct type_caster<tblob::detail::SmallVector<T, tblob::detail::kInlineRank>> {
-  using List = tblob::detail::SmallVector<T, tblob::detail::kInlineRank>;
-  NB_TYPE_CASTER(List, io_name("int | collections.abc.Sequence[int]", "tuple[int, ...]"))
-
-  template <class Flags>
-  bool from_python(handle source, Flags flags, cleanup_list* cleanup) noexcept {
-    make_caster<std::vector<T>> many;
-    make_caster<T> one;
-    if (many.from_python(source, flags, cleanup)) {
-      value = std::span<const T>(many.value);
-    } else if (one.from_python(source, flags, cleanup)) {
-      value = {one.value};
-    } else {
-      return false;
-    }
-    return true;
-  }
-
-  static handle from_cpp(const List& values, rv_policy /*policy*/, cleanup_list* /*cleanup*/) {
-    list items;
-    for (const T item : values) items.append(item);
-    return nanobind::tuple(items).release();
-  }
-};
-
-}  // namespace nanobind::detail

@@ -1,4 +1,6 @@
-// The buffer protocol, both ways.
+// The buffer protocol, both ways, and memory that is known only by its address.
+#include <bit>
+
 #include "binding.hpp"
 
 namespace tblob::python {
@@ -7,23 +9,11 @@ namespace {
 const char* buffer_format(DType dtype) {
   // NumPy's int64 is a C long where that has 64 bits, and a long long is another type to it.
   constexpr bool kIsLong = sizeof(long) == 8;
-  constexpr std::array<const char*, detail::kDTypes.size()> kFormats{"f",
-                                                                     "d",
-                                                                     "e",
-                                                                     "B",
-                                                                     "i",
-                                                                     "b",
-                                                                     kIsLong ? "l" : "q",
-                                                                     "?",
-                                                                     "h",
-                                                                     "H",
-                                                                     "I",
-                                                                     kIsLong ? "L" : "Q",
-                                                                     nullptr,
-                                                                     nullptr,
-                                                                     nullptr,
-                                                                     "Zf",
-                                                                     "Zd"};
+  // clang-format off
+  constexpr std::array<const char*, detail::kDTypes.size()> kFormats{
+      "f", "d", "e", "B", "i", "b", kIsLong ? "l" : "q", "?", "h", "H", "I", kIsLong ? "L" : "Q",
+      nullptr, nullptr, nullptr, "Zf", "Zd"};
+  // clang-format on
   return is_computable(dtype) ? kFormats[static_cast<std::size_t>(dtype)] : nullptr;
 }
 
@@ -78,44 +68,64 @@ DType dtype_of_buffer(const Py_buffer& view) {
 }
 
 /// On any thread. Once the interpreter has ended, there is nothing to give back to.
-void give_back(void* buffer) {
-  const std::unique_ptr<Py_buffer> view(static_cast<Py_buffer*>(buffer));
+void give_back(void* owner) {
   if (Py_IsInitialized() == 0) return;
   ParkAtExit::around([&] {
     const PyGILState_STATE state = PyGILState_Ensure();
-    PyBuffer_Release(view.get());
+    Py_DECREF(static_cast<PyObject*>(owner));
     PyGILState_Release(state);
     return true;
   });
 }
 
-}  // namespace
-
-Tensor import_buffer(nb::handle exporter) {
-  std::unique_ptr<Py_buffer, decltype(&give_back)> view(new Py_buffer{}, give_back);
-  if (PyObject_GetBuffer(exporter.ptr(), view.get(), PyBUF_RECORDS_RO) != 0)
-    nb::raise_python_error();
-  const std::vector<std::int64_t> shape(view->shape, view->shape + view->ndim);
-  std::vector<std::int64_t> strides;
-  if (view->strides != nullptr) strides.assign(view->strides, view->strides + view->ndim);
+/// A tensor that keeps `owner` alive. No strides mean row-major, and a `length` of 0, any.
+Tensor wrap_memory(nb::handle owner, std::intptr_t address, std::int64_t offset,
+                   std::int64_t length, const Shape& shape, const Strides& byte_strides,
+                   DType dtype, bool read_only) {
+  if (!byte_strides.empty() && byte_strides.size() != shape.size())
+    raise(PyExc_ValueError, "the strides ", byte_strides, " do not fit the shape ", shape);
   tb_wrap_options options{};
   options.size = sizeof(options);
-  options.strides = strides.empty() ? nullptr : strides.data();
+  options.strides = byte_strides.empty() ? nullptr : byte_strides.data();
+  options.byte_offset = offset;
+  options.buffer_bytes = length;
   options.strides_in_bytes = 1;
-  options.read_only = view->readonly;
+  options.read_only = read_only ? 1 : 0;
   options.deleter = give_back;
-  options.context = view.get();
-  Tensor tensor = Tensor::adopt(
-      detail::ask<tb_tensor*>(tb_wrap, view->buf, shape.data(), view->ndim,
-                              static_cast<tb_dtype>(dtype_of_buffer(*view)), &options));
-  std::ignore = view.release();
+  options.context = owner.ptr();
+  Tensor tensor = Tensor::adopt(detail::ask<tb_tensor*>(tb_wrap, std::bit_cast<void*>(address),
+                                                        shape.data(), detail::length_of(shape),
+                                                        static_cast<tb_dtype>(dtype), &options));
+  owner.inc_ref();
   return tensor;
+}
+
+/// The tensor has a memoryview of its own, which nobody else can release.
+Tensor import_buffer(nb::handle exporter) {
+  const nb::object memory = checked(PyMemoryView_FromObject(exporter.ptr()));
+  const Py_buffer& view = *PyMemoryView_GET_BUFFER(memory.ptr());
+  if (view.suboffsets != nullptr) raise(PyExc_BufferError, "a tensor cannot have suboffsets");
+  Shape shape;
+  Strides strides;
+  for (int axis = 0; axis < view.ndim; ++axis) {
+    shape.push_back(view.shape[axis]);
+    strides.push_back(view.strides[axis]);
+  }
+  return wrap_memory(memory, std::bit_cast<std::intptr_t>(view.buf), 0, 0, shape, strides,
+                     dtype_of_buffer(view), view.readonly != 0);
+}
+
+}  // namespace
+
+void bind_buffers(nb::module_& module) {
+  define(module, "from_buffer", import_buffer);
+  define(module, "wrap_memory", wrap_memory);
 }
 
 int get_buffer(PyObject* self, Py_buffer* view, int flags) {
   view->obj = nullptr;
   try {
-    fill_buffer(nb::cast<Tensor>(nb::handle(self)), *view, flags);
+    fill_buffer(*inside<Tensor>(self), *view, flags);
   } catch (const std::exception& error) {
     PyErr_SetString(PyExc_BufferError, error.what());
     return -1;

@@ -1,82 +1,65 @@
-// The functions that make tensors.
+// The calls that make tensors and variables.
 #include "binding.hpp"
 
 namespace tblob::python {
 namespace {
 
-Tensor from_dlpack(nb::handle x, std::optional<bool> copy) {
-  const bool may_copy = copy.value_or(true);
-  Tensor tensor;
-  if (!nb::isinstance<Tensor>(x) && nb::hasattr(x, "__dlpack__")) {
-    tensor = import_dlpack(x, may_copy);
-  } else {
-    tensor = may_copy || nb::isinstance<Tensor>(x)
-                 ? require_tensor(x)
-                 : nb::cast<Tensor>(call_python("tblob._operands", "share", x));
-  }
-  if (!copy.value_or(false)) return tensor;
-  const Unlocked unlocked(tensor.count());
-  return tensor.clone();
-}
-
 template <class T>
-Tensor arange(T start, T stop, T step, const std::string& dtype) {
-  const DType type = to_dtype(nb::cast(dtype));
+Tensor arange(T start, T stop, T step, DType dtype) {
   const double count =
       (static_cast<double>(stop) - static_cast<double>(start)) / static_cast<double>(step);
   const Unlocked unlocked(count >= Unlocked::kLeastElements ? Unlocked::kLeastElements : 0);
-  return Tensor::arange(start, stop, step, type);
+  return Tensor::arange(start, stop, step, dtype);
+}
+
+Tensor convert(const Tensor& x, DType dtype, Order order, bool saturate) {
+  Tensor result = Tensor::empty_like(x, dtype, order);
+  const Unlocked unlocked(x.count());
+  copy(result, x, {.saturate = saturate});
+  return result;
+}
+
+Tensor require(const Tensor& x, DType dtype, Order order, std::int64_t alignment,
+               std::uint32_t needs) {
+  const Unlocked unlocked(x.count());
+  const bool is_doubtful = (needs & TB_NEED_WRITABLE) != 0 && x.info().unflagged != 0;
+  return (is_doubtful ? x.clone(dtype, order) : x).require(dtype, order, alignment, needs);
 }
 
 }  // namespace
 
 void bind_creation(nb::module_& module) {
-  module.def("from_dlpack", from_dlpack, "x"_a, nb::kw_only(), "copy"_a = nb::none(),
-             nb::sig("def from_dlpack(x: _Operand, *, copy: bool | None = None) -> Tensor"),
-             "A Tensor that shares the memory of any DLPack producer.");
-  module.def("_from_buffer", import_buffer);
-  module.def("_dtype_name", [](nb::handle dtype) { return to_string(to_dtype(dtype)); });
-  module.def("_arange_of_integers", arange<std::int64_t>);
-  module.def("_arange_of_floats", arange<double>);
-  module.def(
-      "empty",
-      [](const Shape& shape, nb::handle dtype, const std::string& order) {
-        return Tensor::empty(shape, to_dtype(dtype), to_order(order));
-      },
-      "shape"_a, "dtype"_a = "float32", "order"_a = "C");
-  module.def(
-      "zeros",
-      [](const Shape& shape, nb::handle dtype, const std::string& order) {
-        const DType type = to_dtype(dtype);
+  define(module, "tensor", require_tensor);
+  define(module, "output", require_output);
+  define(
+      module, "array", +[](nb::handle x) {
+        const bool is_array = inside<Tensor>(x) != nullptr || inside<Variable>(x) != nullptr;
+        return is_array ? nb::borrow(x) : box(require_tensor(x));
+      });
+  define(module, "arange_of_integers", arange<std::int64_t>);
+  define(module, "arange_of_floats", arange<double>);
+  define(
+      module, "empty", +[](const Shape& shape, DType dtype, Order order) {
+        return Tensor::empty(shape, dtype, order);
+      });
+  define(
+      module, "empty_like", +[](const Tensor& x, DType dtype, Order order) {
+        return Tensor::empty_like(x, dtype, order);
+      });
+  define(
+      module, "zeros", +[](const Shape& shape, DType dtype, Order order) {
         const Unlocked unlocked(element_count(shape));
-        return Tensor::zeros(shape, type, to_order(order));
-      },
-      "shape"_a, "dtype"_a = "float32", "order"_a = "C");
-  module.def(
-      "full",
-      [](const Shape& shape, const Operand& value, nb::handle dtype, const std::string& order) {
-        Tensor result =
-            Tensor::empty(shape, to_dtype(dtype, value.tensor.dtype()), to_order(order));
-        const Unlocked unlocked(result.count());
-        copy(result, value.tensor);
-        return result;
-      },
-      "shape"_a, "value"_a, "dtype"_a = nb::none(), "order"_a = "C");
-  for (const bool adds_axis : {false, true}) {
-    const char* const name = adds_axis ? "stack" : "concat";
-    module.def(
-        name,
-        [=](const nb::iterable& objects, int axis, nb::handle out, bool saturate, int threads) {
-          return join(objects, axis, adds_axis, out, {saturate, threads});
-        },
-        "tensors"_a, "axis"_a = 0, nb::kw_only(), "out"_a = nb::none(), "saturate"_a = false,
-        "threads"_a = 0,
-        nb::sig(detail::concat(
-                    "def ", name,
-                    "(tensors: collections.abc.Iterable[_Operand], axis: int = 0, *, out: _Operand "
-                    "| None = None, saturate: bool = False, threads: int = 0) -> Tensor")
-                    .c_str()));
-  }
+        return Tensor::zeros(shape, dtype, order);
+      });
+  define(module, "require", require);
+  define(
+      module, "variable",
+      +[](const Shape& shape, const Names& names, DType dtype, const std::string& name) {
+        return Variable(shape, names, dtype, name);
+      });
+  define(module, "convert", convert);
+  define(
+      module, "cast", +[](const Variable& x, DType dtype) { return x.cast(dtype); });
 }
 
 }  // namespace tblob::python

@@ -119,13 +119,11 @@ tb_status from_writable_legacy(DLManagedTensor* legacy, tb_tensor** out) {
 /// Some producers export memory that does not hold their values.
 void check_producer(nb::handle producer) {
   if (nb::hasattr(producer, "resolve_neg") && nb::cast<bool>(call(producer.attr("is_neg"))))
-    throw nb::buffer_error(
-        "DLPack drops the sign of a lazily negated tensor: call resolve_neg() first");
+    raise(PyExc_BufferError,
+          "DLPack drops the sign of a lazily negated tensor: call resolve_neg() first");
   if (nb::hasattr(producer, "mask") && nb::hasattr(producer, "filled"))
     warn("tblob ignores the mask of a masked array; pass its filled() or its data");
 }
-
-nb::object interned(const char* text) { return nb::steal(PyUnicode_InternFromString(text)); }
 
 /// Asks with ever fewer keywords, until the producer knows them all.
 nb::object ask_for_capsule(nb::handle producer, bool may_copy) {
@@ -148,6 +146,23 @@ nb::object ask_for_capsule(nb::handle producer, bool may_copy) {
   }
 }
 
+nb::object to_capsule(const Tensor& tensor, bool is_versioned, bool copies) {
+  try {
+    Tensor exported = tensor;
+    if (copies) {
+      const Unlocked unlocked(tensor.count());
+      exported = tensor.clone();
+    }
+    if (!is_versioned) {
+      return wrap(detail::ask<DLManagedTensor*>(tb_to_dlpack_legacy, exported.get()));
+    }
+    return wrap(Export::of(exported, copies ? DLPACK_FLAG_BITMASK_IS_COPIED : 0));
+  } catch (const Error& error) {
+    if (error.status() == TB_ERROR_MEMORY) throw;
+    raise(PyExc_BufferError, error.what());
+  }
+}
+
 }  // namespace
 
 Tensor import_dlpack(nb::handle producer, bool may_copy) {
@@ -157,7 +172,7 @@ Tensor import_dlpack(nb::handle producer, bool may_copy) {
   if (const auto* const managed = unused_in<DLManagedTensorVersioned>(capsule.ptr())) {
     if (managed->version.major == DLPACK_MAJOR_VERSION) {
       if (!may_copy && (managed->flags & DLPACK_FLAG_BITMASK_IS_COPIED) != 0)
-        throw nb::buffer_error("the producer gave a copy, where its own memory is needed");
+        raise(PyExc_BufferError, "the producer gave a copy, where its own memory is needed");
       if (const Tensor* const owner = is_array ? origin_of(producer) : Export::behind(managed))
         return with_storage_of(*owner, *managed);
     }
@@ -166,36 +181,21 @@ Tensor import_dlpack(nb::handle producer, bool may_copy) {
   const bool is_writable = is_array || nb::hasattr(producer, "copy_");  // NumPy's and PyTorch's
   Tensor tensor = consume(capsule, is_writable ? from_writable_legacy : tb_from_dlpack_legacy);
   if (tensor.get() == nullptr)
-    throw nb::buffer_error("__dlpack__ did not return an unused DLPack capsule");
+    raise(PyExc_BufferError, "__dlpack__ did not return an unused DLPack capsule");
   return tensor;
 }
 
-nb::object export_dlpack(const Tensor& tensor, std::optional<std::int64_t> stream,
-                         std::optional<std::vector<int>> max_version,
-                         std::optional<std::vector<int>> device, std::optional<bool> copy) {
-  const tb_info info = tensor.info();
-  if (device && *device != std::vector{info.device_type, info.device_id})
-    throw nb::buffer_error("tblob cannot move a tensor to another device");
-  // A device tensor is ready on the default stream, on which it was asked for, and on no other.
-  const std::int64_t default_stream = info.device_type == kDLROCM ? 0 : 1;
-  if (stream && *stream != -1 && (info.device_type == kDLCPU || *stream != default_stream)) {
-    throw nb::buffer_error("tblob cannot order a tensor on that stream");
-  }
-  const bool copies = copy.value_or(false);
-  try {
-    Tensor exported = tensor;
-    if (copies) {
-      const Unlocked unlocked(tensor.count());
-      exported = tensor.clone();
-    }
-    if (!max_version || max_version->empty() || max_version->front() < DLPACK_MAJOR_VERSION) {
-      return wrap(detail::ask<DLManagedTensor*>(tb_to_dlpack_legacy, exported.get()));
-    }
-    return wrap(Export::of(exported, copies ? DLPACK_FLAG_BITMASK_IS_COPIED : 0));
-  } catch (const Error& error) {
-    if (error.status() == TB_ERROR_MEMORY) throw;
-    throw nb::buffer_error(error.what());
-  }
+DLManagedTensorVersioned* export_versioned(const Tensor& tensor, std::uint64_t flags) {
+  return Export::of(tensor, flags);
+}
+
+void bind_exchange(nb::module_& module) {
+  define(
+      module, "from_dlpack", +[](nb::handle producer, bool may_copy) {
+        Tensor tensor = import_through_table(producer);
+        return tensor.get() != nullptr ? tensor : import_dlpack(producer, may_copy);
+      });
+  define(module, "to_dlpack", to_capsule);
 }
 
 }  // namespace tblob::python

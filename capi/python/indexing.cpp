@@ -1,8 +1,10 @@
 // NumPy's basic indexing, which always gives a view.
-#include "binding.hpp"
+#include "views.hpp"
 
 namespace tblob::python {
+namespace {
 
+/// Whether the key has an array of indices or a mask, which tblob/_indexing.py deals with.
 bool has_arrays(nb::handle key) {
   const auto is_array = [](nb::handle item) {
     PyObject* const raw = item.ptr();
@@ -21,20 +23,30 @@ bool has_arrays(nb::handle key) {
   return false;
 }
 
-Tensor index_view(Tensor tensor, nb::handle key) {
+template <Array T>
+T sliced(const T& x, int axis, nb::handle slice) {
+  Py_ssize_t start = 0;
+  Py_ssize_t stop = 0;
+  Py_ssize_t step = 0;
+  if (PySlice_Unpack(slice.ptr(), &start, &stop, &step) != 0) nb::raise_python_error();
+  return x.slice(axis, start, stop, step);
+}
+
+template <Array T>
+T index_view(T tensor, nb::handle key) {
   detail::SmallVector<nb::handle, detail::kInlineRank> items;
   if (PyTuple_Check(key.ptr())) {
     for (const nb::handle item : nb::borrow<nb::tuple>(key)) items.push_back(item);
   } else {
     items.push_back(key);
   }
-  int untouched = tensor.ndim();
+  int untouched = rank_of(tensor);
   int ellipses = 0;
   for (const nb::handle item : items) {
     ellipses += item.ptr() == Py_Ellipsis ? 1 : 0;
     untouched -= item.ptr() == Py_Ellipsis || item.is_none() ? 0 : 1;
   }
-  if (untouched < 0) detail::fail(TB_ERROR_INDEX, "too many indices for rank ", tensor.ndim());
+  if (untouched < 0) detail::fail(TB_ERROR_INDEX, "too many indices for rank ", rank_of(tensor));
   if (ellipses > 1) detail::fail(TB_ERROR_INDEX, "an index has at most one ellipsis");
 
   int axis = 0;
@@ -42,23 +54,67 @@ Tensor index_view(Tensor tensor, nb::handle key) {
     if (item.ptr() == Py_Ellipsis) {
       axis += untouched;
     } else if (item.is_none()) {
-      tensor = tensor.expand_dims(axis++);
+      tensor = with_new_axis(tensor, axis++);
     } else if (PySlice_Check(item.ptr())) {
-      Py_ssize_t start = 0;
-      Py_ssize_t stop = 0;
-      Py_ssize_t step = 0;
-      if (PySlice_Unpack(item.ptr(), &start, &stop, &step) != 0) nb::raise_python_error();
-      tensor = tensor.slice(axis++, start, stop, step);
+      tensor = sliced(tensor, axis++, item);
     } else if (PyIndex_Check(item.ptr()) != 0 && !PyBool_Check(item.ptr())) {
       const Py_ssize_t index = PyNumber_AsSsize_t(item.ptr(), PyExc_IndexError);
       if (PyErr_Occurred() != nullptr) nb::raise_python_error();
       tensor = tensor.select(axis, index);
     } else {
-      nb::raise_type_error("an index is an integer, a slice, an array, None or ..., not %s",
-                           nb::inst_name(item).c_str());
+      raise(PyExc_TypeError, "an index is an integer, a slice, an array, None or ..., not ",
+            class_name(item));
     }
   }
   return tensor;
 }
+
+template <Array T>
+PyObject* get_items(PyObject* self, PyObject* key) {
+  return from_slot([&] {
+    [[maybe_unused]] const LockFor<T> lock;
+    const T& x = *inside<T>(self);
+    if (PySlice_Check(key)) return box(sliced(x, 0, key));
+    if (!has_arrays(key)) return box(index_view(x, key));
+    return call_python("tblob._indexing", "get_items", require_tensor(self), nb::handle(key));
+  });
+}
+
+/// reversed() asks for this.
+template <Array T>
+PyObject* get_row(PyObject* self, Py_ssize_t index) {
+  return from_slot([&] { return checked(get_items<T>(self, nb::int_(index).ptr())); });
+}
+
+int set_items(PyObject* self, PyObject* key, PyObject* object) {
+  return from_slot([&] {
+    if (object == nullptr) raise(PyExc_TypeError, "the elements of a tensor cannot be deleted");
+    const Tensor tensor = require_tensor(self);
+    const Tensor value =
+        PyList_Check(object) || PyTuple_Check(object)
+            ? require_tensor(call_python("tblob._lists", "from_lists", nb::handle(object),
+                                         to_string(tensor.dtype())))
+            : require_tensor(object);
+    if (has_arrays(key)) {
+      call_python("tblob._indexing", "set_items", tensor, nb::handle(key), value);
+      return;
+    }
+    const Tensor view = index_view(tensor, key);
+    warn_if_unflagged(view);
+    const Unlocked unlocked(view.count());
+    copy(view, value);
+  });
+}
+
+}  // namespace
+
+template <Array T>
+void add_indexing(Slots& slots) {
+  slots.insert(slots.end(), {slot(Py_mp_subscript, get_items<T>), slot(Py_sq_item, get_row<T>),
+                             slot(Py_mp_ass_subscript, set_items)});
+}
+
+template void add_indexing<Tensor>(Slots& slots);
+template void add_indexing<Variable>(Slots& slots);
 
 }  // namespace tblob::python

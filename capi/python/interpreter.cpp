@@ -32,24 +32,36 @@ ParkAtExit::~ParkAtExit() {
     std::this_thread::sleep_for(std::chrono::hours(1));
 }
 
-nanobind::object call(nanobind::handle function, const nanobind::tuple& arguments) {
-  PyObject* const result =
-      ParkAtExit::around([&] { return PyObject_CallObject(function.ptr(), arguments.ptr()); });
-  if (result == nullptr) nanobind::raise_python_error();
-  return nanobind::steal(result);
+nb::object call(nb::handle function, const nb::tuple& arguments) {
+  return checked(
+      ParkAtExit::around([&] { return PyObject_CallObject(function.ptr(), arguments.ptr()); }));
 }
 
-void warn(const std::string& message) {
-  if (ParkAtExit::around([&] { return PyErr_WarnEx(PyExc_UserWarning, message.c_str(), 1); }) != 0)
-    nanobind::raise_python_error();
+void set_python_error() {
+  try {
+    try {
+      throw;
+    } catch (const Error& error) {
+      // A message may quote bytes of the caller's that are not UTF-8.
+      call_python("tblob._errors", "fail", tb_status_name(error.status()), nb::bytes(error.what()));
+    }
+  } catch (nb::python_error& error) {
+    error.restore();
+  } catch (const std::bad_alloc&) {
+    PyErr_NoMemory();
+  } catch (const std::exception& error) {
+    PyErr_Format(PyExc_RuntimeError, "%s", error.what());
+  }
 }
 
-std::int64_t elements_of(const Operands& inputs, const Tensor* out) {
+void warn(const std::string& message) { call_python("tblob._errors", "warn", message.c_str()); }
+
+std::int64_t elements_of(const Operands& inputs) {
   const std::span all(inputs.data(), inputs.size());
   const auto count = [](const tb_tensor* input) {
     return detail::ask<std::int64_t>(tb_get_count, input);
   };
-  std::int64_t most = out != nullptr ? out->count() : 0;
+  std::int64_t most = 0;
   double product = 1;
   const tb_tensor* largest = nullptr;
   for (const tb_tensor* input : all) {

@@ -1,4 +1,4 @@
-// Sharing the interpreter with its other threads.
+// Calling the interpreter, raising in it, and sharing it with its other threads.
 #pragma once
 
 #include <nanobind/nanobind.h>
@@ -6,6 +6,53 @@
 #include "tblob/kernels.hpp"
 
 namespace tblob::python {
+
+namespace nb = nanobind;
+
+/// Takes over a new reference, or throws the exception that a null stands for.
+inline nb::object checked(PyObject* result) {
+  if (result == nullptr) nb::raise_python_error();
+  return nb::steal(result);
+}
+
+template <class... Parts>
+[[noreturn]] void raise(PyObject* type, const Parts&... parts) {
+  // The parts may quote bytes of the caller's that are not UTF-8.
+  PyErr_Format(type, "%s", detail::concat(parts...).c_str());
+  nb::raise_python_error();
+}
+
+inline std::string class_name(nb::handle object) { return Py_TYPE(object.ptr())->tp_name; }
+
+/// It lives for ever, so that a static may hold it.
+inline nb::handle interned(const char* text) {
+  return checked(PyUnicode_InternFromString(text)).release();
+}
+
+/// Call while handling an exception. Sets Python's.
+void set_python_error();
+
+/// For a function that CPython calls directly. Returns the object that `body` does, or null; or if
+/// that returns nothing, 0 or -1.
+template <class Body>
+auto from_slot(const Body& body) {
+  constexpr bool kIsVoid = std::is_void_v<decltype(body())>;
+  try {
+    if constexpr (kIsVoid) {
+      body();
+      return 0;
+    } else {
+      return body().release().ptr();
+    }
+  } catch (const std::exception&) {
+    set_python_error();
+  }
+  if constexpr (kIsVoid) {
+    return -1;
+  } else {
+    return static_cast<PyObject*>(nullptr);
+  }
+}
 
 /// While the interpreter exits, CPython before 3.14 ends any other thread that asks for the GIL, by
 /// unwinding its stack. That would abort in the first noexcept frame, so this parks the thread
@@ -33,21 +80,21 @@ class ParkAtExit {
 };
 
 /// A call of Python code, with ParkAtExit.
-nanobind::object call(nanobind::handle function, const nanobind::tuple& arguments = {});
+nb::object call(nb::handle function, const nb::tuple& arguments = {});
 
 /// The same for a function of one of the package's Python modules.
 template <class... Arguments>
-nanobind::object call_python(const char* module, const char* name, const Arguments&... arguments) {
-  const nanobind::object found = nanobind::steal(PyImport_GetModule(nanobind::str(module).ptr()));
-  if (!found) throw nanobind::import_error("the modules of the tblob package have been unloaded");
-  return call(found.attr(name), nanobind::make_tuple(arguments...));
+nb::object call_python(const char* module, const char* name, const Arguments&... arguments) {
+  const nb::object found = nb::steal(PyImport_GetModule(nb::str(module).ptr()));
+  if (!found) raise(PyExc_ImportError, "the modules of the tblob package have been unloaded");
+  return call(found.attr(name), nb::make_tuple(arguments...));
 }
 
 /// Throws if the program has made warnings errors.
 void warn(const std::string& message);
 
 /// About how many elements a call on these goes through.
-std::int64_t elements_of(const Operands& inputs, const Tensor* out = nullptr);
+std::int64_t elements_of(const Operands& inputs);
 
 /// Lets other Python threads run beside a kernel that is large enough to be worth the switch.
 class Unlocked {

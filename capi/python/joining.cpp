@@ -24,7 +24,7 @@ Tensor join_small_arrays(const nb::tuple& arrays, bool adds_axis) {
   const nb::handle first = arrays[0];
   const nb::str attribute("dtype");
   const nb::object dtype = nb::getattr(first, attribute, nb::none());
-  if (nb::isinstance<Tensor>(first) || dtype.is_none() || !nb::hasattr(first, "__dlpack__"))
+  if (inside<Tensor>(first) != nullptr || dtype.is_none() || !nb::hasattr(first, "__dlpack__"))
     return {};
   const Tensor model = require_tensor(first);
   Shape shape = model.shape();
@@ -51,29 +51,28 @@ Tensor join_small_arrays(const nb::tuple& arrays, bool adds_axis) {
   return result;
 }
 
-}  // namespace
-
-nb::object join(nb::handle objects, int axis, bool adds_axis, nb::handle out,
-                const Options& options) {
-  const nb::tuple items(call(reinterpret_cast<PyObject*>(&PyTuple_Type), nb::make_tuple(objects)));
+nb::object join(nb::handle tuple, int axis, bool adds_axis, nb::handle out, bool saturate,
+                int threads) {
+  const auto items = nb::borrow<nb::tuple>(tuple);
   if (out.is_none() && axis == 0 && items.size() >= kManyArrays) {
     if (Tensor joined = join_small_arrays(items, adds_axis); joined.get() != nullptr)
-      return nb::cast(joined);
+      return box(joined);
   }
   const std::vector<Tensor> tensors = tensors_of(items);
   std::int64_t elements = 0;
   for (const Tensor& tensor : tensors)
     elements += std::min(tensor.count(), Unlocked::kLeastElements);
-  Tensor result = out.is_none() ? Tensor() : require_output(out);
-  {
-    const Unlocked unlocked(elements);
-    if (result.get() == nullptr) {
-      result = (adds_axis ? stack : concat)(tensors, axis, options);
-    } else {
-      (adds_axis ? stack_into : concat_into)(result, tensors, axis, options);
-    }
-  }
-  return result_in(out, result);
+  const Options options{saturate, threads};
+  return write_result(
+      out, elements,
+      [&](const Tensor& dst) {
+        (adds_axis ? stack_into : concat_into)(dst, tensors, axis, options);
+      },
+      [&] { return (adds_axis ? stack : concat)(tensors, axis, options); });
 }
+
+}  // namespace
+
+void bind_joining(nb::module_& module) { define(module, "join", join); }
 
 }  // namespace tblob::python

@@ -1,24 +1,5 @@
-// The module and its exceptions.
+// The module, and the settings of the process.
 #include "binding.hpp"
-
-namespace tblob::python {
-namespace {
-
-PyObject* exception_for(tb_status status) {
-  switch (status) {
-    case TB_ERROR_MEMORY: return PyExc_MemoryError;
-    case TB_ERROR_INDEX: return PyExc_IndexError;
-    case TB_ERROR_DTYPE: return PyExc_TypeError;
-    case TB_ERROR_OVERFLOW: return PyExc_OverflowError;
-    case TB_ERROR_SYNTAX: return PyExc_SyntaxError;
-    case TB_ERROR_VERSION: return PyExc_BufferError;
-    case TB_ERROR_INTERNAL: return PyExc_RuntimeError;
-    default: return PyExc_ValueError;
-  }
-}
-
-}  // namespace
-}  // namespace tblob::python
 
 // nanobind's own entry point goes by another name, behind the one below.
 #define PyInit__tblob init_in_main_interpreter  // NOLINT(readability-identifier-naming)
@@ -29,15 +10,22 @@ NB_MODULE(_tblob, module) {
   nb::register_exception_translator([](const std::exception_ptr& thrown, void* /*payload*/) {
     try {
       std::rethrow_exception(thrown);
-    } catch (const tblob::Error& error) {
-      // A message may quote bytes of the caller's that are not UTF-8.
-      PyErr_Format(exception_for(error.status()), "%s", error.what());
+    } catch (const tblob::Error&) {
+      set_python_error();
     }
   });
-  bind_tensor(module);
-  bind_creation(module);
-  bind_functions(module);
-  bind_movements(module);
+  for (const auto bind : {bind_types, bind_queries, bind_views, bind_creation, bind_exchange,
+                          bind_buffers, bind_kernels, bind_programs, bind_joining, bind_movements})
+    bind(module);
+  define(
+      module, "set_num_threads",
+      +[](int count) { tblob::detail::check(tb_set_num_threads(count)); });
+  define(module, "get_num_threads", tb_get_num_threads);
+  define(
+      module, "set_reuse_limit",
+      +[](std::int64_t bytes) { tblob::detail::check(tb_set_reuse_limit(bytes)); });
+  define(module, "isa", tb_isa);
+  define(module, "version", tb_version);
 }
 #undef PyInit__tblob
 

@@ -5,21 +5,6 @@
 namespace tblob::python {
 namespace {
 
-/// Runs `into(output)`, or `make()` if `out` is None.
-template <class Into, class Make>
-nb::object write_result(nb::handle out, std::int64_t elements, const Into& into, const Make& make) {
-  Tensor result = out.is_none() ? Tensor() : require_output(out);
-  {
-    const Unlocked unlocked(elements);
-    if (result.get() == nullptr) {
-      result = make();
-    } else {
-      into(result);
-    }
-  }
-  return result_in(out, result);
-}
-
 /// About how many elements a take or a put moves, where the two counts are small.
 std::int64_t moved_by(const Tensor& table, const Tensor& indices, int axis, std::uint32_t flags) {
   if ((flags & TB_INDEX_ALONG_AXIS) != 0) return std::max(table.count(), indices.count());
@@ -29,67 +14,69 @@ std::int64_t moved_by(const Tensor& table, const Tensor& indices, int axis, std:
 }
 
 void bind_indices(nb::module_& module) {
-  module.def(
-      "_take",
-      [](const Tensor& x, const Tensor& indices, int axis, std::uint32_t flags, nb::handle out,
-         bool saturate, int threads) {
+  define(
+      module, "take",
+      +[](const Tensor& x, const Tensor& indices, int axis, std::uint32_t flags, nb::handle out,
+          bool saturate, int threads) {
         const Options options{saturate, threads};
         return write_result(
             out, moved_by(x, indices, axis, flags),
             [&](const Tensor& dst) { take(dst, x, indices, axis, flags, options); },
             [&] { return take_new(x, indices, axis, flags, options); });
-      },
-      "x"_a, "indices"_a, "axis"_a, "flags"_a, "out"_a.none(), "saturate"_a, "threads"_a);
-  module.def("_put", [](const Tensor& x, const Tensor& indices, const Tensor& values, int axis,
-                        std::uint32_t flags, bool saturate, int threads) {
-    const Unlocked unlocked(moved_by(x, indices, axis, flags));
-    put(x, indices, values, axis, flags, {saturate, threads});
-  });
-  module.def("_compress", [](const Tensor& x, const Tensor& mask, int axis, int threads) {
-    const Unlocked unlocked(x.count());
-    return compress(x, mask, axis, {.threads = threads});
-  });
-  module.def("_nonzero", [](const Tensor& x, int threads) {
-    const Unlocked unlocked(x.count());
-    return nonzero(x, {.threads = threads});
-  });
+      });
+  define(
+      module, "put",
+      +[](const Tensor& x, const Tensor& indices, const Tensor& values, int axis,
+          std::uint32_t flags, bool saturate, int threads) {
+        const Unlocked unlocked(moved_by(x, indices, axis, flags));
+        put(x, indices, values, axis, flags, {saturate, threads});
+      });
+  define(
+      module, "compress", +[](const Tensor& x, const Tensor& mask, int axis, int threads) {
+        const Unlocked unlocked(x.count());
+        return compress(x, mask, axis, {.threads = threads});
+      });
+  define(
+      module, "nonzero", +[](const Tensor& x, int threads) {
+        const Unlocked unlocked(x.count());
+        return nonzero(x, {.threads = threads});
+      });
 }
 
 /// Their results may be far larger than their inputs, so they always release the GIL.
 void bind_arrangements(nb::module_& module) {
-  module.def(
-      "_pad",
-      [](const Tensor& x, const Shape& before, const Shape& after, tb_pad_mode mode,
-         const std::optional<Tensor>& value, nb::handle out, bool saturate, int threads) {
-        const Padding padding{before, after, mode, value.value_or(Tensor())};
+  define(
+      module, "pad",
+      +[](const Tensor& x, const Shape& before, const Shape& after, tb_pad_mode mode,
+          nb::handle value, nb::handle out, bool saturate, int threads) {
+        const Padding padding{before, after, mode,
+                              value.is_none() ? Tensor() : require_tensor(value)};
         const Options options{saturate, threads};
         return write_result(
             out, Unlocked::kLeastElements,
             [&](const Tensor& dst) { pad(dst, x, padding, options); },
             [&] { return pad_new(x, padding, options); });
-      },
-      "x"_a, "before"_a, "after"_a, "mode"_a, "value"_a.none(), "out"_a.none(), "saturate"_a,
-      "threads"_a);
-  module.def("_tile", [](const Tensor& x, const Shape& counts, int threads) {
-    const Unlocked unlocked(Unlocked::kLeastElements);
-    return tile(x, counts, {.threads = threads});
-  });
-  module.def("_repeat", [](const Tensor& x, const Tensor& counts, int axis, int threads) {
-    const Unlocked unlocked(Unlocked::kLeastElements);
-    return repeat(x, counts, axis, {.threads = threads});
-  });
-  module.def("_roll", [](const Tensor& x, const Axes& axes, const Shape& shifts, int threads) {
-    const Unlocked unlocked(x.count());
-    return roll(x, axes, shifts, {.threads = threads});
-  });
-  module.def("_sliding_windows", &Tensor::sliding_windows);
+      });
+  define(
+      module, "tile", +[](const Tensor& x, const Shape& counts, int threads) {
+        const Unlocked unlocked(Unlocked::kLeastElements);
+        return tile(x, counts, {.threads = threads});
+      });
+  define(
+      module, "repeat", +[](const Tensor& x, const Tensor& counts, int axis, int threads) {
+        const Unlocked unlocked(Unlocked::kLeastElements);
+        return repeat(x, counts, axis, {.threads = threads});
+      });
+  define(
+      module, "roll", +[](const Tensor& x, const Axes& axes, const Shape& shifts, int threads) {
+        const Unlocked unlocked(x.count());
+        return roll(x, axes, shifts, {.threads = threads});
+      });
 }
 
 }  // namespace
 
 void bind_movements(nb::module_& module) {
-  module.def("_operand", require_tensor, "x"_a.none());
-  module.def("_output", require_output, "x"_a.none());
   bind_indices(module);
   bind_arrangements(module);
 }

@@ -1,19 +1,14 @@
-// The operators of Tensor.
+// The operators of Tensor and Variable.
 #include "binding.hpp"
 
 namespace tblob::python {
 namespace {
 
-using Class = nb::class_<Tensor>;
-
-enum class Side : std::uint8_t { kLeft, kRight, kInPlace };
-
 /// Text must not get its turn, in which it would be repeated or joined to the tensor's bytes.
 nb::object decline(tb_op op, nb::handle object) {
   if (op != TB_OP_EQUAL && op != TB_OP_NOT_EQUAL &&
-      (PyUnicode_Check(object.ptr()) || PyBytes_Check(object.ptr()))) {
-    nb::raise_type_error("an operand of a Tensor cannot be %s", nb::inst_name(object).c_str());
-  }
+      (PyUnicode_Check(object.ptr()) || PyBytes_Check(object.ptr())))
+    raise(PyExc_TypeError, "an operand of a Tensor cannot be ", class_name(object));
   return nb::not_implemented();
 }
 
@@ -29,7 +24,6 @@ int rank_of_kind(DType dtype) {
 
 /// Warns where NumPy refuses: the result is of a higher kind than the tensor that takes it.
 void check_in_place(tb_op op, const Tensor& self, const Tensor& other) {
-  warn_if_unflagged(self);
   const DType own = self.dtype();
   const bool is_plain = own != DType::kBool && op != TB_OP_DIVIDE && other.dtype() == own;
   if (is_plain || rank_of_kind(own) >= rank_of_kind(DType::kFloat32)) return;
@@ -42,56 +36,81 @@ void check_in_place(tb_op op, const Tensor& self, const Tensor& other) {
   }
 }
 
-void bind_operator(Class& type, const std::string& name, tb_op op, Side side) {
-  const auto run = [op, side](nb::pointer_and_handle<Tensor> self,
-                              nb::handle object) -> nb::object {
-    const Tensor other = to_tensor(object);
-    if (other.get() == nullptr) return decline(op, object);
-    if (side == Side::kInPlace) check_in_place(op, *self.p, other);
-    if (side == Side::kRight) return nb::cast(run_op(op, {other, *self.p}, nullptr));
-    Tensor result = run_op(op, {*self.p, other}, side == Side::kInPlace ? self.p : nullptr);
-    return side == Side::kInPlace ? nb::borrow(self.h) : nb::cast(std::move(result));
-  };
-  const std::string signature = "def " + name + "(self, other: _Operand, /) -> Tensor";
-  type.def(name.c_str(), run, "other"_a.none(), nb::sig(signature.c_str()));
+/// `out` is None or `left`.
+PyObject* operate(tb_op op, nb::handle left, nb::handle right, nb::handle out = Py_None) {
+  return from_slot([&]() -> nb::object {
+    const std::array sides{left, right};
+    std::array<nb::object, 2> operands;
+    for (const int i : {0, 1}) {
+      if (inside<Tensor>(sides[i]) != nullptr || inside<Variable>(sides[i]) != nullptr) {
+        operands[i] = nb::borrow(sides[i]);
+      } else if (Tensor tensor = to_tensor(sides[i]); tensor.get() != nullptr) {
+        operands[i] = box(std::move(tensor));
+      } else {
+        return decline(op, sides[i]);
+      }
+    }
+    const Tensor* const a = inside<Tensor>(operands[0]);
+    const Tensor* const b = inside<Tensor>(operands[1]);
+    if (a == nullptr || b == nullptr) return record(op, nb::make_tuple(operands[0], operands[1]));
+    if (!out.is_none()) check_in_place(op, *a, *b);
+    return apply_to_tensors(op, {*a, *b}, out);
+  });
+}
+
+template <tb_op kOp>
+PyObject* unary(PyObject* x) {
+  return from_slot([&] {
+    const Tensor* const tensor = inside<Tensor>(x);
+    return tensor != nullptr ? apply_to_tensors(kOp, {*tensor})
+                             : record(kOp, nb::make_tuple(nb::handle(x)));
+  });
+}
+
+template <tb_op kOp, bool kInPlace>
+PyObject* binary(PyObject* left, PyObject* right) {
+  return operate(kOp, left, right, kInPlace ? left : Py_None);
+}
+
+template <bool kInPlace>
+PyObject* power(PyObject* base, PyObject* exponent, PyObject* modulus) {
+  if (modulus != Py_None) Py_RETURN_NOTIMPLEMENTED;
+  return binary<TB_OP_POW, kInPlace>(base, exponent);
+}
+
+PyObject* compare(PyObject* left, PyObject* right, int comparison) {
+  // In the order of Py_LT to Py_GE.
+  constexpr std::array kOps{TB_OP_LESS,      TB_OP_LESS_EQUAL, TB_OP_EQUAL,
+                            TB_OP_NOT_EQUAL, TB_OP_GREATER,    TB_OP_GREATER_EQUAL};
+  return operate(kOps[comparison], left, right);
+}
+
+template <tb_op kOp>
+void add_binary(Slots& slots, int plain, int in_place, bool has_in_place) {
+  slots.push_back(slot(plain, binary<kOp, false>));
+  if (has_in_place) slots.push_back(slot(in_place, binary<kOp, true>));
 }
 
 }  // namespace
 
-void bind_operators(Class& type) {
-  using Named = std::initializer_list<std::pair<std::string, tb_op>>;
-  for (const auto& [name, op] : Named{{"add", TB_OP_ADD},
-                                      {"sub", TB_OP_SUBTRACT},
-                                      {"mul", TB_OP_MULTIPLY},
-                                      {"truediv", TB_OP_DIVIDE},
-                                      {"floordiv", TB_OP_FLOOR_DIVIDE},
-                                      {"mod", TB_OP_REMAINDER},
-                                      {"pow", TB_OP_POW},
-                                      {"and", TB_OP_BITWISE_AND},
-                                      {"or", TB_OP_BITWISE_OR},
-                                      {"xor", TB_OP_BITWISE_XOR},
-                                      {"lshift", TB_OP_BITWISE_LEFT_SHIFT},
-                                      {"rshift", TB_OP_BITWISE_RIGHT_SHIFT}}) {
-    bind_operator(type, "__" + name + "__", op, Side::kLeft);
-    bind_operator(type, "__r" + name + "__", op, Side::kRight);
-    bind_operator(type, "__i" + name + "__", op, Side::kInPlace);
-  }
-  for (const auto& [name, op] : Named{{"__eq__", TB_OP_EQUAL},
-                                      {"__ne__", TB_OP_NOT_EQUAL},
-                                      {"__lt__", TB_OP_LESS},
-                                      {"__le__", TB_OP_LESS_EQUAL},
-                                      {"__gt__", TB_OP_GREATER},
-                                      {"__ge__", TB_OP_GREATER_EQUAL}}) {
-    bind_operator(type, name, op, Side::kLeft);
-  }
-  for (const auto& unary : Named{{"__neg__", TB_OP_NEGATIVE},
-                                 {"__pos__", TB_OP_POSITIVE},
-                                 {"__abs__", TB_OP_ABS},
-                                 {"__invert__", TB_OP_BITWISE_INVERT}}) {
-    type.def(unary.first.c_str(),
-             [op = unary.second](const Tensor& t) { return run_op(op, {t}, nullptr); });
-  }
-  type.attr("__hash__") = nb::none();
+void add_operators(Slots& slots, bool in_place) {
+  add_binary<TB_OP_ADD>(slots, Py_nb_add, Py_nb_inplace_add, in_place);
+  add_binary<TB_OP_SUBTRACT>(slots, Py_nb_subtract, Py_nb_inplace_subtract, in_place);
+  add_binary<TB_OP_MULTIPLY>(slots, Py_nb_multiply, Py_nb_inplace_multiply, in_place);
+  add_binary<TB_OP_DIVIDE>(slots, Py_nb_true_divide, Py_nb_inplace_true_divide, in_place);
+  add_binary<TB_OP_FLOOR_DIVIDE>(slots, Py_nb_floor_divide, Py_nb_inplace_floor_divide, in_place);
+  add_binary<TB_OP_REMAINDER>(slots, Py_nb_remainder, Py_nb_inplace_remainder, in_place);
+  add_binary<TB_OP_BITWISE_AND>(slots, Py_nb_and, Py_nb_inplace_and, in_place);
+  add_binary<TB_OP_BITWISE_OR>(slots, Py_nb_or, Py_nb_inplace_or, in_place);
+  add_binary<TB_OP_BITWISE_XOR>(slots, Py_nb_xor, Py_nb_inplace_xor, in_place);
+  add_binary<TB_OP_BITWISE_LEFT_SHIFT>(slots, Py_nb_lshift, Py_nb_inplace_lshift, in_place);
+  add_binary<TB_OP_BITWISE_RIGHT_SHIFT>(slots, Py_nb_rshift, Py_nb_inplace_rshift, in_place);
+  if (in_place) slots.push_back(slot(Py_nb_inplace_power, power<true>));
+  slots.insert(
+      slots.end(),
+      {slot(Py_nb_power, power<false>), slot(Py_tp_richcompare, compare),
+       slot(Py_nb_negative, unary<TB_OP_NEGATIVE>), slot(Py_nb_positive, unary<TB_OP_POSITIVE>),
+       slot(Py_nb_absolute, unary<TB_OP_ABS>), slot(Py_nb_invert, unary<TB_OP_BITWISE_INVERT>)});
 }
 
 }  // namespace tblob::python

@@ -30,13 +30,13 @@ pack(float32(w) / scale, float4_e2m1fn), scale
 def matrices(path: str) -> Iterator[tuple[str, tblob.Tensor]]:
     """Views of the mapped file, which is read only as they are used."""
     with open(path, "rb") as file:
-        memory = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        memory = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     start = 8 + int.from_bytes(memory[:8], "little")
-    for name, entry in json.loads(bytes(memory[8:start])).items():
+    for name, entry in json.loads(memory[8:start]).items():
         if name != "__metadata__" and entry["dtype"] in FLOATS and len(entry["shape"]) == 2:
-            first, end = (start + offset for offset in entry["data_offsets"])
-            stored = tblob.from_dlpack(memory[first:end])
-            yield name, stored.view(FLOATS[entry["dtype"]]).reshape(entry["shape"])
+            (rows, columns), offset = entry["shape"], start + entry["data_offsets"][0]
+            stored = tblob.frombuffer(memory, FLOATS[entry["dtype"]], rows * columns, offset)
+            yield name, stored.reshape(rows, columns)
 
 
 def quantize(name: str, matrix: tblob.Tensor) -> dict[str, tblob.Tensor]:

@@ -66,7 +66,9 @@ inline Layout slice(Layout layout, int axis, std::int64_t start, std::int64_t st
   start = clamp(start);
   stop = clamp(stop);
   const bool any = step > 0 ? start < stop : start > stop;
-  const std::int64_t length = any ? (stop - start + (step > 0 ? -1 : 1)) / step + 1 : 0;
+  // A division would take a tenth of the time of the usual slice.
+  std::int64_t length = any ? stop - start : 0;
+  if (any && step != 1) length = (length + (step > 0 ? -1 : 1)) / step + 1;
   const std::int64_t stride = detail::safe_stride(layout, axis);
   if (length > 0) layout.offset += start * stride;
   if (length > 1) layout.strides[axis] = stride * step;

@@ -1,38 +1,61 @@
-"""Strided copies, casts, fused formulas and reductions on any DLPack tensor."""
+"""Strided copies, casts, fused formulas and reductions on any DLPack tensor.
 
-from tblob import _numpy, _operands, _protocols, _tblob, _text  # noqa: F401
-from tblob._arranging import pad as pad
-from tblob._arranging import repeat as repeat
-from tblob._arranging import roll as roll
-from tblob._arranging import sliding_window_view as sliding_window_view
-from tblob._arranging import tile as tile
-from tblob._indexing import nonzero as nonzero
-from tblob._indexing import put as put
-from tblob._indexing import put_along_axis as put_along_axis
-from tblob._indexing import take as take
-from tblob._indexing import take_along_axis as take_along_axis
-from tblob._ranges import arange as arange
-from tblob._tblob import *  # noqa: F403
-from tblob._tblob import __version__ as __version__
+The package is a namespace of the Python array API standard, and its functions take the arrays of
+NumPy, PyTorch and JAX as they are. Start with asarray(), evaluate() and copy().
 
-# `from tblob import *` leaves Python's own functions of these names alone.
-_BUILTINS = ("all", "any", "max", "min", "sum")
-globals()["__all__"] = [name for name in dir() if name[0] != "_" and name not in _BUILTINS]
+It also has sum(), min(), max(), any(), all() and the dtype bool, which `from tblob import *` and
+the list below leave out.
+"""
 
-# NumPy's spellings.
-absolute = _tblob.abs
-arccos = _tblob.acos
-arccosh = _tblob.acosh
-arcsin = _tblob.asin
-arcsinh = _tblob.asinh
-arctan = _tblob.atan
-arctan2 = _tblob.atan2
-arctanh = _tblob.atanh
-conjugate = _tblob.conj
-invert = _tblob.bitwise_invert
-left_shift = _tblob.bitwise_left_shift
-mod = _tblob.remainder
-power = _tblob.pow
-right_shift = _tblob.bitwise_right_shift
-rint = _tblob.round
-true_divide = _tblob.divide
+import math as _math
+from typing import TYPE_CHECKING
+
+from tblob import _einops, _errors, _standard, _tblob  # noqa: F401
+from tblob._along_axis import *
+from tblob._arranging import *
+from tblob._conversion import *
+from tblob._creation import *
+from tblob._dtype_rules import *
+from tblob._dtypes import DType as DType
+from tblob._elementwise import *
+from tblob._expressions import *
+from tblob._graph import Graph as Graph
+from tblob._graph import Variable as Variable
+from tblob._indexing import *
+from tblob._joining import *
+from tblob._parametric import *
+from tblob._pickling import _restore as _restore
+from tblob._ranges import *
+from tblob._reductions import *
+from tblob._settings import *
+from tblob._standard import __array_namespace_info__ as __array_namespace_info__
+from tblob._tensor import Tensor as Tensor
+from tblob._views import *
+
+__version__ = _tblob.version()
+__array_api_version__ = _standard.VERSIONS[-1]
+
+e, inf, nan, pi = _math.e, _math.inf, _math.nan, _math.pi
+newaxis = None
+
+bool = DType("bool")
+int8, int16, int32, int64 = map(DType, ("int8", "int16", "int32", "int64"))
+uint8, uint16, uint32, uint64 = map(DType, ("uint8", "uint16", "uint32", "uint64"))
+float16, bfloat16, float32, float64 = map(DType, ("float16", "bfloat16", "float32", "float64"))
+float8_e4m3fn, float8_e5m2 = map(DType, ("float8_e4m3fn", "float8_e5m2"))
+complex64, complex128 = map(DType, ("complex64", "complex128"))
+
+if not TYPE_CHECKING:
+    del TYPE_CHECKING
+    _public = [name for name in dir() if not name.startswith("_")]
+    # A star import leaves Python's own functions of these names alone.
+    __all__ = [name for name in _public if name not in ("all", "any", "bool", "max", "min", "sum")]
+    # Pickles then name functions by their public place, which does not change.
+    for _name in _public:
+        if callable(globals()[_name]):
+            globals()[_name].__module__ = __name__
+
+    def __getattr__(name: str) -> object:
+        if name in _standard.LEFT_OUT:
+            raise AttributeError(_standard.why_left_out(name))
+        raise AttributeError(f"module 'tblob' has no attribute {name!r}")

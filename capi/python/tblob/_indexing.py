@@ -4,20 +4,17 @@ from __future__ import annotations
 
 import math
 import operator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tblob import _tblob
+from tblob._arguments import position
 from tblob._tblob import Tensor
+from tblob._typing import Axis, Operand, Output
 
-if TYPE_CHECKING:
-    from tblob._tblob import _Operand
+__all__ = ["nonzero", "put", "put_along_axis", "take", "take_along_axis"]
 
 _ALONG_AXIS = 1
 _MODES = {"raise": 0, "clip": 2, "wrap": 4}
-
-
-def position(x: Tensor, axis: int | str) -> int:
-    return x.axis(axis) if isinstance(axis, str) else operator.index(axis)
 
 
 def flattened(x: Tensor) -> Tensor:
@@ -26,7 +23,7 @@ def flattened(x: Tensor) -> Tensor:
 
 def as_integers(value: Any) -> Tensor:
     """An empty list has no dtype of its own."""
-    tensor = _tblob._operand(value)
+    tensor = _tblob.tensor(value)
     return tensor.astype("int64") if isinstance(value, list | tuple) and not tensor.size else tensor
 
 
@@ -36,14 +33,11 @@ def _flags(mode: str, is_along: bool) -> int:
     return _MODES[mode] | (_ALONG_AXIS if is_along else 0)
 
 
-def _take(x: Any, indices: Any, axis: int | str | None, flags: int, *options: Any) -> Tensor:
-    table = _tblob._operand(x)
+def _take(x: Any, indices: Any, axis: Axis | None, flags: int, *options: Any) -> Tensor:
+    table = _tblob.tensor(x)
     if axis is None:
         table, axis = flattened(table), 0
-    result: Tensor = _tblob._take(
-        table, as_integers(indices), position(table, axis), flags, *options
-    )
-    return result
+    return _tblob.take(table, as_integers(indices), position(table, axis), flags, *options)
 
 
 def _put_merged(
@@ -51,27 +45,27 @@ def _put_merged(
 ) -> None:
     """Puts into the view under another shape, and through a copy if its strides allow no other."""
     merged = view.reshape(shape, copy=None)
-    _tblob._put(merged, indices, values, axis, *how)
+    _tblob.put(merged, indices, values, axis, *how)
     if merged.address != view.address:
-        _tblob.copy(view, merged.reshape(view.shape))
+        _tblob.copy(view, merged.reshape(view.shape), False, 0)
 
 
-def _put(x: Any, indices: Any, values: Any, axis: int | str | None, *how: Any) -> None:
-    table, operands = _tblob._output(x), (as_integers(indices), _tblob._operand(values))
+def _put(x: Any, indices: Any, values: Any, axis: Axis | None, *how: Any) -> None:
+    table, operands = _tblob.output(x), (as_integers(indices), _tblob.tensor(values))
     if axis is None:
         _put_merged(table, -1, *operands, 0, *how)
     else:
-        _tblob._put(table, *operands, position(table, axis), *how)
+        _tblob.put(table, *operands, position(table, axis), *how)
 
 
 def take(
-    x: _Operand,
-    indices: _Operand,
+    x: Operand,
+    indices: Operand,
     /,
-    axis: int | str | None = None,
+    axis: Axis | None = None,
     *,
     mode: str = "raise",
-    out: _Operand | None = None,
+    out: Output | None = None,
     saturate: bool = False,
     threads: int = 0,
 ) -> Tensor:
@@ -80,13 +74,13 @@ def take(
 
 
 def take_along_axis(
-    x: _Operand,
-    indices: _Operand,
+    x: Operand,
+    indices: Operand,
     /,
-    axis: int | str | None = -1,
+    axis: Axis | None = -1,
     *,
     mode: str = "raise",
-    out: _Operand | None = None,
+    out: Output | None = None,
     saturate: bool = False,
     threads: int = 0,
 ) -> Tensor:
@@ -95,11 +89,11 @@ def take_along_axis(
 
 
 def put(
-    x: _Operand,
-    indices: _Operand,
-    values: _Operand,
+    x: Output,
+    indices: Operand,
+    values: Operand,
     /,
-    axis: int | str | None = None,
+    axis: Axis | None = None,
     *,
     mode: str = "raise",
     saturate: bool = False,
@@ -110,11 +104,11 @@ def put(
 
 
 def put_along_axis(
-    x: _Operand,
-    indices: _Operand,
-    values: _Operand,
+    x: Output,
+    indices: Operand,
+    values: Operand,
     /,
-    axis: int | str | None = -1,
+    axis: Axis | None = -1,
     *,
     mode: str = "raise",
     saturate: bool = False,
@@ -124,9 +118,9 @@ def put_along_axis(
     _put(x, indices, values, axis, _flags(mode, True), saturate, threads)
 
 
-def nonzero(x: _Operand, /, *, threads: int = 0) -> tuple[Tensor, ...]:
+def nonzero(x: Operand, /, *, threads: int = 0) -> tuple[Tensor, ...]:
     """For each axis, the indices of the elements that are not 0, in row-major order."""
-    return tuple(_tblob._nonzero(_tblob._operand(x), threads))
+    return tuple(_tblob.nonzero(_tblob.tensor(x), threads))
 
 
 class _Selection:
@@ -147,7 +141,9 @@ class _Selection:
                 places.append(place)
             if isinstance(item, Tensor):
                 count = self._axes_taken(item)
-                basic += [slice(None)] * count or [None]
+                # A mask with an extent of 0 fits any axis there.
+                extents = item.shape if item.dtype == "bool" else (1,)
+                basic += [slice(None if extent else 0) for extent in extents] or [None]
                 self.arrays.append(item if item.ndim else item[None])
                 axes += range(axis, axis + max(count, 1))
                 axis += max(count, 1)
@@ -191,12 +187,12 @@ class _Selection:
         """Into the one axis that the arrays' axes are in `merged_shape`."""
         if len(self.extents) == 1 and not self.is_one_mask:
             return self.arrays[0]
-        merged, axis = _tblob._operand(0), 0
+        merged, axis = _tblob.tensor(0), 0
         for array in self.arrays:
             extents = self.extents[axis : axis + self._axes_taken(array)]
             if array.dtype != "bool":
                 # This checks the indices, and counts negative ones from the end.
-                indices = take(_tblob._arange_of_integers(0, extents[0], 1, "int64"), array)
+                indices = take(_tblob.arange_of_integers(0, extents[0], 1, "int64"), array)
             elif array.shape == extents:
                 (indices,) = nonzero(flattened(array))
             else:
@@ -212,7 +208,7 @@ class _Selection:
 def get_items(tensor: Tensor, key: Any) -> Tensor:
     chosen = _Selection(tensor, key)
     if chosen.is_one_mask:
-        return _tblob._compress(chosen.view, chosen.arrays[0], chosen.axis, 0)
+        return _tblob.compress(chosen.view, chosen.arrays[0], chosen.axis, 0)
     indices, table = chosen.merged_indices(), chosen.view
     if len(chosen.extents) > 1:
         table = table.reshape(chosen.merged_shape, copy=None)
@@ -220,9 +216,9 @@ def get_items(tensor: Tensor, key: Any) -> Tensor:
 
 
 def set_items(tensor: Tensor, key: Any, values: Tensor) -> None:
-    chosen = _Selection(_tblob._output(tensor), key)
+    chosen = _Selection(_tblob.output(tensor), key)
     indices, how = chosen.merged_indices(), (chosen.axis, 0, False, 0)
     if len(chosen.extents) > 1:
         _put_merged(chosen.view, chosen.merged_shape, indices, values, *how)
     else:
-        _tblob._put(chosen.view, indices, values, *how)
+        _tblob.put(chosen.view, indices, values, *how)

@@ -6,20 +6,16 @@ import warnings
 from collections.abc import Collection
 from typing import Any
 
+import tblob
 from tblob import _tblob
+from tblob._dtypes import OF_NUMPY
 from tblob._tblob import Tensor
 
-_NUMPY_DTYPES = frozenset(
-    "bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 "
-    "float16 float32 float64 complex64 complex128".split()
+# NumPy's functions that would call a method of the same name, or `transpose`.
+_CALL_METHODS = frozenset(
+    "all amax amin any argmax argmin max mean min prod std sum var "
+    "moveaxis rollaxis transpose".split()
 )
-_OPERATIONS = {
-    "arctan2": "atan2",
-    "left_shift": "bitwise_left_shift",
-    "power": "pow",
-    "right_shift": "bitwise_right_shift",
-}
-_REDUCTIONS = frozenset("all amax amin any argmax argmin max mean min prod std sum var".split())
 
 
 def _as_array(value: Any) -> Any:
@@ -29,7 +25,7 @@ def _as_array(value: Any) -> Any:
 def array(self: Tensor, dtype: Any = None, copy: bool | None = None) -> Any:
     """NumPy asks for this where the buffer protocol fails, and would else make an object array."""
     numpy = importlib.import_module("numpy")
-    if self.dtype in _NUMPY_DTYPES:
+    if self.dtype in OF_NUMPY:
         return numpy.asarray(memoryview(self), dtype, copy=copy)
     try:
         own = getattr(importlib.import_module("ml_dtypes"), self.dtype)
@@ -42,6 +38,20 @@ def array(self: Tensor, dtype: Any = None, copy: bool | None = None) -> Any:
     return numpy.asarray(numpy.asarray(memoryview(bits)).view(own), dtype, copy=copy)
 
 
+def array_interface(self: Tensor) -> dict[str, Any]:
+    """NumPy's description of the memory, which Pillow and others read."""
+    dtype = self.dtype
+    if dtype not in OF_NUMPY or not _tblob.is_on_host(self):
+        raise AttributeError(f"the array interface cannot describe {dtype} on {self.device}")
+    return {
+        "version": 3,
+        "shape": self.shape,
+        "typestr": f"{'|' if dtype.itemsize == 1 else '<'}{dtype.kind}{dtype.itemsize}",
+        "data": (self.address, self.read_only),
+        "strides": None if self.contiguous else self.byte_strides,
+    }
+
+
 def array_ufunc(_self: Tensor, ufunc: Any, method: str, *inputs: Any, **kwargs: Any) -> Any:
     """Runs a ufunc on arrays, unless it combines operands whose names or dtypes NumPy lacks. Those
     get what the Tensor's own operator gives, so that its side does not matter."""
@@ -51,9 +61,9 @@ def array_ufunc(_self: Tensor, ufunc: Any, method: str, *inputs: Any, **kwargs: 
     tensors = [value for value in inputs if isinstance(value, Tensor)]
     combines = method == "__call__" and ufunc.signature is None and len(inputs) > 1
     orders = {tensor.names for tensor in tensors if tensor.names and combines}
-    is_narrow = combines and any(tensor.dtype not in _NUMPY_DTYPES for tensor in tensors)
+    is_narrow = combines and any(tensor.dtype not in OF_NUMPY for tensor in tensors)
     has_bare_axes = any(numpy.ndim(x) > 0 and not _is_named(x) for x in inputs if orders)
-    operation = getattr(_tblob, _OPERATIONS.get(ufunc.__name__, ufunc.__name__), None)
+    operation = getattr(tblob, ufunc.__name__, None)
     if "out" in kwargs:
         kwargs["out"] = tuple(map(_as_array, kwargs["out"]))
     if "where" in kwargs:
@@ -64,7 +74,7 @@ def array_ufunc(_self: Tensor, ufunc: Any, method: str, *inputs: Any, **kwargs: 
         if "out" in kwargs:
             numpy.copyto(kwargs["out"][0], result)
             return kwargs["out"][0]
-        return result if orders or result.dtype not in _NUMPY_DTYPES else _as_array(result)
+        return result if orders or result.dtype not in OF_NUMPY else _as_array(result)
     if len(orders) > 1:
         raise ValueError(f"NumPy cannot line up the axes {' and '.join(sorted(orders))} by name")
     result = getattr(ufunc, method)(*map(_as_array, inputs), **kwargs)
@@ -73,14 +83,12 @@ def array_ufunc(_self: Tensor, ufunc: Any, method: str, *inputs: Any, **kwargs: 
     if has_bare_axes:
         warnings.warn("an array was lined up with a named tensor by position", stacklevel=2)
     names = orders.pop()
-    named = [
-        _tblob.from_dlpack(x).with_names(names) for x in (result if ufunc.nout > 1 else [result])
-    ]
+    named = [_tblob.tensor(x).with_names(names) for x in (result if ufunc.nout > 1 else [result])]
     return tuple(named) if ufunc.nout > 1 else named[0]
 
 
 def _is_beyond_numpy(value: Any) -> bool:
-    return isinstance(value, Tensor) and (value.names != "" or value.dtype not in _NUMPY_DTYPES)
+    return isinstance(value, Tensor) and (value.names != "" or value.dtype not in OF_NUMPY)
 
 
 def _is_named(value: Any) -> bool:
@@ -90,7 +98,7 @@ def _is_named(value: Any) -> bool:
 def array_function(
     _self: Tensor, function: Any, types: Collection[Any], args: Any, kwargs: dict[str, Any]
 ) -> Any:
-    """Runs any NumPy function as if Tensor had neither this hook nor reductions.
+    """Runs any NumPy function as if Tensor had neither this hook nor methods like NumPy's.
 
     Left alone, `numpy.sum(t)` would find the method `t.sum`, return a Tensor, and refuse the
     keywords that the method lacks.
@@ -100,11 +108,6 @@ def array_function(
     implementation = getattr(function, "_implementation", None)
     if implementation is None or any(kind.__array_function__ not in plain for kind in types):
         return NotImplemented
-    if function.__name__ not in _REDUCTIONS:
+    if function.__name__ not in _CALL_METHODS:
         return implementation(*args, **kwargs)
     return implementation(*map(_as_array, args), **{k: _as_array(v) for k, v in kwargs.items()})
-
-
-Tensor.__array__ = array  # type: ignore[method-assign]
-Tensor.__array_ufunc__ = array_ufunc  # type: ignore[attr-defined]
-Tensor.__array_function__ = array_function  # type: ignore[attr-defined]

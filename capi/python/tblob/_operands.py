@@ -1,73 +1,106 @@
 """Operands other than Tensors, DLPack producers and Python's numbers, which the binding knows."""
 
-import array
+from __future__ import annotations
+
+import math
 import numbers
+import pickle
 from collections.abc import Sequence
 from typing import Any
 
 from tblob import _tblob
+from tblob._dtypes import DType
+from tblob._lists import from_lists
 from tblob._tblob import Tensor
 
 
 def convert(value: Any) -> Tensor | None:
     """The tensor that NumPy would see in a value. None leaves an operator to the value's own."""
-    if isinstance(value, str | bytes):
+    if isinstance(value, list | tuple):
+        return from_lists(list(value))
+    if isinstance(value, str | bytes | _tblob.Variable):
         return None
     if hasattr(value, "__array_struct__") and hasattr(value, "dtype"):
-        return _of_numpy(value.__array__())
+        is_plain_scalar = value.ndim == 0 and value.dtype.isbuiltin == 1
+        if is_plain_scalar and value.dtype.kind in "biufc":
+            return _tblob.from_buffer(value)
+        return of_numpy(value.__array__())
+    if isinstance(value, float | complex):
+        return _tblob.tensor(float(value) if isinstance(value, float) else complex(value))
     if isinstance(value, numbers.Number):
         raise TypeError(f"no dtype holds a {type(value).__name__}: convert it with float() first")
-    if (memory := _memory_of(value)) is not None:
-        return _tblob._from_buffer(memory)
+    if (tensor := _of_memory(value, may_copy=True)) is not None:
+        return tensor
     if hasattr(value, "__array_ufunc__") or hasattr(value, "__array_priority__"):
         return None
     if hasattr(value, "__array__"):
-        return _of_numpy(value.__array__())
-    return _of_sequence(value) if isinstance(value, Sequence) else None
+        return of_numpy(value.__array__())
+    return from_lists(list(value)) if isinstance(value, Sequence) else None
 
 
 def share(value: Any) -> Tensor:
     """A tensor over the value's own memory."""
-    if hasattr(value, "__array_struct__") and hasattr(value, "__dlpack__"):
-        return _of_numpy(value, may_copy=False)
-    if hasattr(value, "__array_struct__") or (memory := _memory_of(value)) is None:
+    is_numpy = hasattr(value, "__array_struct__")
+    if hasattr(value, "__dlpack__"):
+        return of_numpy(value, may_copy=False) if is_numpy else _tblob.from_dlpack(value, False)
+    if is_numpy or (tensor := _of_memory(value, may_copy=False)) is None:
         raise TypeError(f"expected a tensor whose memory can be shared, not {type(value).__name__}")
-    return _tblob._from_buffer(memory)
+    return tensor
 
 
-def check_range(values: Tensor, dtype: str) -> None:
-    """Python's integers in a list are refused where they do not fit, as they are alone."""
-    if "int" in values.dtype and values.size:
-        for end in (values.min(), values.max()):
-            _tblob.full((), end.item(), dtype)
-
-
-def _memory_of(value: Any) -> memoryview | None:
-    try:
-        return memoryview(value)
-    except TypeError:
-        return None
-
-
-def _of_numpy(values: Any, may_copy: bool = True) -> Tensor:
+def of_numpy(values: Any, may_copy: bool = True) -> Tensor:
     """Through unsigned integers of the same size, for the sake of ml_dtypes' arrays."""
     is_aligned = all(stride % max(values.itemsize, 1) == 0 for stride in values.strides)
-    if may_copy and not (values.dtype.isnative and is_aligned):
+    if not (values.dtype.isnative and is_aligned):
+        if not may_copy:
+            raise BufferError("an array with swapped bytes or with packed fields needs a copy")
         values = values.astype(values.dtype.newbyteorder("="))
-    dtype = _tblob._dtype_name(values.dtype)
-    if "complex" not in dtype:
+    dtype = DType(values.dtype)
+    if dtype.kind != "c":
         values = values.view(f"u{values.itemsize}")
-    return _tblob.from_dlpack(values, copy=False).view(dtype)
+    return _tblob.from_dlpack(values, False).view(dtype)
 
 
-def _of_sequence(items: Sequence[Any]) -> Tensor:
-    kinds = set(map(type, items))
-    if kinds <= {float}:
-        return _tblob._from_buffer(array.array("d", items))
-    if kinds == {int} and max(items) < 2**63:
-        return _tblob._from_buffer(array.array("q", items))
-    if any(isinstance(item, Tensor) and item.names for item in items):
-        raise TypeError("a list of tensors would lose their axis names: use stack() or concat()")
-    if any(isinstance(item, int) and not -(2**63) <= item < 2**64 for item in items):
-        raise OverflowError("an integer in a list does not fit 64 bits")
-    return _tblob.stack(items)
+def bytes_of(buffer: Any) -> Tensor:
+    """The memory of a contiguous buffer, whatever its format."""
+    return _tblob.from_buffer(pickle.PickleBuffer(buffer).raw())
+
+
+def over_bytes(
+    memory: Tensor, offset: int, shape: Sequence[int], strides: Sequence[int], dtype: str
+) -> Tensor:
+    """A view of those bytes, which must hold all of it. No strides mean row-major."""
+    if memory.size == 0 and math.prod(shape) != 0:
+        raise ValueError(f"an empty buffer does not hold a tensor of shape {tuple(shape)}")
+    where = (memory.address, offset, memory.size)
+    return _tblob.wrap_memory(memory, *where, shape, strides, dtype, memory.read_only)
+
+
+def _of_memory(value: Any, may_copy: bool) -> Tensor | None:
+    try:
+        memory = memoryview(value)
+    except TypeError:
+        interface = getattr(value, "__array_interface__", None)
+        return None if interface is None else _of_interface(value, interface, may_copy)
+    return _tblob.from_buffer(memory)
+
+
+def _of_interface(owner: object, interface: dict[str, Any], may_copy: bool) -> Tensor:
+    if interface.get("mask") is not None:
+        raise TypeError("a tensor has no mask: fill in the masked elements first")
+    shape, strides, data = interface["shape"], interface.get("strides") or (), interface["data"]
+    dtype = DType(interface["typestr"].lstrip("<>|="))
+    if isinstance(data, tuple):
+        # The dictionary may hold the memory, and not its owner.
+        tensor = _tblob.wrap_memory(
+            (owner, interface), data[0], 0, 0, shape, strides, dtype, data[1]
+        )
+    else:
+        tensor = over_bytes(bytes_of(data), interface.get("offset", 0), shape, strides, dtype)
+    if interface["typestr"][0] != ">" or dtype.itemsize == 1:
+        return tensor
+    if not may_copy:
+        raise BufferError("an array with swapped bytes needs a copy")
+    width = dtype.itemsize // 2 if dtype.kind == "c" else dtype.itemsize
+    numbers = tensor.ravel().view("uint8").reshape(tensor.nbytes // width, width)
+    return numbers.flip(1).ravel().view(dtype).reshape(tensor.shape)

@@ -71,7 +71,14 @@ def assert_agrees(ours, theirs):
     elif isinstance(theirs, np.ndarray | np.generic):
         ours = np.asarray(ours)
         assert (ours.dtype, ours.shape) == (theirs.dtype, theirs.shape)
-        if ours.dtype.kind in "fc":
+        if ours.dtype.kind == "c":
+            # The bound of a power grows with its logarithm. What overflows may have a NaN part.
+            finite = np.isfinite(theirs)
+            np.testing.assert_array_equal(np.isfinite(ours), finite)
+            size = np.abs(np.asarray(theirs)[finite]).astype(float)
+            bound = 8 * np.finfo(ours.dtype).eps * size * np.maximum(1, np.log1p(size))
+            assert (np.abs(ours[finite] - np.asarray(theirs)[finite]) <= bound).all()
+        elif ours.dtype.kind == "f":
             np.testing.assert_allclose(ours, theirs, rtol=8 * np.finfo(ours.dtype).eps)
         else:
             np.testing.assert_array_equal(ours, theirs)

@@ -1,0 +1,85 @@
+// The Python objects Tensor and Variable. Their types are made with CPython's own API, since a
+// nanobind instance takes longer to make than a view does. tblob/_array.py adds their methods.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include "interpreter.hpp"
+#include "tblob/graph.hpp"
+
+namespace tblob::python {
+
+template <class T>
+concept Array = std::is_same_v<T, Tensor> || std::is_same_v<T, Variable>;
+
+template <Array T>
+struct Object {
+  PyObject head;
+  PyObject* weak_references;
+  T value;
+
+  static inline PyTypeObject* type = nullptr;
+};
+
+/// Null if the object is of another type.
+template <Array T>
+const T* inside(nb::handle object) {
+  return Py_TYPE(object.ptr()) == Object<T>::type
+             ? &reinterpret_cast<Object<T>*>(object.ptr())->value
+             : nullptr;
+}
+
+/// Null, with an exception set, if memory has run out.
+template <Array T>
+PyObject* new_object(T value) noexcept {
+  Object<T>* const object = PyObject_New(Object<T>, Object<T>::type);
+  if (object == nullptr) return nullptr;
+  object->weak_references = nullptr;
+  new (&object->value) T(std::move(value));
+  return &object->head;
+}
+
+template <Array T>
+nb::object box(T value) {
+  return checked(new_object(std::move(value)));
+}
+
+/// Variables are not thread-safe, and Python may free one on any thread. Where there is no GIL,
+/// this stands in for it.
+struct VariableLock : nb::ft_object_guard {
+  VariableLock() : nb::ft_object_guard(holder) {}
+
+  static inline nb::handle holder;
+};
+
+struct NoLock {};
+
+template <class... Types>
+using LockFor = std::conditional_t<(std::is_same_v<Types, Variable> || ...), VariableLock, NoLock>;
+
+}  // namespace tblob::python
+
+template <tblob::python::Array T>
+struct nanobind::detail::type_caster<T> {
+  using Value = T;
+  template <class>
+  using Cast = const T&;
+  static constexpr auto Name = const_name<std::is_same_v<T, tblob::Tensor>>("Tensor", "Variable");
+  template <class>
+  static constexpr bool can_cast() {
+    return true;
+  }
+
+  template <class Flags>
+  bool from_python(handle source, Flags /*flags*/, cleanup_list* /*cleanup*/) noexcept {
+    value = tblob::python::inside<T>(source);
+    return value != nullptr;
+  }
+  explicit operator const T&() const { return *value; }
+
+  static handle from_cpp(T result, rv_policy /*policy*/, cleanup_list* /*cleanup*/) noexcept {
+    return tblob::python::new_object(std::move(result));
+  }
+
+  const T* value = nullptr;
+};
