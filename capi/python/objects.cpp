@@ -59,7 +59,7 @@ nb::object make_type(const char* name, Slots slots) {
   slots.insert(slots.end(),
                {slot(Py_tp_dealloc, deallocate<T>), {Py_tp_members, members.data()}, {}});
   PyType_Spec spec{name, sizeof(Object<T>), 0, Py_TPFLAGS_DEFAULT, slots.data()};
-  const nb::object type = checked(PyType_FromSpec(&spec));
+  nb::object type = checked(PyType_FromSpec(&spec));
   Object<T>::type = reinterpret_cast<PyTypeObject*>(type.inc_ref().ptr());
   return type;
 }
