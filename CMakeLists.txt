@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(tblob VERSION 1.0.0 LANGUAGES C CXX
+project(tblob VERSION 1.1.0 LANGUAGES C CXX
         DESCRIPTION "Strided tensors with a stable C ABI, DLPack and fast kernels")
 
 option(TBLOB_STATIC "Build a static library in place of the shared one" OFF)
@@ -26,6 +26,9 @@ include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Library.cmake)
 
+if(TBLOB_INSTALL OR TBLOB_PYTHON)
+  include(cmake/Notices.cmake)
+endif()
 if(TBLOB_INSTALL)
   include(cmake/Install.cmake)
 endif()

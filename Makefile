@@ -4,8 +4,11 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 PYTHON ?= python3
 PREFIX ?= /usr/local
 FUZZ_SECONDS ?= 900
+# The instruction sets of the wheel and of the builds for Windows and musl.
+ISAS ?= avx2;avx512
 
 VENV := build/venv
+MINGW_CXX = $(shell x86_64-w64-mingw32-g++-posix -print-file-name=include/c++)
 PYTEST := TBLOB_LIBRARY=$(CURDIR)/build/release/libtblob.so $(VENV)/bin/pytest
 export LSAN_OPTIONS := suppressions=$(CURDIR)/tests/leaks.supp
 MAKEFLAGS += --no-print-directory
@@ -15,7 +18,8 @@ build = cmake --preset $(1) $(3) > /dev/null && cmake --build build/$(1) -j $(JO
 check = ctest --test-dir build/$(1) -j $(JOBS) --output-on-failure --no-tests=error
 
 .PHONY: all demo test test-python test-install test-sanitizers test-clang test-cpus test-large test-abi
-.PHONY: test-free-threaded accuracy fuzz coverage bench race lint docs install package clean
+.PHONY: test-wheel test-windows test-musl test-free-threaded
+.PHONY: accuracy fuzz coverage bench race lint docs install package wheel clean
 
 all:
 	$(call build,release,tblob)
@@ -29,12 +33,16 @@ test: $(VENV)/test.group
 	$(call check,release)
 	$(PYTEST) tests/python/test_numpy.py tests/python/test_docs.py
 
-# The Python package, and exchange with PyTorch, JAX, PyArrow and TVM FFI. These are large downloads.
-# The binding is the same with any kernels, so those for AVX-512 are not compiled again.
+# The Python package, with PyTorch, JAX, Dask and the other packages that it works with. These are
+# large downloads.
 test-python: all $(VENV)/test.group $(VENV)/interop.group
-	$(VENV)/bin/pip install --quiet --config-settings=build-dir=build/wheel \
-	  --config-settings=cmake.define.TBLOB_ISAS=avx2 .
+	$(VENV)/bin/pip install --quiet --config-settings=build-dir=build/wheel .
 	$(PYTEST) tests/python/test_torch.py tests/python/binding
+
+# The same tests, and those of the portable wheel, on that wheel.
+test-wheel: all wheel $(VENV)/test.group $(VENV)/interop.group
+	$(VENV)/bin/pip install --quiet --force-reinstall build/dist/*.whl
+	$(PYTEST) tests/wheel tests/python/test_torch.py tests/python/binding
 
 # For example: make test-free-threaded PYTHON=python3.14t
 test-free-threaded:
@@ -68,6 +76,18 @@ test-cpus:
 	qemu-x86_64 -cpu Haswell,-f16c build/release/tests/standalone/conformance baseline --choice-only
 	$(call build,aarch64,conformance)
 	qemu-aarch64 -L /usr/aarch64-linux-gnu build/aarch64/tests/standalone/conformance neon 60
+
+# Wine's folder links to /, so it is kept out of the tree, where a packaging tool would follow that.
+test-windows:
+	$(call build,windows,tblob conformance loader frozen frozen_1_1,'-DTBLOB_ISAS=$(ISAS)')
+	export WINEPREFIX=$$(mktemp -d) WINEDEBUG=-all WINEPATH=$(CURDIR)/build/windows; \
+	tests/standalone/run-ported build/windows tblob.dll 3 .exe wine; \
+	status=$$?; wineserver --wait; rm -rf $$WINEPREFIX; exit $$status
+
+# Needs zig on the PATH, and musl's loader.
+test-musl:
+	$(call build,musl,tblob conformance loader frozen frozen_1_1,'-DTBLOB_ISAS=$(ISAS)')
+	tests/standalone/run-ported build/musl libtblob.so 1
 
 # Needs 9 GB of memory.
 test-large:
@@ -112,6 +132,8 @@ lint: $(VENV)/lint.group
 	$(VENV)/bin/mypy
 	cmake --preset lint -DPython_EXECUTABLE=$(CURDIR)/$(VENV)/bin/python > /dev/null
 	run-clang-tidy -p build/lint -j $(JOBS) -quiet '^(?!.*nanobind-static)'
+	clang-tidy --quiet src/platform/windows/*.cpp -- -std=c++20 -Isrc --target=x86_64-w64-mingw32 \
+	  $(addprefix -isystem ,$(wildcard $(MINGW_CXX) $(MINGW_CXX)/x86_64-w64-mingw32))
 
 docs:
 	mkdir -p build && doxygen
@@ -121,6 +143,9 @@ install: all
 
 package: all
 	cd build/release && cpack
+
+wheel:
+	capi/python/build-wheel $(PYTHON) 'TBLOB_ISAS=$(ISAS)'
 
 clean:
 	rm -rf build

@@ -5,11 +5,7 @@
 #include <string>
 #include <vector>
 
-// All else is compiled hidden. This comes before any other inclusion of the C headers.
-#pragma GCC visibility push(default)
 #include "tblob/tblob_dlpack.h"
-#pragma GCC visibility pop
-
 #include "tensor/tensor.hpp"
 
 namespace tblob::capi {

@@ -27,6 +27,15 @@ write_basic_package_version_file(tblobConfigVersion.cmake COMPATIBILITY SameMajo
 install(FILES "${PROJECT_BINARY_DIR}/tblobConfig.cmake" "${PROJECT_BINARY_DIR}/tblobConfigVersion.cmake"
         DESTINATION "${config_dir}")
 
+set(notices "${CMAKE_INSTALL_DATADIR}/doc/tblob/third_party")
+tblob_install_notices("${notices}" Unspecified)
+if(MINGW AND CMAKE_SHARED_LINKER_FLAGS MATCHES "-static")
+  # libgomp, libstdc++ and libgcc; and winpthreads with the start-up code.
+  tblob_install_notice(gcc "${notices}" Unspecified /usr/share/doc/gcc-mingw-w64-base/copyright)
+  tblob_install_notice(gcc "${notices}" Unspecified /usr/share/common-licenses/GPL-3)
+  tblob_install_notice(mingw-w64 "${notices}" Unspecified /usr/share/doc/mingw-w64-common/copyright)
+endif()
+
 set(pc_libs "")
 if(TBLOB_STATIC)
   set(pc_libs " -lstdc++ -lm -pthread ${OpenMP_CXX_FLAGS}")

@@ -37,7 +37,12 @@ function(tblob_add_objects name)
   set(TBLOB_OBJECTS ${TBLOB_OBJECTS} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 
-file(GLOB core_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/*/*.cpp")
+set(system posix)
+if(WIN32)
+  set(system windows)
+endif()
+file(GLOB core_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/*/*.cpp"
+     "${PROJECT_SOURCE_DIR}/src/platform/${system}/*.cpp")
 tblob_add_objects(tblob_core ${core_sources})
 # A folder's sources instantiate much the same templates, so each folder is compiled as one unit.
 # CMAKE_UNITY_BUILD=OFF turns that off.
@@ -53,6 +58,11 @@ endif()
 file(GLOB capi_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/capi/*.cpp")
 tblob_add_objects(tblob_capi ${capi_sources})
 target_compile_definitions(tblob_capi PRIVATE TBLOB_VERSION="${PROJECT_VERSION}")
+if(NOT WIN32)
+  target_compile_definitions(tblob_capi PRIVATE "TB_API=__attribute__((visibility(\"default\")))")
+elseif(NOT TBLOB_STATIC)
+  target_compile_definitions(tblob_capi PRIVATE "TB_API=__declspec(dllexport)")
+endif()
 
 set(isas baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -88,6 +98,13 @@ foreach(isa IN LISTS isas)
   target_compile_definitions(tblob_${isa} PRIVATE
     TBLOB_ISA=${isa} HWY_HEADER_ONLY HWY_COMPILE_ONLY_STATIC HWY_IS_DEBUG_BUILD=0 HWY_BROKEN_EMU128=0 HWY_DISABLE_PCLMUL_AES
     "HWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_RVV)")
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # Win64 aligns the stack to 16 bytes, and GCC spills wider vectors as if it were aligned to them
+    # (its bug 54412). This has the assembler write unaligned moves, which are no slower.
+    target_compile_options(tblob_${isa} PRIVATE -Wa,-muse-unaligned-vector-move)
+    # Debian's GCC 12 realigns the stack by default, and then crashes on some of these functions.
+    target_compile_options(tblob_${isa} PRIVATE -mno-stackrealign)
+  endif()
   if(NOT isa STREQUAL baseline)
     target_compile_definitions(tblob_${isa} PRIVATE HWY_BASELINE_TARGETS=${highway_target_${isa}})
     target_compile_definitions(tblob_core PRIVATE TBLOB_HAS_${isa})
@@ -107,10 +124,13 @@ if(TBLOB_STATIC)
   add_library(tblob STATIC ${TBLOB_OBJECTS})
 else()
   add_library(tblob SHARED ${TBLOB_OBJECTS})
-  if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+  if(WIN32)
+    set_target_properties(tblob PROPERTIES PREFIX "")
+    target_link_options(tblob PRIVATE LINKER:--gc-sections)
+  elseif(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
     # nodelete: OpenMP's threads outlive a dlclose, and would run on in unmapped code.
     set(version_script "${PROJECT_SOURCE_DIR}/capi/tblob.map")
-    target_link_options(tblob PRIVATE "LINKER:--version-script=${version_script}" LINKER:-z,nodelete LINKER:--gc-sections)
+    target_link_options(tblob PRIVATE "LINKER:--version-script,${version_script}" LINKER:-z,nodelete LINKER:--gc-sections)
     set_target_properties(tblob PROPERTIES LINK_DEPENDS "${version_script}")
   endif()
 endif()

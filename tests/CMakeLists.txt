@@ -1,7 +1,7 @@
 file(GLOB reference_sources CONFIGURE_DEPENDS reference/*.cpp)
 add_library(tblob_reference STATIC ${reference_sources})
 target_include_directories(tblob_reference PUBLIC .)
-target_link_libraries(tblob_reference PUBLIC tblob_internal)
+target_link_libraries(tblob_reference PUBLIC tblob_internal $<$<BOOL:${MINGW}>:quadmath>)
 target_compile_definitions(tblob_reference PUBLIC $<$<CONFIG:Release>:TBLOB_TEST_RELEASE>)
 tblob_warnings(tblob_reference)
 

@@ -16,6 +16,30 @@ endif()
 tblob_warnings(_tblob)
 install(TARGETS _tblob DESTINATION tblob COMPONENT python)
 
+set(notices tblob/third_party)
+tblob_install_notices(${notices} python)
+tblob_install_notice(nanobind ${notices} python "${NB_DIR}/../nanobind-*.dist-info/licenses/*"
+                     "${NB_DIR}/../nanobind-*.dist-info/LICENSE*" "${NB_DIR}/LICENSE*")
+# nanobind's hash table has its notice only at the top of its headers.
+file(STRINGS "${NB_DIR}/ext/robin_map/include/tsl/robin_map.h" lines REGEX "^ \\*" LIMIT_COUNT 21)
+list(JOIN lines "\n" text)
+file(CONFIGURE OUTPUT robin_map/LICENSE CONTENT "${text}\n" @ONLY)
+tblob_install_notice(robin_map ${notices} python "${CMAKE_CURRENT_BINARY_DIR}/robin_map/LICENSE")
+
+set(TBLOB_WHEEL_RUNTIMES "" CACHE PATH "A conda prefix whose C++ and OpenMP runtimes go into the wheel")
+if(TBLOB_WHEEL_RUNTIMES)
+  target_link_options(_tblob PRIVATE -static-libstdc++ -static-libgcc)
+  # libgomp keeps its own name, which auditwheel would change. A process then has one pool of threads
+  # for PyTorch and tblob, whichever loads first. Two pools would spin against each other.
+  file(REAL_PATH "${TBLOB_WHEEL_RUNTIMES}/lib/libgomp.so.1" libgomp)
+  install(FILES "${libgomp}" DESTINATION tblob RENAME libgomp.so.1 COMPONENT python)
+  tblob_install_notice(libgomp ${notices} python "${TBLOB_WHEEL_RUNTIMES}/share/licenses/gcc-libs/*gomp*")
+  tblob_install_notice(libstdc++ ${notices} python "${TBLOB_WHEEL_RUNTIMES}/share/licenses/libstdc++/*")
+  # conda-forge's packages have only the exception to this licence.
+  tblob_install_notice(libgomp ${notices} python /usr/share/common-licenses/GPL-3
+                       "/usr/share/licenses/*gcc*/COPYING3" "/usr/share/licenses/spdx/GPL-3.0-only.txt")
+endif()
+
 if(SKBUILD)
   return()
 endif()

@@ -3,7 +3,7 @@
 
 #include <nanobind/nanobind.h>
 
-#include "tblob/kernels.hpp"
+#include "tblob/handles/kernels.hpp"
 
 namespace tblob::python {
 

@@ -1,6 +1,6 @@
 // The calls behind tblob/_indexing.py and tblob/_arranging.py, which sort out their arguments.
 #include "binding.hpp"
-#include "tblob/indexing.hpp"
+#include "tblob/handles/indexing.hpp"
 
 namespace tblob::python {
 namespace {

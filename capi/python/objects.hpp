@@ -5,7 +5,8 @@
 #include <nanobind/nanobind.h>
 
 #include "interpreter.hpp"
-#include "tblob/graph.hpp"
+#include "tblob/handles/expr.hpp"
+#include "tblob/handles/graph.hpp"
 
 namespace tblob::python {
 

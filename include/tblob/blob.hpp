@@ -38,22 +38,29 @@ class Blob {
     validate();
   }
 
+  /// The same for memory that must not be written: see as_const().
+  template <class T>
+  requires std::is_const_v<T> Blob(T* data, Layout layout, DType dtype, Device device = {},
+                                   std::int64_t byte_offset = 0)
+      : Blob(const_cast<std::remove_const_t<T>*>(data), std::move(layout), dtype, device,
+             byte_offset) {
+    is_const_ = true;
+  }
+
   /// Contiguous memory with MXNet's device mask, type flag and device id.
   Blob(void* data, const Shape& shape, int device_mask, tb_dtype type_flag, int device_id = -1)
       : Blob(data, Layout::contiguous(shape), static_cast<DType>(type_flag),
              Device::from_mask(device_mask, device_id)) {}
 
-  /// Contiguous memory of a known type.
+  /// Contiguous memory of a known type. A pointer to const gives a descriptor that is_const().
   template <Element T>
-  requires(!std::is_const_v<T>)
-      Blob(T* data, const Shape& shape, int device_mask = Cpu::kMask, int device_id = -1)
+  Blob(T* data, const Shape& shape, int device_mask = Cpu::kMask, int device_id = -1)
       : Blob(data, Layout::contiguous(shape), dtype_of<T>,
              Device::from_mask(device_mask, device_id)) {}
 
   /// The memory of a typed view. Assigning a view works through this too.
   template <Element T, int N, class Where, bool kUnitStride>
-  requires(!std::is_const_v<T>)
-      Blob(const TypedView<T, N, Where, kUnitStride>& view, int device_id = -1)
+  Blob(const TypedView<T, N, Where, kUnitStride>& view, int device_id = -1)
       : Blob(view.data(), view.layout(), dtype_of<T>, Device::from_mask(Where::kMask, device_id)) {}
 
   /// The memory of a `DLTensor`, whose shape and strides are copied.
@@ -82,7 +89,7 @@ class Blob {
   const Shape& shape() const { return layout_.shape; }
   /// The strides in elements.
   const Strides& strides() const { return layout_.strides; }
-  /// The strides in bytes. Those that mean nothing, as on extent 1, are row-major.
+  /// The strides in bytes. Unused ones, as on an axis of extent 1, are row-major.
   Strides byte_strides() const {
     Layout canonical = layout_;
     canonical.canonicalize();
@@ -180,7 +187,7 @@ class Blob {
     result.is_const_ = true;
     return result;
   }
-  /// Whether it came from as_const().
+  /// Whether it came from as_const(), or from a pointer to const.
   bool is_const() const { return is_const_; }
 
   /// The same memory under a layout whose offset counts from this one's first element.
@@ -291,7 +298,8 @@ class Blob {
   // Through integers, because a device's address, or NULL, belongs to no array of the host's.
   static void* advance(void* data, std::int64_t bytes) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    return reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(data) + bytes);
+    return reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(data) +
+                                   static_cast<std::uintptr_t>(bytes));
   }
 
   static Layout layout_of(const DLTensor& tensor) {
@@ -301,9 +309,9 @@ class Blob {
     if (tensor.ndim > 0 && tensor.shape == nullptr) {
       detail::fail(TB_ERROR_ARGUMENT, "the shape of a tensor of rank ", tensor.ndim, " is NULL");
     }
-    const std::span<const std::int64_t> shape(tensor.shape, tensor.ndim);
+    const std::span<const std::int64_t> shape(tensor.shape, detail::to_size(tensor.ndim));
     if (tensor.strides == nullptr) return Layout::contiguous(shape);
-    return {shape, std::span<const std::int64_t>(tensor.strides, tensor.ndim)};
+    return {shape, std::span<const std::int64_t>(tensor.strides, shape.size())};
   }
 
   static Device device_of(const DLTensor& tensor) {

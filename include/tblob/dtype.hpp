@@ -5,8 +5,10 @@
 #include <dlpack/dlpack.h>
 
 #include <array>
+#include <bit>
 #include <complex>
 #include <cstdint>
+#include <iosfwd>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -39,10 +41,35 @@ enum class DType : tb_dtype {
   kFloat8E8M0FNU = TB_FLOAT8_E8M0FNU,
 };
 
-/// The storage of a float format that C++20 lacks. Kernels do the arithmetic.
+/// An element in a float format that C++20 lacks. It converts to `float`. To round a float to the
+/// format, copy between tensors, or call Tensor::set_item().
 template <class Bits, DType kDType>
 struct FloatBits {
   Bits bits;  ///< The encoded value.
+
+  /// The value, which a float holds exactly.
+  constexpr operator float() const {
+    constexpr std::uint32_t kWidth = 8 * sizeof(Bits);
+    const std::uint32_t word = std::uint32_t{bits} << (32 - kWidth);
+    if constexpr (kDType == DType::kBFloat16) return std::bit_cast<float>(word);
+
+    // float8_e4m3fn has no infinity, and only its last code is NaN.
+    constexpr bool kIsE4M3 = kDType == DType::kFloat8E4M3FN;
+    constexpr std::uint32_t kExponentBits = kIsE4M3 ? 4 : 5;
+    constexpr std::uint32_t kBias = (1U << (kExponentBits - 1)) - 1;
+    constexpr std::uint32_t kSign = 1U << 31;
+    constexpr std::uint32_t kOne = 1U << 23;  // the lowest bit of a float's exponent
+    const std::uint32_t fields = (word & ~kSign) >> (8 - kExponentBits);
+    const std::uint32_t sign = word & kSign;
+    if (fields >= (kIsE4M3 ? 0x7FU << 20 : 31 * kOne))
+      return std::bit_cast<float>(sign | 255 * kOne | fields);
+    if (fields >= kOne) return std::bit_cast<float>(sign | (fields + (127 - kBias) * kOne));
+    // A subnormal is read with the least normal exponent, whose implied 1 is then taken off.
+    constexpr std::uint32_t kLeastNormal = (128 - kBias) * kOne;
+    const float magnitude =
+        std::bit_cast<float>(kLeastNormal | fields) - std::bit_cast<float>(kLeastNormal);
+    return sign != 0 ? -magnitude : magnitude;
+  }
 };
 using Float16 = FloatBits<std::uint16_t, DType::kFloat16>;           ///< A float16 element.
 using BFloat16 = FloatBits<std::uint16_t, DType::kBFloat16>;         ///< A bfloat16 element.
@@ -197,6 +224,13 @@ constexpr std::int64_t itemsize(DType dtype) {
 inline std::string to_string(DType dtype) {
   return is_computable(dtype) ? std::string(detail::kDTypes[static_cast<std::size_t>(dtype)].name)
                               : detail::type_name(dtype_to_dlpack(dtype));
+}
+
+/// Prints the dtype's name.
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream,
+                                             DType dtype) {
+  return stream << to_string(dtype);
 }
 
 /// The computable dtype with this name, if there is one.

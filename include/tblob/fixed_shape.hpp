@@ -14,7 +14,7 @@ namespace tblob {
 template <int N>
 struct FixedShape {
   static_assert(N >= 1 && N <= TB_MAX_NDIM);
-  using Extents = std::array<std::int64_t, N>;  ///< An extent per axis.
+  using Extents = std::array<std::int64_t, std::size_t{N}>;  ///< An extent per axis.
 
   Extents extents{};                    ///< The extents.
   std::int64_t pitch = extents[N - 1];  ///< The elements from one row's start to the next one's.
@@ -34,7 +34,7 @@ struct FixedShape {
   constexpr Extents fastest_first() const { return from_fastest_first(extents).extents; }
 
   /// The extent of one axis.
-  constexpr std::int64_t operator[](int axis) const { return extents[axis]; }
+  constexpr std::int64_t operator[](int axis) const { return extents[detail::to_size(axis)]; }
 
   /// The product of the extents from axis `begin` up to but not including `end`.
   constexpr std::int64_t product(int begin, int end) const {
@@ -42,7 +42,7 @@ struct FixedShape {
       detail::fail(TB_ERROR_INDEX, "axes ", begin, " to ", end, " are no range within rank ", N);
     }
     std::int64_t result = 1;
-    for (int axis = begin; axis < end; ++axis) result *= extents[axis];
+    for (int axis = begin; axis < end; ++axis) result *= extents[detail::to_size(axis)];
     return result;
   }
   /// The number of elements.

@@ -16,7 +16,7 @@ namespace tblob {
 
 /// An order of elements in memory.
 enum class Order : tb_order {
-  kAny = TB_ORDER_ANY,  ///< Where there is an input, as close to its order as can be. Else C.
+  kAny = TB_ORDER_ANY,  ///< The memory order of the call's input, or C if it has none.
   kC = TB_ORDER_C,      ///< The last axis is the fastest.
   kF = TB_ORDER_F,      ///< The first axis is the fastest.
 };
@@ -160,8 +160,8 @@ struct Layout {
   /// Whether the elements are adjacent in this order, or with kAny in either.
   bool is_contiguous(Order order = Order::kC) const { return element_step(order) == 1; }
 
-  /// The axes from the largest stride to the smallest, ignoring signs. Axes whose stride says
-  /// nothing (extent 1, stride 0) keep their places.
+  /// The axes from the largest stride to the smallest, ignoring signs. Axes of extent 1 or stride 0
+  /// keep their places.
   Axes memory_order() const {
     Axes order;
     for (int axis = 0; axis < ndim(); ++axis) order.push_back(axis);
@@ -215,7 +215,8 @@ struct Layout {
     return dense;
   }
 
-  /// Gives row-major values to the strides that mean nothing: on extent 1, and all if empty.
+  /// Gives row-major values to the unused strides: those of axes of extent 1, and all of an empty
+  /// layout.
   void canonicalize() {
     const bool empty = count() == 0;
     std::int64_t step = 1;

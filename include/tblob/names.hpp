@@ -62,12 +62,12 @@ class Names {
     if (size() == TB_MAX_NDIM) detail::fail(TB_ERROR_SHAPE, "more than 64 axes are named");
     Name stored{};
     name.copy(stored.data(), name.size());
-    names_.insert(axis, stored);
+    names_.insert(detail::to_size(axis), stored);
   }
   /// Adds a name at the end.
   void push_back(std::string_view name) { insert(size(), name); }
   /// Removes the name at a position.
-  void erase(int axis) { names_.erase(axis); }
+  void erase(int axis) { names_.erase(detail::to_size(axis)); }
 
   /// Whether both have the same names in the same order.
   bool operator==(const Names&) const = default;

@@ -136,19 +136,20 @@ inline Layout reshape(const Layout& layout, const Shape& shape, Order order = Or
 inline Layout flatten(const Layout& layout, int first = 0, int last = -1) {
   const auto [begin, end] = detail::resolve_range(first, last, layout.ndim());
   const std::span<const std::int64_t> extents = layout.shape;
-  Shape shape = extents.first(begin);
+  Shape shape = extents.first(detail::to_size(begin));
   shape.push_back(detail::product(layout.shape, begin, end));
-  shape.append(extents.subspan(end));
+  shape.append(extents.subspan(detail::to_size(end)));
   return reshape(layout, shape);
 }
 
-/// Reaches rank `ndim` by merging the leading axes, or by adding leading axes of extent 1.
+/// A layout of rank `ndim`, made by merging the leading axes, or by adding leading axes of
+/// extent 1.
 inline Layout flatten_to(const Layout& layout, int ndim) {
   if (ndim < 1 || ndim > TB_MAX_NDIM) {
     detail::fail(TB_ERROR_SHAPE, "cannot flatten to rank ", ndim, ", which is not 1 to 64");
   }
   if (ndim <= layout.ndim()) return flatten(layout, 0, layout.ndim() - ndim);
-  Shape shape(ndim - layout.ndim(), 1);
+  Shape shape(detail::to_size(ndim - layout.ndim()), 1);
   shape.append(layout.shape);
   return reshape(layout, shape);
 }

@@ -17,9 +17,9 @@ inline constexpr std::size_t kInlineRank = 8;
 
 }  // namespace detail
 
-/// Extents, slowest axis first. Like the three lists below, it is made from braces or a
-/// `std::span`, and has `==` and `std::vector`'s size, empty, data, begin, end, `[]`, back,
-/// push_back and resize.
+/// Extents, slowest axis first. Like the three lists below, it is made from braces, a
+/// `std::span` or a `std::vector` of any integers, prints with `<<`, and has `==` and
+/// `std::vector`'s size, empty, data, begin, end, `[]`, back, push_back and resize.
 using Shape = detail::SmallVector<std::int64_t, detail::kInlineRank>;
 using Strides = Shape;                                                ///< A step per axis.
 using Index = Shape;                                                  ///< A position on each axis.

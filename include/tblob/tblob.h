@@ -15,13 +15,23 @@
  *   threads may share their handles.
  * - **Structs** start with their own size. Zero them, then set `size` to their `sizeof`.
  * - **Text** goes into the caller's `buffer`, cut to `capacity` bytes with its final NUL, but not
- *   within a UTF-8 character. `length`, unless NULL, gets the whole length without the NUL. With a
- * capacity of 0, `buffer` may be NULL.
+ *   within a UTF-8 character. `length`, unless NULL, gets the whole length without the NUL. With
+ *   a capacity of 0, `buffer` may be NULL.
  */
 #ifndef TBLOB_TBLOB_H
 #define TBLOB_TBLOB_H
 
 #include <stdint.h>
+
+#define TB_VERSION_MAJOR 1 /**< The release of this header; tb_version() gives the library's. */
+#define TB_VERSION_MINOR 1 /**< Grows when a release adds something. */
+#define TB_VERSION_PATCH 0 /**< Grows when a release only corrects something. */
+
+#ifndef TB_API
+/** Marks the exported functions. Only the library's own build defines it, so a program needs no
+ * setting to link with the DLL, the shared library or the static one. */
+#define TB_API
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -60,23 +70,23 @@ enum tb_status_values {
 };
 
 /** This thread's last message, or "". The library owns it until the thread's next failed call. */
-const char* tb_last_error(void);
+TB_API const char* tb_last_error(void);
 /** A static string such as "TB_ERROR_SHAPE", or "unknown status". */
-const char* tb_status_name(tb_status status);
+TB_API const char* tb_status_name(tb_status status);
 /** The loaded library's version as a static string, "major.minor.patch". */
-const char* tb_version(void);
+TB_API const char* tb_version(void);
 /** The loaded library's #TB_ABI_VERSION. */
-int32_t tb_abi_version(void);
+TB_API int32_t tb_abi_version(void);
 /** The instruction set in use as a static string: "baseline", "avx2", "avx512" or "neon". */
-const char* tb_isa(void);
-/** Sets how many threads kernels may use, for the whole process: 1 to 1024, or 0 for the default.
+TB_API const char* tb_isa(void);
+/** Sets how many threads kernels may use in the whole process: 1 to 1024, or 0 for the default.
  */
-tb_status tb_set_num_threads(int32_t count);
+TB_API tb_status tb_set_num_threads(int32_t count);
 /** How many threads a kernel called from this thread may use. */
-int32_t tb_get_num_threads(void);
+TB_API int32_t tb_get_num_threads(void);
 /** Sets how many bytes of freed tensors the process keeps for new ones, and frees any more at once.
  * It starts at 512 MiB, and 0 turns reuse off. Since 1.1. */
-tb_status tb_set_reuse_limit(int64_t bytes);
+TB_API tb_status tb_set_reuse_limit(int64_t bytes);
 
 /** @} */
 /** @defgroup dtypes Dtypes
@@ -105,18 +115,18 @@ enum tb_dtype_values {
   TB_FLOAT8_E5M2 = 14,   /**< The upper half of a binary16. */
   TB_COMPLEX64 = 15,     /**< Two binary32, the real part first. */
   TB_COMPLEX128 = 16,    /**< Two binary64, the real part first. */
-  /** A power of 2, as the scale of a block. It casts, and counts as bfloat16 in operations. Its
-   * number is that which tb_dtype_from_dlpack() has always given. Since 1.1. */
+  /** A power of 2, as the scale of a block. It casts, and counts as bfloat16 in operations. It has
+     the number that tb_dtype_from_dlpack() gives for it. Since 1.1. */
   TB_FLOAT8_E8M0FNU = 0x4E080001
 };
 
 /** Writes NumPy's name for a dtype, such as "float32", as text. Fails with #TB_ERROR_DTYPE. */
-tb_status tb_dtype_name(tb_dtype dtype, char* buffer, int64_t capacity, int64_t* length);
+TB_API tb_status tb_dtype_name(tb_dtype dtype, char* buffer, int64_t capacity, int64_t* length);
 /** The dtype for a name that tb_dtype_name() gives, or for one of NumPy's such as "f4" or "double".
  * Fails with #TB_ERROR_DTYPE. */
-tb_status tb_dtype_from_name(const char* name, tb_dtype* out);
+TB_API tb_status tb_dtype_from_name(const char* name, tb_dtype* out);
 /** The bytes in one element. Fails with #TB_ERROR_DTYPE. */
-tb_status tb_dtype_itemsize(tb_dtype dtype, int64_t* out);
+TB_API tb_status tb_dtype_itemsize(tb_dtype dtype, int64_t* out);
 
 /** @} */
 /** @defgroup creation Creating tensors
@@ -132,58 +142,61 @@ typedef int32_t tb_order;
 
 /** The values of #tb_order. As a result they are bits: see tb_info::order. */
 enum tb_order_values {
-  TB_ORDER_ANY = 0, /**< Where a call has an input: as close to its order as can be. Else C. */
+  TB_ORDER_ANY = 0, /**< The memory order of the call's input, or C if it has none. */
   TB_ORDER_C = 1,   /**< Row-major: the last axis is the fastest. */
   TB_ORDER_F = 2    /**< Column-major: the first axis is the fastest. */
 };
 
 /** Adds a reference. NULL is fine. */
-void tb_retain(tb_tensor* tensor);
-/** Drops a reference. The memory goes with its last handle, view or export. NULL is fine. */
-void tb_release(tb_tensor* tensor);
+TB_API void tb_retain(tb_tensor* tensor);
+/** Drops a reference. The memory is freed with its last handle, view or export. NULL is fine. */
+TB_API void tb_release(tb_tensor* tensor);
 
 /** A new tensor whose elements are not set. */
-tb_status tb_empty(const int64_t* shape, int32_t ndim, tb_dtype dtype, tb_order order,
-                   tb_tensor** out);
+TB_API tb_status tb_empty(const int64_t* shape, int32_t ndim, tb_dtype dtype, tb_order order,
+                          tb_tensor** out);
 /** A new tensor filled with zeros. A large one takes no memory until it is written. */
-tb_status tb_zeros(const int64_t* shape, int32_t ndim, tb_dtype dtype, tb_order order,
-                   tb_tensor** out);
+TB_API tb_status tb_zeros(const int64_t* shape, int32_t ndim, tb_dtype dtype, tb_order order,
+                          tb_tensor** out);
 /** A new tensor filled with `*value`, which is one element of `dtype`. */
-tb_status tb_full(const int64_t* shape, int32_t ndim, tb_dtype dtype, tb_order order,
-                  const void* value, tb_tensor** out);
+TB_API tb_status tb_full(const int64_t* shape, int32_t ndim, tb_dtype dtype, tb_order order,
+                         const void* value, tb_tensor** out);
 /** A new row-major tensor whose rows start on multiples of `row_alignment` bytes, a power of 2. */
-tb_status tb_empty_pitched(const int64_t* shape, int32_t ndim, tb_dtype dtype,
-                           int64_t row_alignment, tb_tensor** out);
+TB_API tb_status tb_empty_pitched(const int64_t* shape, int32_t ndim, tb_dtype dtype,
+                                  int64_t row_alignment, tb_tensor** out);
 /** A new tensor with the shape and axis names of `like`, its elements not set: see tb_fill().
  * Fails with #TB_ERROR_DEVICE unless the CPU can read `like`. */
-tb_status tb_empty_like(const tb_tensor* like, tb_dtype dtype, tb_order order, tb_tensor** out);
+TB_API tb_status tb_empty_like(const tb_tensor* like, tb_dtype dtype, tb_order order,
+                               tb_tensor** out);
 /** The integers from `start` up to but not including `stop`, `step` apart, cast to `dtype`. */
-tb_status tb_arange(int64_t start, int64_t stop, int64_t step, tb_dtype dtype, tb_tensor** out);
+TB_API tb_status tb_arange(int64_t start, int64_t stop, int64_t step, tb_dtype dtype,
+                           tb_tensor** out);
 /** `start + i * step`, in binary64, for i below `ceil((stop - start) / step)`, cast to `dtype`. */
-tb_status tb_arange_float(double start, double stop, double step, tb_dtype dtype, tb_tensor** out);
+TB_API tb_status tb_arange_float(double start, double stop, double step, tb_dtype dtype,
+                                 tb_tensor** out);
 
 /** A read-only, weakly typed scalar: like a Python number in NumPy 2, it takes the other operands'
  * dtype. Its views and copies are ordinary tensors. */
-tb_status tb_scalar_int(int64_t value, tb_tensor** out);
+TB_API tb_status tb_scalar_int(int64_t value, tb_tensor** out);
 /** As tb_scalar_int(), for integers up to 2^64 - 1. */
-tb_status tb_scalar_uint(uint64_t value, tb_tensor** out);
+TB_API tb_status tb_scalar_uint(uint64_t value, tb_tensor** out);
 /** As tb_scalar_int(), for a real number. */
-tb_status tb_scalar_float(double value, tb_tensor** out);
+TB_API tb_status tb_scalar_float(double value, tb_tensor** out);
 /** As tb_scalar_int(), for a complex number. */
-tb_status tb_scalar_complex(double real, double imag, tb_tensor** out);
+TB_API tb_status tb_scalar_complex(double real, double imag, tb_tensor** out);
 /** As tb_scalar_int(), for a truth value. */
-tb_status tb_scalar_bool(int32_t value, tb_tensor** out);
+TB_API tb_status tb_scalar_bool(int32_t value, tb_tensor** out);
 /** As tb_scalar_int(), for a number as Python writes it, with an optional sign. An integer may have
  * any size. Beyond 64 bits it still promotes as an integer, but its element is the nearest
  * binary64. Fails with #TB_ERROR_SYNTAX. Since 1.1. */
-tb_status tb_scalar_from_text(const char* text, tb_tensor** out);
+TB_API tb_status tb_scalar_from_text(const char* text, tb_tensor** out);
 
 /** The optional parts of tb_wrap(). Fields of 0 mean writable, row-major, borrowed CPU memory. */
 typedef struct tb_wrap_options {
   uint64_t size;                  /**< `sizeof(tb_wrap_options)`. */
   const int64_t* strides;         /**< One per axis, or NULL for row-major. */
   int64_t byte_offset;            /**< From `data` to the element whose indices are all 0. */
-  int64_t buffer_bytes;           /**< Unless 0, every element must lie this close after `data`. */
+  int64_t buffer_bytes;           /**< The buffer's size, to check the layout against; or 0. */
   int32_t strides_in_bytes;       /**< Not 0: `strides` count bytes, and must be whole elements. */
   int32_t read_only;              /**< Not 0: writing through the tensor or its views fails. */
   int32_t device_type;            /**< DLPack's number for the device; 0 means the CPU. */
@@ -197,11 +210,13 @@ typedef struct tb_wrap_options {
  * With a deleter the tensor owns the memory, but only on success. Without one, the caller keeps the
  * memory alive for the tensor, its views and their exports. Fails with #TB_ERROR_SHAPE when the
  * layout leaves `buffer_bytes` or a byte stride is not a whole number of elements. */
-tb_status tb_wrap(void* data, const int64_t* shape, int32_t ndim, tb_dtype dtype,
-                  const tb_wrap_options* options, tb_tensor** out);
+TB_API tb_status tb_wrap(void* data, const int64_t* shape, int32_t ndim, tb_dtype dtype,
+                         const tb_wrap_options* options, tb_tensor** out);
 
-/** A dense, writable copy, cast to `dtype` unless that is #TB_DTYPE_AUTO. Fails as tb_copy(). */
-tb_status tb_clone(const tb_tensor* tensor, tb_dtype dtype, tb_order order, tb_tensor** out);
+/** A dense, writable copy, cast to `dtype` unless that is #TB_DTYPE_AUTO. #TB_ORDER_ANY keeps the
+ * source's memory order, so pass #TB_ORDER_C for a row-major copy of a transposed view. Fails as
+ * tb_copy() does. */
+TB_API tb_status tb_clone(const tb_tensor* tensor, tb_dtype dtype, tb_order order, tb_tensor** out);
 
 /** Bits for the `needs` of tb_require(). */
 enum tb_need_values {
@@ -213,40 +228,40 @@ enum tb_need_values {
 /** The tensor itself, with one more reference, if it meets all needs; else a copy that does.
  * #TB_DTYPE_AUTO, #TB_ORDER_ANY and an `alignment` of 0 ask for nothing; any other alignment is a
  * power of 2, in bytes. Making the copy fails as tb_copy(). */
-tb_status tb_require(const tb_tensor* tensor, tb_dtype dtype, tb_order order, int64_t alignment,
-                     uint32_t needs, tb_tensor** out);
+TB_API tb_status tb_require(const tb_tensor* tensor, tb_dtype dtype, tb_order order,
+                            int64_t alignment, uint32_t needs, tb_tensor** out);
 
 /** @} */
 /** @defgroup queries Queries
  * @{ */
 
 /** The number of axes. */
-tb_status tb_get_ndim(const tb_tensor* tensor, int32_t* out);
+TB_API tb_status tb_get_ndim(const tb_tensor* tensor, int32_t* out);
 /** The extents, slowest axis first. The array is the tensor's, and lives as long as it does. */
-tb_status tb_get_shape(const tb_tensor* tensor, const int64_t** out);
+TB_API tb_status tb_get_shape(const tb_tensor* tensor, const int64_t** out);
 /** The strides in elements. The array is the tensor's, and lives as long as it does. */
-tb_status tb_get_strides(const tb_tensor* tensor, const int64_t** out);
+TB_API tb_status tb_get_strides(const tb_tensor* tensor, const int64_t** out);
 /** Writes the strides in bytes. Fails with #TB_ERROR_SHAPE if `capacity` is below the rank. */
-tb_status tb_get_byte_strides(const tb_tensor* tensor, int64_t* out, int32_t capacity);
+TB_API tb_status tb_get_byte_strides(const tb_tensor* tensor, int64_t* out, int32_t capacity);
 /** The element type. */
-tb_status tb_get_dtype(const tb_tensor* tensor, tb_dtype* out);
+TB_API tb_status tb_get_dtype(const tb_tensor* tensor, tb_dtype* out);
 /** DLPack's number for the device, and which such device. */
-tb_status tb_get_device(const tb_tensor* tensor, int32_t* device_type, int32_t* device_id);
+TB_API tb_status tb_get_device(const tb_tensor* tensor, int32_t* device_type, int32_t* device_id);
 /** The number of elements. */
-tb_status tb_get_count(const tb_tensor* tensor, int64_t* out);
+TB_API tb_status tb_get_count(const tb_tensor* tensor, int64_t* out);
 /** The number of elements times the bytes in one. */
-tb_status tb_get_nbytes(const tb_tensor* tensor, int64_t* out);
+TB_API tb_status tb_get_nbytes(const tb_tensor* tensor, int64_t* out);
 /** The address of the element whose indices are all 0, valid while the tensor lives. On devices
  * that have buffer handles in place of addresses, such as OpenCL, it is the handle. */
-tb_status tb_get_data(const tb_tensor* tensor, void** out);
+TB_API tb_status tb_get_data(const tb_tensor* tensor, void** out);
 /** The bytes from the start of the storage to the element whose indices are all 0. */
-tb_status tb_get_byte_offset(const tb_tensor* tensor, int64_t* out);
+TB_API tb_status tb_get_byte_offset(const tb_tensor* tensor, int64_t* out);
 /** 1 if writing to the tensor is refused, else 0. */
-tb_status tb_is_read_only(const tb_tensor* tensor, int32_t* out);
+TB_API tb_status tb_is_read_only(const tb_tensor* tensor, int32_t* out);
 /** 1 if the elements are adjacent in row-major order, else 0. */
-tb_status tb_is_contiguous(const tb_tensor* tensor, int32_t* out);
+TB_API tb_status tb_is_contiguous(const tb_tensor* tensor, int32_t* out);
 /** 1 if the elements are adjacent in column-major order, else 0. */
-tb_status tb_is_f_contiguous(const tb_tensor* tensor, int32_t* out);
+TB_API tb_status tb_is_f_contiguous(const tb_tensor* tensor, int32_t* out);
 
 /** Everything about a layout. Its pointers are valid while the tensor lives. */
 typedef struct tb_info {
@@ -263,7 +278,7 @@ typedef struct tb_info {
   int32_t has_f_step;  /**< Whether `f_step` exists. */
   int32_t ndim;        /**< The number of axes. */
   tb_dtype dtype;      /**< The element type. */
-  int32_t order;       /**< Where contiguous: #TB_ORDER_C, #TB_ORDER_F, both or-ed, or 0. */
+  int32_t order;       /**< A bit of #tb_order_values for each order that is contiguous. */
   int32_t device_type; /**< DLPack's number for the device. */
   int32_t device_id;   /**< Which such device. */
   int32_t read_only;   /**< As tb_is_read_only(). */
@@ -275,20 +290,22 @@ typedef struct tb_info {
 
 /** Fills `*out`, whose `size` the caller has set, and lowers that to the bytes filled if this
  * library is older. Fails with #TB_ERROR_VERSION if it is less than in release 1.0. */
-tb_status tb_get_info(const tb_tensor* tensor, tb_info* out);
+TB_API tb_status tb_get_info(const tb_tensor* tensor, tb_info* out);
 
 /** Reads one element into `*value`, cast to `dtype`. Fails with #TB_ERROR_INDEX, or as tb_copy().
  */
-tb_status tb_get_item(const tb_tensor* tensor, const int64_t* index, int32_t ndim, tb_dtype dtype,
-                      void* value);
+TB_API tb_status tb_get_item(const tb_tensor* tensor, const int64_t* index, int32_t ndim,
+                             tb_dtype dtype, void* value);
 /** Writes `*value`, which has `dtype`, to one element. Fails as tb_get_item(). */
-tb_status tb_set_item(tb_tensor* tensor, const int64_t* index, int32_t ndim, tb_dtype dtype,
-                      const void* value);
+TB_API tb_status tb_set_item(tb_tensor* tensor, const int64_t* index, int32_t ndim, tb_dtype dtype,
+                             const void* value);
 
 /** Explains the layout in words, as text. Reads no memory. */
-tb_status tb_describe(const tb_tensor* tensor, char* buffer, int64_t capacity, int64_t* length);
+TB_API tb_status tb_describe(const tb_tensor* tensor, char* buffer, int64_t capacity,
+                             int64_t* length);
 /** Prints the values as text, shortened above 1000 of them. Fails with #TB_ERROR_DEVICE. */
-tb_status tb_format(const tb_tensor* tensor, char* buffer, int64_t capacity, int64_t* length);
+TB_API tb_status tb_format(const tb_tensor* tensor, char* buffer, int64_t capacity,
+                           int64_t* length);
 
 /** @} */
 /** @defgroup views Views
@@ -306,58 +323,65 @@ enum tb_copy_mode_values {
   TB_COPY_ALWAYS = 2     /**< Give new memory. */
 };
 
-/** The same elements in row-major order under a new shape, in which one extent may be -1. Drops
+/** The same elements, in row-major order, with a new shape. One extent may be -1. Drops
  * axis names. Fails with #TB_ERROR_SHAPE or #TB_ERROR_NEEDS_COPY. */
-tb_status tb_reshape(const tb_tensor* tensor, const int64_t* shape, int32_t ndim, tb_tensor** out);
+TB_API tb_status tb_reshape(const tb_tensor* tensor, const int64_t* shape, int32_t ndim,
+                            tb_tensor** out);
 /** As tb_reshape(), counting elements in `order`, and copying as `copy` says. #TB_ORDER_ANY is F
  * for a tensor that is contiguous in that order alone, and else C. */
-tb_status tb_reshape_with(const tb_tensor* tensor, const int64_t* shape, int32_t ndim,
-                          tb_order order, tb_copy_mode copy, tb_tensor** out);
+TB_API tb_status tb_reshape_with(const tb_tensor* tensor, const int64_t* shape, int32_t ndim,
+                                 tb_order order, tb_copy_mode copy, tb_tensor** out);
 /** Merges axes `first` to `last`, both included, into one. Fails with #TB_ERROR_NEEDS_COPY. */
-tb_status tb_flatten(const tb_tensor* tensor, int32_t first, int32_t last, tb_tensor** out);
-/** Reaches rank `ndim` by merging leading axes or adding ones. Fails as tb_flatten(). */
-tb_status tb_flatten_to(const tb_tensor* tensor, int32_t ndim, tb_tensor** out);
+TB_API tb_status tb_flatten(const tb_tensor* tensor, int32_t first, int32_t last, tb_tensor** out);
+/** A view of rank `ndim`, made by merging leading axes or by adding leading axes of extent 1. Fails
+ * as tb_flatten() does. */
+TB_API tb_status tb_flatten_to(const tb_tensor* tensor, int32_t ndim, tb_tensor** out);
 /** Three axes: all before `first`, `first` to `last`, all after `last`. Fails as tb_flatten(). */
-tb_status tb_flatten_around(const tb_tensor* tensor, int32_t first, int32_t last, tb_tensor** out);
+TB_API tb_status tb_flatten_around(const tb_tensor* tensor, int32_t first, int32_t last,
+                                   tb_tensor** out);
 /** Axis i of the view is axis `axes[i]` of the tensor. Fails with #TB_ERROR_SHAPE on a wrong rank.
  */
-tb_status tb_permute(const tb_tensor* tensor, const int32_t* axes, int32_t ndim, tb_tensor** out);
+TB_API tb_status tb_permute(const tb_tensor* tensor, const int32_t* axes, int32_t ndim,
+                            tb_tensor** out);
 /** Reverses the order of the axes, as `.T` does. */
-tb_status tb_transpose(const tb_tensor* tensor, tb_tensor** out);
+TB_API tb_status tb_transpose(const tb_tensor* tensor, tb_tensor** out);
 /** Python's `start:stop:step` on one axis. Bounds are clamped, so `INT64_MAX` and `INT64_MIN` are
  * the two open ends. A step of 0 fails with #TB_ERROR_ARGUMENT. */
-tb_status tb_slice(const tb_tensor* tensor, int32_t axis, int64_t start, int64_t stop, int64_t step,
-                   tb_tensor** out);
+TB_API tb_status tb_slice(const tb_tensor* tensor, int32_t axis, int64_t start, int64_t stop,
+                          int64_t step, tb_tensor** out);
 /** tb_slice() on `count` distinct axes at once. NULL for `axes` means the first `count`, and for
  * `steps`, 1 on each. Since 1.1. */
-tb_status tb_slice_axes(const tb_tensor* tensor, const int32_t* axes, const int64_t* starts,
-                        const int64_t* stops, const int64_t* steps, int32_t count, tb_tensor** out);
+TB_API tb_status tb_slice_axes(const tb_tensor* tensor, const int32_t* axes, const int64_t* starts,
+                               const int64_t* stops, const int64_t* steps, int32_t count,
+                               tb_tensor** out);
 /** Every window of `lengths[i]` elements along `axes[i]`, as NumPy's sliding_window_view gives
  * them: those axes count the windows, and a new last axis for each runs through one. Drops axis
  * names. Fails with #TB_ERROR_SHAPE if a window is empty or longer than its axis. Since 1.1. */
-tb_status tb_sliding_windows(const tb_tensor* tensor, const int32_t* axes, const int64_t* lengths,
-                             int32_t count, tb_tensor** out);
+TB_API tb_status tb_sliding_windows(const tb_tensor* tensor, const int32_t* axes,
+                                    const int64_t* lengths, int32_t count, tb_tensor** out);
 /** Fixes one axis at `index` and removes it. */
-tb_status tb_select(const tb_tensor* tensor, int32_t axis, int64_t index, tb_tensor** out);
+TB_API tb_status tb_select(const tb_tensor* tensor, int32_t axis, int64_t index, tb_tensor** out);
 /** Reverses the elements along one axis. */
-tb_status tb_flip(const tb_tensor* tensor, int32_t axis, tb_tensor** out);
+TB_API tb_status tb_flip(const tb_tensor* tensor, int32_t axis, tb_tensor** out);
 /** Repeats the tensor to `shape` by NumPy's rule, with strides of 0. Fails with #TB_ERROR_SHAPE. */
-tb_status tb_broadcast_to(const tb_tensor* tensor, const int64_t* shape, int32_t ndim,
-                          tb_tensor** out);
+TB_API tb_status tb_broadcast_to(const tb_tensor* tensor, const int64_t* shape, int32_t ndim,
+                                 tb_tensor** out);
 /** Removes the listed axes. NULL with a count of 0, unlike an empty array, means every axis of
  * extent 1. Fails with #TB_ERROR_SHAPE if a listed axis has another extent. */
-tb_status tb_squeeze(const tb_tensor* tensor, const int32_t* axes, int32_t count, tb_tensor** out);
+TB_API tb_status tb_squeeze(const tb_tensor* tensor, const int32_t* axes, int32_t count,
+                            tb_tensor** out);
 /** Adds an axis of extent 1, which is axis `axis` of the view. Drops axis names. */
-tb_status tb_expand_dims(const tb_tensor* tensor, int32_t axis, tb_tensor** out);
+TB_API tb_status tb_expand_dims(const tb_tensor* tensor, int32_t axis, tb_tensor** out);
 /** The same bytes as another dtype. If its size differs, the last axis must be contiguous and
  * changes its extent. Fails with #TB_ERROR_DTYPE, #TB_ERROR_SHAPE or #TB_ERROR_NEEDS_COPY. */
-tb_status tb_reinterpret(const tb_tensor* tensor, tb_dtype dtype, tb_tensor** out);
-/** Sub-tensor number `index` of those that keep the listed axes, counting over the other axes in
- * row-major order. */
-tb_status tb_along(const tb_tensor* tensor, const int32_t* axes, int32_t count, int64_t index,
-                   tb_tensor** out);
+TB_API tb_status tb_reinterpret(const tb_tensor* tensor, tb_dtype dtype, tb_tensor** out);
+/** The sub-tensor that keeps the listed axes and fixes the others. `index` numbers the positions on
+ * those other axes in row-major order. */
+TB_API tb_status tb_along(const tb_tensor* tensor, const int32_t* axes, int32_t count,
+                          int64_t index, tb_tensor** out);
 /** How many sub-tensors tb_along() has for these axes. */
-tb_status tb_count_along(const tb_tensor* tensor, const int32_t* axes, int32_t count, int64_t* out);
+TB_API tb_status tb_count_along(const tb_tensor* tensor, const int32_t* axes, int32_t count,
+                                int64_t* out);
 
 /** @} */
 /** @defgroup names Named axes
@@ -368,32 +392,33 @@ tb_status tb_count_along(const tb_tensor* tensor, const int32_t* axes, int32_t c
  * @{ */
 
 /** A view whose axes have these names, by position. NULL removes the names. */
-tb_status tb_with_names(const tb_tensor* tensor, const char* names, tb_tensor** out);
+TB_API tb_status tb_with_names(const tb_tensor* tensor, const char* names, tb_tensor** out);
 /** Writes the list of names as text, which is empty if there are none. */
-tb_status tb_get_names(const tb_tensor* tensor, char* buffer, int64_t capacity, int64_t* length);
+TB_API tb_status tb_get_names(const tb_tensor* tensor, char* buffer, int64_t capacity,
+                              int64_t* length);
 /** The position of the axis with this name, at which to read its extent and stride. */
-tb_status tb_find_axis(const tb_tensor* tensor, const char* name, int32_t* out);
+TB_API tb_status tb_find_axis(const tb_tensor* tensor, const char* name, int32_t* out);
 /** A view with the same axes in the order of `names`. */
-tb_status tb_permute_named(const tb_tensor* tensor, const char* names, tb_tensor** out);
+TB_API tb_status tb_permute_named(const tb_tensor* tensor, const char* names, tb_tensor** out);
 /** A view with the same axes in the order of those of `like`. */
-tb_status tb_permute_like(const tb_tensor* tensor, const tb_tensor* like, tb_tensor** out);
-/** The same values, contiguous in the order of `new_names`; a copy unless they lie so already.
- * `old_names` names the tensor's axes, or is NULL if it has names. An added name gets extent 1, and
- * dropping an axis of another extent fails with #TB_ERROR_SHAPE. */
-tb_status tb_rearrange(const tb_tensor* tensor, const char* old_names, const char* new_names,
-                       tb_tensor** out);
+TB_API tb_status tb_permute_like(const tb_tensor* tensor, const tb_tensor* like, tb_tensor** out);
+/** The same values, contiguous in the order of `new_names`; a view if they are already, and else a
+ * copy. `old_names` names the tensor's axes, or is NULL if it has names. An added name gets extent
+ * 1, and dropping an axis of another extent fails with #TB_ERROR_SHAPE. */
+TB_API tb_status tb_rearrange(const tb_tensor* tensor, const char* old_names, const char* new_names,
+                              tb_tensor** out);
 /** tb_reshape_with() in row-major order to the shape of `like`, taking its names. */
-tb_status tb_reshape_like(const tb_tensor* tensor, const tb_tensor* like, tb_copy_mode copy,
-                          tb_tensor** out);
+TB_API tb_status tb_reshape_like(const tb_tensor* tensor, const tb_tensor* like, tb_copy_mode copy,
+                                 tb_tensor** out);
 /** Adds an axis of extent 1 called `name`, which is axis `axis` of the view. */
-tb_status tb_expand_dims_named(const tb_tensor* tensor, const char* name, int32_t axis,
-                               tb_tensor** out);
+TB_API tb_status tb_expand_dims_named(const tb_tensor* tensor, const char* name, int32_t axis,
+                                      tb_tensor** out);
 /** Removes the named axes, or with NULL every axis of extent 1. Fails as tb_squeeze(). */
-tb_status tb_squeeze_named(const tb_tensor* tensor, const char* names, tb_tensor** out);
+TB_API tb_status tb_squeeze_named(const tb_tensor* tensor, const char* names, tb_tensor** out);
 /** Merges adjacent axes, the first listed being the slowest, into one called `name`. Fails with
  * #TB_ERROR_SHAPE if they are not adjacent, or with #TB_ERROR_NEEDS_COPY. */
-tb_status tb_combine_axes(const tb_tensor* tensor, const char* names, const char* name,
-                          tb_copy_mode copy, tb_tensor** out);
+TB_API tb_status tb_combine_axes(const tb_tensor* tensor, const char* names, const char* name,
+                                 tb_copy_mode copy, tb_tensor** out);
 
 /** @} */
 /** @defgroup kernels Kernels
@@ -406,7 +431,7 @@ tb_status tb_combine_axes(const tb_tensor* tensor, const char* names, const char
 /** How to run a kernel. NULL gives the defaults, and so does 0 in a field. */
 typedef struct tb_options {
   uint64_t size;    /**< `sizeof(tb_options)`. */
-  int32_t saturate; /**< Not 0: the cast that ends an output clamps, and does not wrap. */
+  int32_t saturate; /**< Not 0: the final cast to an output clamps, and does not wrap. */
   int32_t threads;  /**< The most threads to use; 0 means tb_get_num_threads(). */
   void* stream;     /**< A device's stream. CPU kernels ignore it. */
 } tb_options;
@@ -499,48 +524,50 @@ enum tb_op_values {
 };
 
 /** The number of operations. They are numbered from 0. */
-int32_t tb_op_count(void);
+TB_API int32_t tb_op_count(void);
 /** The operation called `name`, such as "add", here or in NumPy. Fails with #TB_ERROR_NAME. */
-tb_status tb_op_from_name(const char* name, tb_op* out);
+TB_API tb_status tb_op_from_name(const char* name, tb_op* out);
 /** The operation's name, a static string. */
-tb_status tb_op_name(tb_op op, const char** out);
+TB_API tb_status tb_op_name(tb_op op, const char** out);
 /** How many inputs the operation takes. Those past `*least` are parameters with defaults. */
-tb_status tb_op_arity(tb_op op, int32_t* least, int32_t* most);
+TB_API tb_status tb_op_arity(tb_op op, int32_t* least, int32_t* most);
 
 /** Copies `src` into `dst`, casting it in the same pass. */
-tb_status tb_copy(tb_tensor* dst, const tb_tensor* src, const tb_options* options);
+TB_API tb_status tb_copy(tb_tensor* dst, const tb_tensor* src, const tb_options* options);
 /** Sets every element to `*value`, which has `dtype`. */
-tb_status tb_fill(tb_tensor* dst, tb_dtype dtype, const void* value, const tb_options* options);
+TB_API tb_status tb_fill(tb_tensor* dst, tb_dtype dtype, const void* value,
+                         const tb_options* options);
 /** `dst = op(inputs...)`. */
-tb_status tb_apply(tb_op op, tb_tensor* dst, const tb_tensor* const* inputs, int32_t count,
-                   const tb_options* options);
+TB_API tb_status tb_apply(tb_op op, tb_tensor* dst, const tb_tensor* const* inputs, int32_t count,
+                          const tb_options* options);
 /** Short for tb_apply() with one input. */
-tb_status tb_unary(tb_op op, tb_tensor* dst, const tb_tensor* x);
+TB_API tb_status tb_unary(tb_op op, tb_tensor* dst, const tb_tensor* x);
 /** Short for tb_apply() with two inputs. */
-tb_status tb_binary(tb_op op, tb_tensor* dst, const tb_tensor* a, const tb_tensor* b);
+TB_API tb_status tb_binary(tb_op op, tb_tensor* dst, const tb_tensor* a, const tb_tensor* b);
 /** As tb_apply(), into a new row-major tensor of the result's shape, dtype and names. */
-tb_status tb_apply_new(tb_op op, const tb_tensor* const* inputs, int32_t count,
-                       const tb_options* options, tb_tensor** out);
+TB_API tb_status tb_apply_new(tb_op op, const tb_tensor* const* inputs, int32_t count,
+                              const tb_options* options, tb_tensor** out);
 /** The dtype of `op(inputs...)`. Reads no tensor's elements. */
-tb_status tb_result_dtype(tb_op op, const tb_tensor* const* inputs, int32_t count, tb_dtype* out);
+TB_API tb_status tb_result_dtype(tb_op op, const tb_tensor* const* inputs, int32_t count,
+                                 tb_dtype* out);
 /** The shape of any elementwise result on these inputs. Reads no memory. Fails with
  * #TB_ERROR_SHAPE if they do not broadcast, or `shape` has room for fewer than `*ndim` extents. */
-tb_status tb_result_shape(const tb_tensor* const* inputs, int32_t count, int64_t* shape,
-                          int32_t capacity, int32_t* ndim);
+TB_API tb_status tb_result_shape(const tb_tensor* const* inputs, int32_t count, int64_t* shape,
+                                 int32_t capacity, int32_t* ndim);
 
 /** Joins tensors along an existing axis, into a new row-major tensor of their promoted dtype. */
-tb_status tb_concat(const tb_tensor* const* inputs, int32_t count, int32_t axis,
-                    const tb_options* options, tb_tensor** out);
+TB_API tb_status tb_concat(const tb_tensor* const* inputs, int32_t count, int32_t axis,
+                           const tb_options* options, tb_tensor** out);
 /** Joins tensors of one shape along a new axis, which is axis `axis` of the unnamed result. */
-tb_status tb_stack(const tb_tensor* const* inputs, int32_t count, int32_t axis,
-                   const tb_options* options, tb_tensor** out);
+TB_API tb_status tb_stack(const tb_tensor* const* inputs, int32_t count, int32_t axis,
+                          const tb_options* options, tb_tensor** out);
 /** As tb_concat(), into `dst`, which has exactly the result's shape. Each input is cast straight to
- * its dtype. Since 1.1. */
-tb_status tb_concat_into(tb_tensor* dst, const tb_tensor* const* inputs, int32_t count,
-                         int32_t axis, const tb_options* options);
+ * the dtype of `dst`. Since 1.1. */
+TB_API tb_status tb_concat_into(tb_tensor* dst, const tb_tensor* const* inputs, int32_t count,
+                                int32_t axis, const tb_options* options);
 /** As tb_stack(), in the manner of tb_concat_into(). Since 1.1. */
-tb_status tb_stack_into(tb_tensor* dst, const tb_tensor* const* inputs, int32_t count, int32_t axis,
-                        const tb_options* options);
+TB_API tb_status tb_stack_into(tb_tensor* dst, const tb_tensor* const* inputs, int32_t count,
+                               int32_t axis, const tb_options* options);
 
 /** A caller's kernel: computes `length` elements of `out` from those of each of `inputs`.
  *
@@ -550,15 +577,15 @@ typedef void (*tb_map_fn)(void* out, const void* const* inputs, int64_t length, 
 
 /** Runs `function` over `dst` and up to 64 inputs. It sees the inputs cast to `input_dtypes` and
  * produces `out_dtype`; NULL and #TB_DTYPE_AUTO mean the tensors' own dtypes. */
-tb_status tb_map(tb_map_fn function, void* context, tb_tensor* dst, tb_dtype out_dtype,
-                 const tb_tensor* const* inputs, const tb_dtype* input_dtypes, int32_t count,
-                 const tb_options* options);
+TB_API tb_status tb_map(tb_map_fn function, void* context, tb_tensor* dst, tb_dtype out_dtype,
+                        const tb_tensor* const* inputs, const tb_dtype* input_dtypes, int32_t count,
+                        const tb_options* options);
 
 /** @} */
 /** @defgroup reductions Reductions and scans
  * Since 1.1. They follow the rules of kernels, except that `dst` has exactly the result's shape.
  * They also fail with #TB_ERROR_INDEX for an axis that is out of range or repeated, and with
- * #TB_ERROR_SHAPE for an extreme of no elements.
+ * #TB_ERROR_SHAPE for a minimum or maximum of no elements.
  * @{ */
 
 /** A reduction or a scan: one of #tb_reduction_values. */
@@ -597,11 +624,12 @@ typedef struct tb_reduce_options {
 } tb_reduce_options;
 
 /** `dst = reduction(x)`. */
-tb_status tb_reduce(tb_reduction reduction, tb_tensor* dst, const tb_tensor* x,
-                    const tb_reduce_options* how, const tb_options* options);
+TB_API tb_status tb_reduce(tb_reduction reduction, tb_tensor* dst, const tb_tensor* x,
+                           const tb_reduce_options* how, const tb_options* options);
 /** As tb_reduce(), into a new row-major tensor that keeps the names of the remaining axes. */
-tb_status tb_reduce_new(tb_reduction reduction, const tb_tensor* x, const tb_reduce_options* how,
-                        const tb_options* options, tb_tensor** out);
+TB_API tb_status tb_reduce_new(tb_reduction reduction, const tb_tensor* x,
+                               const tb_reduce_options* how, const tb_options* options,
+                               tb_tensor** out);
 
 /** @} */
 /** @defgroup indexing Indices, masks and padding
@@ -619,23 +647,23 @@ enum tb_index_flag_values {
 };
 
 /** `dst = x[..., indices, ...]`: the axes of `indices` stand in place of `axis`. */
-tb_status tb_take(tb_tensor* dst, const tb_tensor* x, const tb_tensor* indices, int32_t axis,
-                  uint32_t flags, const tb_options* options);
+TB_API tb_status tb_take(tb_tensor* dst, const tb_tensor* x, const tb_tensor* indices, int32_t axis,
+                         uint32_t flags, const tb_options* options);
 /** As tb_take(), into a new tensor. */
-tb_status tb_take_new(const tb_tensor* x, const tb_tensor* indices, int32_t axis, uint32_t flags,
-                      const tb_options* options, tb_tensor** out);
+TB_API tb_status tb_take_new(const tb_tensor* x, const tb_tensor* indices, int32_t axis,
+                             uint32_t flags, const tb_options* options, tb_tensor** out);
 /** `dst[..., indices, ...] = values`, which broadcast to the shape that tb_take() would give. Of
  * several writes to one element, the last in row-major order wins. */
-tb_status tb_put(tb_tensor* dst, const tb_tensor* indices, const tb_tensor* values, int32_t axis,
-                 uint32_t flags, const tb_options* options);
+TB_API tb_status tb_put(tb_tensor* dst, const tb_tensor* indices, const tb_tensor* values,
+                        int32_t axis, uint32_t flags, const tb_options* options);
 /** `x[..., mask, ...]`. The mask has the extents of `x` from `axis` on, for as many axes as it has,
  * or the call fails with #TB_ERROR_INDEX. Those become one axis, with an entry for each element of
  * the mask that is not 0, in row-major order. */
-tb_status tb_compress(const tb_tensor* x, const tb_tensor* mask, int32_t axis,
-                      const tb_options* options, tb_tensor** out);
+TB_API tb_status tb_compress(const tb_tensor* x, const tb_tensor* mask, int32_t axis,
+                             const tb_options* options, tb_tensor** out);
 /** The int64 indices of the elements that are not 0, in row-major order: a row for each axis of
  * `x`, and a column for each element. Fails with #TB_ERROR_SHAPE on rank 0. */
-tb_status tb_nonzero(const tb_tensor* x, const tb_options* options, tb_tensor** out);
+TB_API tb_status tb_nonzero(const tb_tensor* x, const tb_options* options, tb_tensor** out);
 
 /** What fills a border: one of #tb_pad_mode_values. */
 typedef int32_t tb_pad_mode;
@@ -653,68 +681,73 @@ enum tb_pad_mode_values {
  * #TB_PAD_CONSTANT: it broadcasts to `dst`, and NULL means 0. If `x` is the middle of `dst`
  * already, only the borders are written. A width that is negative, or more than the mode allows,
  * fails with #TB_ERROR_SHAPE. */
-tb_status tb_pad(tb_tensor* dst, const tb_tensor* x, const int64_t* before, const int64_t* after,
-                 int32_t ndim, tb_pad_mode mode, const tb_tensor* value, const tb_options* options);
+TB_API tb_status tb_pad(tb_tensor* dst, const tb_tensor* x, const int64_t* before,
+                        const int64_t* after, int32_t ndim, tb_pad_mode mode,
+                        const tb_tensor* value, const tb_options* options);
 /** As tb_pad(), into a new tensor. */
-tb_status tb_pad_new(const tb_tensor* x, const int64_t* before, const int64_t* after, int32_t ndim,
-                     tb_pad_mode mode, const tb_tensor* value, const tb_options* options,
-                     tb_tensor** out);
+TB_API tb_status tb_pad_new(const tb_tensor* x, const int64_t* before, const int64_t* after,
+                            int32_t ndim, tb_pad_mode mode, const tb_tensor* value,
+                            const tb_options* options, tb_tensor** out);
 /** A new tensor with `counts[i]` copies of `x` along each of the last `ndim` axes. If `x` has
  * fewer, it gains leading ones and loses its axis names. */
-tb_status tb_tile(const tb_tensor* x, const int64_t* counts, int32_t ndim,
-                  const tb_options* options, tb_tensor** out);
+TB_API tb_status tb_tile(const tb_tensor* x, const int64_t* counts, int32_t ndim,
+                         const tb_options* options, tb_tensor** out);
 /** A new tensor in which each entry along `axis` is repeated. `counts` has one integer for all of
  * them, or one for each. */
-tb_status tb_repeat(const tb_tensor* x, const tb_tensor* counts, int32_t axis,
-                    const tb_options* options, tb_tensor** out);
-/** A new tensor whose elements have moved `shifts[i]` places on along `axes[i]`, and wrapped
- * around.
+TB_API tb_status tb_repeat(const tb_tensor* x, const tb_tensor* counts, int32_t axis,
+                           const tb_options* options, tb_tensor** out);
+/** A new tensor whose elements have moved `shifts[i]` places along `axes[i]`, wrapping around.
  */
-tb_status tb_roll(const tb_tensor* x, const int32_t* axes, const int64_t* shifts, int32_t count,
-                  const tb_options* options, tb_tensor** out);
+TB_API tb_status tb_roll(const tb_tensor* x, const int32_t* axes, const int64_t* shifts,
+                         int32_t count, const tb_options* options, tb_tensor** out);
 
 /** @} */
 /** @defgroup expressions Fused expressions
  * @{ */
 
-/** A parsed expression. It never changes, and serves any shapes and dtypes. */
+/** A parsed expression. It is immutable, and runs on inputs of any shapes and dtypes. */
 typedef struct tb_expr tb_expr;
 
 /** Parses `text`, such as "(x - mean) / std", whose inputs are called `names`. Commas separate
  * several outputs. Fails with #TB_ERROR_SYNTAX, giving the column, or with #TB_ERROR_NAME if
  * `names` are not distinct identifiers. Release the result with tb_expr_release(). */
-tb_status tb_expr_parse(const char* text, const char* const* names, int32_t count, tb_expr** out);
+TB_API tb_status tb_expr_parse(const char* text, const char* const* names, int32_t count,
+                               tb_expr** out);
 /** Frees an expression. NULL is fine. */
-void tb_expr_release(tb_expr* expr);
+TB_API void tb_expr_release(tb_expr* expr);
 /** The number of outputs. */
-tb_status tb_expr_output_count(const tb_expr* expr, int32_t* out);
+TB_API tb_status tb_expr_output_count(const tb_expr* expr, int32_t* out);
 /** Computes all outputs, which have one shape, in one pass. Fails as any kernel. If the expression
  * reduces, takes, packs or unpacks, each output has the shape of its own formula, and it fails as
  * tb_reduce() or tb_take(). */
-tb_status tb_expr_run(const tb_expr* expr, tb_tensor* const* dsts, int32_t dst_count,
-                      const tb_tensor* const* inputs, int32_t count, const tb_options* options);
+TB_API tb_status tb_expr_run(const tb_expr* expr, tb_tensor* const* dsts, int32_t dst_count,
+                             const tb_tensor* const* inputs, int32_t count,
+                             const tb_options* options);
 /** As tb_expr_run(), into `out_count` new row-major tensors. */
-tb_status tb_expr_run_new(const tb_expr* expr, const tb_tensor* const* inputs, int32_t count,
-                          const tb_options* options, tb_tensor** outs, int32_t out_count);
+TB_API tb_status tb_expr_run_new(const tb_expr* expr, const tb_tensor* const* inputs, int32_t count,
+                                 const tb_options* options, tb_tensor** outs, int32_t out_count);
 /** Writes the dtype of each output. Reads no tensor's elements. */
-tb_status tb_expr_result_dtypes(const tb_expr* expr, const tb_tensor* const* inputs, int32_t count,
-                                tb_dtype* outs, int32_t out_count);
+TB_API tb_status tb_expr_result_dtypes(const tb_expr* expr, const tb_tensor* const* inputs,
+                                       int32_t count, tb_dtype* outs, int32_t out_count);
 /** Writes the shape that tb_expr_run_new() gives output number `output`, as tb_result_shape() does.
  * Since 1.1. */
-tb_status tb_expr_result_shape(const tb_expr* expr, const tb_tensor* const* inputs, int32_t count,
-                               int32_t output, int64_t* shape, int32_t capacity, int32_t* ndim);
+TB_API tb_status tb_expr_result_shape(const tb_expr* expr, const tb_tensor* const* inputs,
+                                      int32_t count, int32_t output, int64_t* shape,
+                                      int32_t capacity, int32_t* ndim);
 /** Explains, as text, the plan that tb_expr_run() would follow, and fails as it would. A copy is
  * planned as the expression "x" is, and an operation as "add(x, y)" is. */
-tb_status tb_expr_explain(const tb_expr* expr, tb_tensor* const* dsts, int32_t dst_count,
-                          const tb_tensor* const* inputs, int32_t count, const tb_options* options,
-                          char* buffer, int64_t capacity, int64_t* length);
+TB_API tb_status tb_expr_explain(const tb_expr* expr, tb_tensor* const* dsts, int32_t dst_count,
+                                 const tb_tensor* const* inputs, int32_t count,
+                                 const tb_options* options, char* buffer, int64_t capacity,
+                                 int64_t* length);
 
 /** @} */
 /** @defgroup graphs Graphs
  * A variable is a tensor that has a shape, axis names and a dtype, but no values yet. Each
  * operation on variables makes a new one, and fails at once, naming its inputs, where the same call
- * on tensors would. Unlike tensors, variables change: one thread at a time may use, or release,
- * those that are connected. A compiled graph is apart from them, and serves any number of threads.
+ * on tensors would. Variables are mutable, so only one thread at a time may use or release those
+ * that are connected. A compiled graph no longer depends on them, and any number of threads may run
+ * it.
  * @{ */
 
 /** A reference-counted node of a graph. It keeps its inputs alive, but not its readers. */
@@ -723,97 +756,109 @@ typedef struct tb_var tb_var;
 typedef struct tb_graph tb_graph;
 
 /** Adds a reference. NULL is fine. */
-void tb_var_retain(tb_var* var);
+TB_API void tb_var_retain(tb_var* var);
 /** Drops a reference. NULL is fine. */
-void tb_var_release(tb_var* var);
+TB_API void tb_var_release(tb_var* var);
 
 /** A variable whose values are given when the graph runs. `name` and `axis_names` may be NULL. */
-tb_status tb_var_input(const char* name, const int64_t* shape, int32_t ndim, const char* axis_names,
-                       tb_dtype dtype, tb_var** out);
+TB_API tb_status tb_var_input(const char* name, const int64_t* shape, int32_t ndim,
+                              const char* axis_names, tb_dtype dtype, tb_var** out);
 /** A variable that reads `tensor`, whose memory it shares. A weak scalar stays weak. */
-tb_status tb_var_constant(const tb_tensor* tensor, tb_var** out);
+TB_API tb_status tb_var_constant(const tb_tensor* tensor, tb_var** out);
 /** Records tb_apply_new(). */
-tb_status tb_var_apply(tb_op op, tb_var* const* inputs, int32_t count, tb_var** out);
+TB_API tb_status tb_var_apply(tb_op op, tb_var* const* inputs, int32_t count, tb_var** out);
 /** Records tb_reduce_new(). Since 1.1. */
-tb_status tb_var_reduce(tb_reduction reduction, tb_var* var, const tb_reduce_options* how,
-                        tb_var** out);
+TB_API tb_status tb_var_reduce(tb_reduction reduction, tb_var* var, const tb_reduce_options* how,
+                               tb_var** out);
 /** Records a cast. */
-tb_status tb_var_cast(tb_var* var, tb_dtype dtype, tb_var** out);
+TB_API tb_status tb_var_cast(tb_var* var, tb_dtype dtype, tb_var** out);
 /** Records tb_slice(). Since 1.1. */
-tb_status tb_var_slice(tb_var* var, int32_t axis, int64_t start, int64_t stop, int64_t step,
-                       tb_var** out);
+TB_API tb_status tb_var_slice(tb_var* var, int32_t axis, int64_t start, int64_t stop, int64_t step,
+                              tb_var** out);
 /** Records tb_select(). Since 1.1. */
-tb_status tb_var_select(tb_var* var, int32_t axis, int64_t index, tb_var** out);
+TB_API tb_status tb_var_select(tb_var* var, int32_t axis, int64_t index, tb_var** out);
 /** Records tb_flip(). Since 1.1. */
-tb_status tb_var_flip(tb_var* var, int32_t axis, tb_var** out);
+TB_API tb_status tb_var_flip(tb_var* var, int32_t axis, tb_var** out);
 /** Records tb_broadcast_to(). Since 1.1. */
-tb_status tb_var_broadcast_to(tb_var* var, const int64_t* shape, int32_t ndim, tb_var** out);
+TB_API tb_status tb_var_broadcast_to(tb_var* var, const int64_t* shape, int32_t ndim, tb_var** out);
 /** Records tb_permute(). Since 1.1. */
-tb_status tb_var_permute(tb_var* var, const int32_t* axes, int32_t ndim, tb_var** out);
+TB_API tb_status tb_var_permute(tb_var* var, const int32_t* axes, int32_t ndim, tb_var** out);
 /** Records tb_permute_named(). */
-tb_status tb_var_permute_named(tb_var* var, const char* names, tb_var** out);
+TB_API tb_status tb_var_permute_named(tb_var* var, const char* names, tb_var** out);
 /** Records tb_rearrange(). */
-tb_status tb_var_rearrange(tb_var* var, const char* names, tb_var** out);
+TB_API tb_status tb_var_rearrange(tb_var* var, const char* names, tb_var** out);
 /** Records a row-major reshape, which copies where it must. `names` may be NULL. */
-tb_status tb_var_reshape(tb_var* var, const int64_t* shape, int32_t ndim, const char* names,
-                         tb_var** out);
+TB_API tb_status tb_var_reshape(tb_var* var, const int64_t* shape, int32_t ndim, const char* names,
+                                tb_var** out);
 /** Records tb_with_names(). */
-tb_status tb_var_with_names(tb_var* var, const char* names, tb_var** out);
+TB_API tb_status tb_var_with_names(tb_var* var, const char* names, tb_var** out);
 /** Records tb_expand_dims_named(). */
-tb_status tb_var_expand_dims_named(tb_var* var, const char* name, int32_t axis, tb_var** out);
+TB_API tb_status tb_var_expand_dims_named(tb_var* var, const char* name, int32_t axis,
+                                          tb_var** out);
 /** Records tb_squeeze_named(). */
-tb_status tb_var_squeeze_named(tb_var* var, const char* names, tb_var** out);
+TB_API tb_status tb_var_squeeze_named(tb_var* var, const char* names, tb_var** out);
 /** Records tb_combine_axes(), which copies where it must. */
-tb_status tb_var_combine_axes(tb_var* var, const char* names, const char* name, tb_var** out);
+TB_API tb_status tb_var_combine_axes(tb_var* var, const char* names, const char* name,
+                                     tb_var** out);
 
 /** Sets the name under which messages and listings show the variable. */
-tb_status tb_var_set_name(tb_var* var, const char* name);
+TB_API tb_status tb_var_set_name(tb_var* var, const char* name);
 /** Writes the variable's name as text. */
-tb_status tb_var_get_name(const tb_var* var, char* buffer, int64_t capacity, int64_t* length);
+TB_API tb_status tb_var_get_name(const tb_var* var, char* buffer, int64_t capacity,
+                                 int64_t* length);
 /** Writes the list of axis names as text. */
-tb_status tb_var_get_axis_names(const tb_var* var, char* buffer, int64_t capacity, int64_t* length);
+TB_API tb_status tb_var_get_axis_names(const tb_var* var, char* buffer, int64_t capacity,
+                                       int64_t* length);
 /** Writes the extents. Fails with #TB_ERROR_SHAPE if `capacity` is below the rank. */
-tb_status tb_var_get_shape(const tb_var* var, int64_t* shape, int32_t capacity, int32_t* ndim);
+TB_API tb_status tb_var_get_shape(const tb_var* var, int64_t* shape, int32_t capacity,
+                                  int32_t* ndim);
 /** The extent of a named axis, and its stride in row-major order. Fails with #TB_ERROR_NAME. */
-tb_status tb_var_get_axis(const tb_var* var, const char* name, int64_t* extent, int64_t* stride);
+TB_API tb_status tb_var_get_axis(const tb_var* var, const char* name, int64_t* extent,
+                                 int64_t* stride);
 /** The element type. */
-tb_status tb_var_get_dtype(const tb_var* var, tb_dtype* out);
+TB_API tb_status tb_var_get_dtype(const tb_var* var, tb_dtype* out);
 /** The static name of the operator that makes the variable, such as "add", "cast" or "constant";
- * NULL for an input. Each operator has one output, so its variable stands for it below. */
-tb_status tb_var_get_operator(const tb_var* var, const char** out);
+ * NULL for an input. Each operator has one output, so the calls below identify it by that variable.
+ */
+TB_API tb_status tb_var_get_operator(const tb_var* var, const char** out);
 /** The inputs of the operator that makes the variable. `*count` is their number, and the first
  * `capacity` of them are written to `outs` as new references. */
-tb_status tb_var_get_inputs(const tb_var* var, tb_var** outs, int32_t capacity, int32_t* count);
+TB_API tb_status tb_var_get_inputs(const tb_var* var, tb_var** outs, int32_t capacity,
+                                   int32_t* count);
 /** The variables whose operators read this one, each once, in the manner of tb_var_get_inputs(). */
-tb_status tb_var_get_readers(const tb_var* var, tb_var** outs, int32_t capacity, int32_t* count);
+TB_API tb_status tb_var_get_readers(const tb_var* var, tb_var** outs, int32_t capacity,
+                                    int32_t* count);
 /** Makes every reader of `var` read `other`. If `other` is an input, it also takes over the
  * operator that made `var`, and with it that one's shape and dtype. Everything downstream gets its
  * shape and dtype anew.
  *
  * Fails with #TB_ERROR_SHAPE if `check` is not 0 and the two differ in shape or axis names, with
  * #TB_ERROR_GRAPH if there would be a cycle, or as an operator downstream does on `other`. */
-tb_status tb_var_replace(tb_var* var, tb_var* other, int32_t check);
+TB_API tb_status tb_var_replace(tb_var* var, tb_var* other, int32_t check);
 
 /** Compiles what 1 to 32 `outputs` need. Any variable can be one of `inputs`, and its operator is
  * then left out. Fails with #TB_ERROR_GRAPH if an input is missing or repeated. Release the result
  * with tb_graph_release(). */
-tb_status tb_graph_compile(tb_var* const* inputs, int32_t input_count, tb_var* const* outputs,
-                           int32_t output_count, tb_graph** out);
+TB_API tb_status tb_graph_compile(tb_var* const* inputs, int32_t input_count,
+                                  tb_var* const* outputs, int32_t output_count, tb_graph** out);
 /** Frees a graph, and the temporaries that it keeps between runs. NULL is fine. */
-void tb_graph_release(tb_graph* graph);
+TB_API void tb_graph_release(tb_graph* graph);
 /** Computes the outputs into `dsts`. Each tensor has the shape of its variable, matched by name if
  * both have names, and each input has its dtype. Fails with #TB_ERROR_GRAPH on a wrong number of
  * inputs, or as any kernel. */
-tb_status tb_graph_run(const tb_graph* graph, tb_tensor* const* dsts, int32_t dst_count,
-                       const tb_tensor* const* inputs, int32_t count, const tb_options* options);
+TB_API tb_status tb_graph_run(const tb_graph* graph, tb_tensor* const* dsts, int32_t dst_count,
+                              const tb_tensor* const* inputs, int32_t count,
+                              const tb_options* options);
 /** As tb_graph_run(), into `out_count` new row-major tensors. */
-tb_status tb_graph_run_new(const tb_graph* graph, const tb_tensor* const* inputs, int32_t count,
-                           const tb_options* options, tb_tensor** outs, int32_t out_count);
+TB_API tb_status tb_graph_run_new(const tb_graph* graph, const tb_tensor* const* inputs,
+                                  int32_t count, const tb_options* options, tb_tensor** outs,
+                                  int32_t out_count);
 /** Lists, as text, the variables and which of them are fused into each pass. */
-tb_status tb_graph_format(const tb_graph* graph, char* buffer, int64_t capacity, int64_t* length);
+TB_API tb_status tb_graph_format(const tb_graph* graph, char* buffer, int64_t capacity,
+                                 int64_t* length);
 /** As tb_graph_format(), in Graphviz's DOT language. */
-tb_status tb_graph_format_dot(const tb_graph* graph, char* buffer, int64_t capacity,
-                              int64_t* length);
+TB_API tb_status tb_graph_format_dot(const tb_graph* graph, char* buffer, int64_t capacity,
+                                     int64_t* length);
 
 /** @} */
 

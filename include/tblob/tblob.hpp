@@ -1,11 +1,15 @@
 /// @file
-/// The whole C++ API. For the descriptor alone, which needs no linking, include blob.hpp.
+/// The whole C++ API. It has two layers. The descriptor Blob and the layout algebra under it are
+/// header-only: include blob.hpp for those alone. The classes in `handles/` wrap the C ABI, and
+/// need the library.
 #pragma once
 
 #include "tblob/blob.hpp"
 #include "tblob/describe.hpp"
-#include "tblob/graph.hpp"
-#include "tblob/indexing.hpp"
-#include "tblob/kernels.hpp"
-#include "tblob/reductions.hpp"
-#include "tblob/tensor.hpp"
+#include "tblob/handles/expr.hpp"
+#include "tblob/handles/graph.hpp"
+#include "tblob/handles/indexing.hpp"
+#include "tblob/handles/kernels.hpp"
+#include "tblob/handles/math.hpp"
+#include "tblob/handles/reductions.hpp"
+#include "tblob/handles/tensor.hpp"

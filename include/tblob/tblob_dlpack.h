@@ -20,28 +20,28 @@ extern "C" {
 
 /** A tensor over memory that the caller keeps alive, for its views and their exports too.
  * `dlpack_flags` are those of `DLManagedTensorVersioned`, such as the read-only bit. */
-tb_status tb_from_dltensor(const DLTensor* borrowed, uint64_t dlpack_flags, tb_tensor** out);
+TB_API tb_status tb_from_dltensor(const DLTensor* borrowed, uint64_t dlpack_flags, tb_tensor** out);
 /** Describes the tensor in `*out`, whose pointers are valid while the tensor lives. A `DLTensor`
  * has no flags, so ask tb_is_read_only() before writing through it. */
-tb_status tb_to_dltensor(const tb_tensor* tensor, DLTensor* out);
+TB_API tb_status tb_to_dltensor(const tb_tensor* tensor, DLTensor* out);
 
 /** Takes over `owned`, but only on success. Its deleter runs once, on the thread that drops the
  * last reference; that of tblob's own export, at once. Fails with #TB_ERROR_VERSION on another
  * major version of DLPack. */
-tb_status tb_from_dlpack(struct DLManagedTensorVersioned* owned, tb_tensor** out);
+TB_API tb_status tb_from_dlpack(struct DLManagedTensorVersioned* owned, tb_tensor** out);
 /** An export that keeps the memory alive until its receiver calls its deleter. */
-tb_status tb_to_dlpack(const tb_tensor* tensor, struct DLManagedTensorVersioned** out);
+TB_API tb_status tb_to_dlpack(const tb_tensor* tensor, struct DLManagedTensorVersioned** out);
 
 /** As tb_from_dlpack(), for the struct of DLPack before 1.0. */
-tb_status tb_from_dlpack_legacy(DLManagedTensor* owned, tb_tensor** out);
+TB_API tb_status tb_from_dlpack_legacy(DLManagedTensor* owned, tb_tensor** out);
 /** As tb_to_dlpack(). That struct has no flags, so this may fail with #TB_ERROR_READ_ONLY. */
-tb_status tb_to_dlpack_legacy(const tb_tensor* tensor, DLManagedTensor** out);
+TB_API tb_status tb_to_dlpack_legacy(const tb_tensor* tensor, DLManagedTensor** out);
 
 /** The dtype for a DLPack type. Types outside #tb_dtype_values can be viewed, copied and exchanged.
  * Fails with #TB_ERROR_DTYPE if an element is not a whole number of bytes. */
-tb_status tb_dtype_from_dlpack(const DLDataType* type, tb_dtype* out);
+TB_API tb_status tb_dtype_from_dlpack(const DLDataType* type, tb_dtype* out);
 /** The DLPack type for a dtype. Fails with #TB_ERROR_DTYPE. */
-tb_status tb_dtype_to_dlpack(tb_dtype dtype, DLDataType* out);
+TB_API tb_status tb_dtype_to_dlpack(tb_dtype dtype, DLDataType* out);
 
 /** @} */
 

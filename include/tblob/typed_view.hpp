@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "tblob/detail/index_iterator.hpp"
 #include "tblob/device.hpp"
 #include "tblob/dtype.hpp"
 #include "tblob/fixed_shape.hpp"
@@ -23,7 +24,7 @@ class TypedView {
   static_assert(N >= 0 && N <= TB_MAX_NDIM);
 
  public:
-  using Extents = std::array<std::int64_t, N>;  ///< A number per axis.
+  using Extents = std::array<std::int64_t, std::size_t{N}>;  ///< A number per axis.
 
   /// A view of nothing.
   TypedView() = default;
@@ -51,7 +52,7 @@ class TypedView {
   /// The strides, in elements.
   constexpr const Extents& strides() const { return strides_; }
   /// The extent of one axis.
-  constexpr std::int64_t extent(int axis) const { return shape_[axis]; }
+  constexpr std::int64_t extent(int axis) const { return shape_[detail::to_size(axis)]; }
   /// The device stream that this view and its sub-views carry.
   constexpr void* stream() const { return stream_; }
   /// The shape and strides at run-time rank.
@@ -66,7 +67,7 @@ class TypedView {
     return [&]<std::size_t... kAxis>(std::index_sequence<kAxis...>)->T& {
       return data_[(0 + ... + (static_cast<std::int64_t>(index) * stride<kAxis>()))];
     }
-    (std::make_index_sequence<N>());
+    (std::make_index_sequence<std::size_t{N}>());
   }
 
   /// The sub-view at one index of the slowest axis; at rank 1, the element.
@@ -78,9 +79,14 @@ class TypedView {
         return TypedView<T, N - 1, Where, kUnitStride>(
             data_ + index * strides_[0], {shape_[kAxis + 1]...}, {strides_[kAxis + 1]...}, stream_);
       }
-      (std::make_index_sequence<N - 1>());
+      (std::make_index_sequence<std::size_t{N - 1}>());
     }
   }
+
+  /// With end(), goes through what `[]` gives: `for (auto row : matrix) for (float& x : row)`.
+  constexpr auto begin() const requires(N > 0) { return detail::IndexIterator(*this, 0); }
+  /// See begin().
+  constexpr auto end() const requires(N > 0) { return detail::IndexIterator(*this, shape_[0]); }
 
   /// Indices `start` up to but not including `stop` of the slowest axis, clamped as in Python.
   TypedView slice(std::int64_t start, std::int64_t stop) const requires(N > 0) {

@@ -150,8 +150,8 @@ inline Layout squeeze(const Layout& layout) {
 inline Layout expand_dims(const Layout& layout, int axis) {
   axis = detail::resolve_axis(axis, layout.ndim() + 1);
   Layout result{layout.shape, layout.strides, layout.offset};
-  result.shape.insert(axis, 1);
-  result.strides.insert(axis, 1);
+  result.shape.insert(detail::to_size(axis), 1);
+  result.strides.insert(detail::to_size(axis), 1);
   element_count(result.shape);
   return result;
 }
@@ -161,8 +161,8 @@ inline std::int64_t count_along(const Layout& layout, const Axes& axes) {
   return detail::keep_axes(layout, ~detail::axis_set(axes, layout.ndim())).count();
 }
 
-/// Sub-tensor number `index` of those that keep the listed axes, in their original order. The
-/// index runs over the other axes in row-major order.
+/// The sub-tensor that keeps the listed axes, in their original order, and fixes the others.
+/// `index` numbers the positions on those other axes in row-major order.
 inline Layout along(const Layout& layout, const Axes& axes, std::int64_t index) {
   const std::int64_t count = count_along(layout, axes);
   if (index < -count || index >= count) {

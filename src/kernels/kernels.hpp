@@ -124,9 +124,8 @@ struct Kernels {
 
   std::array<MoveKernel, kMoverCount> movers{};
   ShuffleTraits shuffle;
-  /// By kind, by whether they give floats, and by their windows less one.
-  std::array<std::array<std::array<StageFunction, kMaxLoadWindows>, 2>, kWindowKinds>
-      shuffled_loads{};
+  std::array<StageFunction, kWindowKinds * 2 * kMaxLoadWindows>
+      shuffled_loads{};  ///< See place_of_load().
 
   /// Copies rows of bytes out. With `pending`, stores bypass the cache.
   void (*write)(const Strip& to, const Strip& from, const Chunk& bytes,
@@ -137,7 +136,10 @@ struct Kernels {
   /// Null if there is no stage for such tables.
   StageFunction shuffled_load(const ShuffledLoad& load) const {
     if (load.windows > kMaxLoadWindows) return nullptr;
-    return shuffled_loads[static_cast<int>(load.kind)][load.gives_floats ? 1 : 0][load.windows - 1];
+    return shuffled_loads[place_of_load(load.kind, load.gives_floats, load.windows)];
+  }
+  static constexpr int place_of_load(WindowKind kind, bool gives_floats, int windows) {
+    return (static_cast<int>(kind) * 2 + (gives_floats ? 1 : 0)) * kMaxLoadWindows + windows - 1;
   }
 
   void move(const Move& move, const std::byte* from, std::byte* to,

@@ -1,4 +1,4 @@
-// Works one level out into the loops of its kernel, for one shape of slab.
+// Computes the loop extents and strides of a level's kernel, for one shape of slab.
 #pragma once
 
 #include "kernels/kernels.hpp"

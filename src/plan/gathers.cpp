@@ -10,7 +10,7 @@ constexpr std::int64_t kShortGatherLoop = 12;
 /// How far prefetches run ahead in the list, in bytes and at most in units.
 constexpr std::int64_t kLookaheadBytes = 4 * kKiB;
 constexpr std::int64_t kMostLookahead = 32;
-/// The hardware's prefetcher has taken over by here.
+/// Only this many bytes of a long entry are prefetched. The hardware's prefetcher does the rest.
 constexpr std::int64_t kMostPrefetchedUnit = 8 * kKiB;
 
 bool continues(const GatherAxis& faster, const GatherAxis& slower) {
@@ -23,7 +23,7 @@ LookupKernel choose_lookup(const Gather& gather, const Kernels& kernels) {
   const GatherAxis& inner = gather.inner;
   const auto entries = std::bit_ceil<std::uint64_t>(std::max(gather.entries, kLeastLookupEntries));
   const auto unit = static_cast<std::uint64_t>(gather.unit);
-  // Setting out the planes costs as much as looking up each entry a few times without them.
+  // Splitting the table into byte planes costs as much as a few plain lookups of each entry.
   const bool pays = inner.extent >= 4 * std::max<std::int64_t>(entries, kernels.vector_bytes);
   if (gather.position_bytes != 1 || inner.steps.positions != 1 || inner.steps.table != 0 ||
       inner.steps.list != gather.unit || !std::has_single_bit(unit) || unit > kMostLookupUnit ||

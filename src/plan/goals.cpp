@@ -78,7 +78,7 @@ class GoalFinder {
     goals_.grains.push_back(buffer < 0 ? grain : goals_.buffers[buffer].grid.grain);
   }
 
-  /// A kernel writes straight into an output that lies as a temporary would.
+  /// A kernel writes straight into an output that has the layout which its temporary would have.
   int result_buffer(Value value, const Grid& grid) {
     const DType dtype = program_.dtype(value);
     for (int output = 0; output < domain_.outputs && uses_[value] == 1; ++output) {
@@ -148,7 +148,7 @@ class GoalFinder {
   std::span<const Shape> grains_;
   std::span<const Level> levels_;
   std::vector<int> uses_;
-  std::vector<int> depths_;  ///< The most levels on a way to each value.
+  std::vector<int> depths_;  ///< For each value, the longest chain of levels before it.
   Goals goals_;
 };
 

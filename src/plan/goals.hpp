@@ -1,4 +1,4 @@
-// What a job must put in memory, and from what. phases.hpp decides when.
+// The values that a job must write to memory, and what each reads. phases.hpp decides their order.
 #pragma once
 
 #include <vector>
@@ -14,14 +14,14 @@ struct Buffer {
   int operand = -1;
   /// The elementwise value that it holds, if each phase that needs that computes it anew.
   Value staged = -1;
-  /// The buffer whose memory it is, if it is the argument of a kRegroup. That has nothing to do
-  /// then.
+  /// For the argument of a kRegroup: the buffer whose memory it shares, so that no copy is needed.
   int alias = -1;
   /// The taken axis of a table, if a take reads so much of it that it is best fetched whole.
   std::int64_t entries = 1;
   std::int64_t stride = 0;
 
-  /// Of the part in a box. Not an integer, because a sum of these may not fit one.
+  /// The bytes of its part in a box. It is a double, because a sum of these may overflow an
+  /// integer.
   double bytes(const Shape& box) const;
 };
 
@@ -33,12 +33,12 @@ struct Goal {
   const Level* level;   ///< Null for an output.
   BufferList operands;  ///< Where it goes, and then a level's arguments.
   BufferList reads;     ///< The inputs and the results of other goals that it needs.
-  double work;          ///< In the bytes that additions would get through in its time.
+  double work;          ///< Its time, as the bytes that a plain add would process in that time.
 };
 
 struct Goals {
   std::vector<Buffer> buffers;  ///< The domain's operands come first.
-  std::vector<Goal> list;       ///< By how many levels come before them.
+  std::vector<Goal> list;       ///< Sorted by the number of levels that they depend on.
   std::vector<int> buffer_of;   ///< For each value that is an input or a level; else -1.
   std::vector<Shape> grains;    ///< For each value: see Grid::grain.
 };

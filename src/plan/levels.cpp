@@ -12,11 +12,11 @@ namespace {
 /// them where they lie would fill only a part of each vector.
 constexpr std::int64_t kMostPlanes = 8;
 
-/// A value on its way through the levels.
+/// A partial result: the input of the next level.
 struct Partial {
   Value value;
   Grid grid;
-  Strides strides;  ///< Empty if it is computed, and so lies nowhere yet.
+  Strides strides;  ///< Empty if it is computed, and so has no layout in memory yet.
 };
 
 class LevelMaker {
@@ -124,7 +124,7 @@ class LevelMaker {
                 .granule = x.grid.grain};
     const std::span<const int> columns = inside(x.grid.order, group.back());
     if (!is_along && may_interleave) {
-      // A power of 2 of rows is more often whole vectors.
+      // A power of 2 of rows is more likely to fill whole vectors.
       const auto ways = std::bit_ceil<std::uint64_t>(
           ceil_div(kInterleavedBytes, count(x.grid, columns) * size_of(x)));
       level.interleave = std::min<std::int64_t>(ways, ceil_div(count(x.grid, group), kRowsAtOnce));

@@ -3,7 +3,7 @@
 namespace tblob::core {
 namespace {
 
-/// Several sequences of addresses at once keep more of the memory's banks busy than one.
+/// Prefetches alternate between this many address ranges, which keeps more memory banks busy.
 constexpr std::int64_t kPrefetchStreams = 4;
 /// A run's last group overlaps the one before, which wastes too much of a shorter run.
 constexpr std::int64_t kLeastGroupedRun = 1024;
@@ -35,7 +35,7 @@ Lines LineLister::lines() const {
   const std::int64_t group = are_groups ? Lines::kGroup : 1;
   std::int64_t count = 0;
   for (const Runs& own : runs_) count += std::ssize(own.starts) * ceil_div(own.lines_each(), group);
-  // Dealt into the list so that it takes in turn from each of a few equal parts.
+  // The lines are cut into a few equal parts, which are interleaved in the list.
   const std::span<Line> entries = arena_.take<Line>(count);
   std::int64_t stream = 0;
   std::int64_t at = 0;

@@ -25,7 +25,7 @@ class LineLister {
     std::span<const Offsets> starts;
     std::int64_t bytes;
 
-    /// One more than they fill, since a run may start anywhere in a line.
+    /// The most cache lines that one run can touch, since it may start anywhere in a line.
     std::int64_t lines_each() const { return ceil_div(bytes - 1, kCacheLine) + 1; }
   };
 

@@ -6,9 +6,10 @@
 namespace tblob::core {
 namespace {
 
-/// An inner loop shorter than this costs more than walking the longest axis out of order.
+/// If the destination's fastest axis is shorter than this, the longest axis becomes the inner loop.
 constexpr std::int64_t kShortLoop = 8;
-/// Up to this many, a shuffle of whole vectors beats a transposer that fills a quarter of each.
+/// Up to this many channels, byte shuffles beat the transposer, whose vectors would be mostly
+/// empty.
 constexpr std::int64_t kFewChannels = 4;
 
 void reverse(MoveAxis& axis, Offsets& origin) {
@@ -103,7 +104,7 @@ std::optional<Matrices> find_matrices(const Copy& copy, ShuffleTraits traits) {
   if (!padded && !is_lane_size(copy.unit, kTransposeBlock / 2)) return std::nullopt;
   Matrices matrices{copy, {&Offsets::from, copy.unit}, {&Offsets::to, copy.unit}};
   auto& [others, rows, columns] = matrices;
-  // An axis may continue both groups; the shorter one needs it more.
+  // An axis may be contiguous with both groups, so the shorter group chooses first.
   while (columns.bytes <= rows.bytes ? columns.grow(others) || rows.grow(others)
                                      : rows.grow(others) || columns.grow(others)) {
   }

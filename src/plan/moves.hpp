@@ -22,8 +22,9 @@ std::span<Offsets> enumerate(std::span<const MoveAxis> axes, Offsets origin, Are
 /// The axes may be in any order. The destination addresses no byte twice.
 Move compile_move(const MoveAxes& axes, std::int64_t itemsize, ShuffleTraits traits, Arena& arena);
 
-/// A copy in normal form: axes rise by their positive steps in the destination, none has extent 1,
-/// none merges with the one before, and `unit` is the longest run that both sides share.
+/// A copy in normal form: axes are sorted by their destination strides, which are positive. None
+/// has extent 1 or can be merged with its neighbour. `unit` is the longest run, in bytes, that is
+/// contiguous in both the source and the destination.
 struct Copy {
   MoveAxes axes;
   std::int64_t unit;

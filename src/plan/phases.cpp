@@ -10,22 +10,21 @@ namespace {
 /// A slab and the next, which is being prefetched, share the second-level cache. Slabs that fit the
 /// first level are 10 to 30% slower, since each of their steps takes time to start.
 constexpr std::int64_t kWantedSlabBytes = 256 * kKiB;
-/// Up to this size, a slab may as well take in a goal that gains nothing from it but a barrier
-/// less.
+/// While a slab stays under this size, a goal joins its phase even if that only saves a barrier.
 constexpr double kSmallSlabBytes = 64 * kKiB;
-/// Rows that take more than this are not worth keeping for a second level, on any machine.
+/// A row that is larger than this is read from memory again for the next level, whatever the cache.
 constexpr std::int64_t kLargestSlabBytes = 2 * kMiB;
 /// With a pass's own tiles, this stays within the scratch that the manual promises.
 constexpr std::int64_t kLargestSlabScratch = 640 * kKiB;
 /// The contiguous bytes that a slab gets in its largest buffer, and in one that lies in another
-/// order. Shorter runs waste what memory fetches beside them.
+/// order. With shorter runs, the hardware fetches neighbouring lines that go unused.
 constexpr std::int64_t kLeadingRun = 512;
 constexpr std::int64_t kCrossingRun = 128;
 /// A buffer counts for the traffic of a phase if it has this share of the largest one's bytes.
 constexpr double kMajorShare = 1.0 / 16;
 /// Each axis whose last slab is shorter doubles the passes that must be planned.
 constexpr int kMostRaggedAxes = 3;
-/// Enough that an uneven split wastes little.
+/// Each thread gets at least this many slabs, so that one slab more or less matters little.
 constexpr double kLeastSlabsPerThread = 8;
 
 /// Goals that may become one phase.
@@ -35,7 +34,7 @@ struct GoalGroup {
   Shape granule;
   AxisSet shared_axes = ~AxisSet{0};  ///< Only these may be cut: on others, a goal would repeat.
   double work = 0;
-  double most_slabs = 0;   ///< That any of the goals could have alone.
+  double most_slabs = 0;   ///< The most slabs that any of the goals could have alone.
   Shape box;               ///< The smallest slab.
   bool has_runs = true;    ///< False if runs had to stay short for the box to fit.
   bool is_narrow = false;  ///< Its runs are no longer than they must be.
@@ -204,7 +203,8 @@ class PhasePlanner {
     return best;
   }
 
-  /// That of the largest tensor, or else of the largest buffer. A table lacks the indices' axes.
+  /// The axis order of the largest tensor, or else of the largest buffer. A table lacks the
+  /// indices' axes.
   Axes order_of(const GoalGroup& group) const {
     BufferList whole;
     for (const int number : group.buffers) {

@@ -9,41 +9,43 @@
 namespace tblob::core {
 namespace {
 
-/// The bytes of all operands in a tile that needs no particular shape, and so how far ahead
-/// prefetching runs. Halving it costs about 5%, in the work per tile.
+/// The usual size of a tile, over all operands. Each tile prefetches the next, so this is also the
+/// prefetch distance. Half of it would slow a plain add by about 5%, through the overhead per tile.
 constexpr std::int64_t kTileBytes = 64 * kKiB;
-/// A tile, its scratch and the next tile share the second-level cache.
+/// The largest tile. A tile, its scratch and the next tile must fit the second-level cache
+/// together.
 constexpr std::int64_t kMaxTileBytes = 256 * kKiB;
 /// The fewest elements that a tile of many operands shrinks to, so that its rows still hold blocks.
 constexpr std::int64_t kLeastTile = 256;
-/// Of the widest operand. A buffer of this size stays in the first-level cache, and its streaming
-/// stores overlap the computing of the next.
+/// The size of a buffer for the widest operand. It stays in the first-level cache, and the
+/// streaming stores of one chunk overlap with computing the next.
 constexpr std::int64_t kChunkBytes = 4 * kKiB;
-/// The contiguous bytes that a tile gets in the output and in each input. Streamed lines need no
-/// neighbours, and a narrow tile reads few enough input rows at once for the hardware's prefetcher
-/// to follow, for long enough that it gets ahead. Ragged rows must be longer, to outweigh their
-/// ends.
+/// The contiguous bytes that a tile of a streamed transpose covers in the output and in each input.
+/// Short output runs cost nothing if they are whole cache lines. They keep the number of input rows
+/// low enough for the hardware's prefetcher, and long input runs give it time to get ahead. Ragged
+/// output rows must be longer, so that their partial cache lines are a small share.
 constexpr RunLengths kRunsOnLines{128, 2048};
 constexpr RunLengths kRaggedRuns{256, 1024};
-/// Where stores go through the cache.
+/// The same where stores go through the cache.
 constexpr RunLengths kRuns{256, 256};
-/// Up to this length, a tile takes ragged rows whole, and makes room with shorter runs of input.
+/// A tile covers ragged output rows of up to this many bytes whole, since adjacent rows then form
+/// one run without partial cache lines. Its input runs shrink to make room.
 constexpr std::int64_t kWholeRow = 3 * kKiB;
 constexpr std::int64_t kInputRunOfWholeRows = 128;
-/// A copy's rows of fewer bytes, or a routine's of fewer blocks, spend more on their ends than
-/// staging them would cost, unless they are whole blocks. Adding a bias to rows of 48 floats is
-/// such a case.
+/// Rows with fewer bytes than this in a copy, or fewer blocks in a formula, are merged into longer
+/// ones even if an input must then be staged: their partial blocks would cost more. Adding a bias
+/// to rows of 48 floats is such a case.
 constexpr std::int64_t kShortCopyRow = 256;
 constexpr std::int64_t kShortRowBlocks = 4;
-/// Stages stream a ragged row themselves if its two ends, which cost a block each, are a small
-/// part.
+/// From this many blocks, stages stream a ragged row directly and not through a buffer. Each of its
+/// two ends costs an extra block, which a shorter row would notice.
 constexpr std::int64_t kLongRowBlocks = 16;
 /// Rows of this many elements are never merged as too short, so an input with one value for each
 /// takes no room in a tile.
 constexpr std::int64_t kLongRow = kShortRowBlocks * kRegisters * kWidestVector;
-/// Enough that an uneven split wastes little.
+/// Each thread gets at least this many tiles, so that one tile more or less matters little.
 constexpr std::int64_t kTilesPerThread = 4;
-/// A shifted row has one more tile, which is too many in a row shorter than this.
+/// Only rows of this many bytes are shifted onto cache lines, since that adds a tile to each row.
 constexpr std::int64_t kShiftedRow = 1024;
 /// The hardware's prefetcher starts afresh on each page.
 constexpr std::int64_t kPage = 4 * kKiB;
@@ -66,7 +68,7 @@ std::int64_t leading_run(const Space& space, int operand) {
   return run;
 }
 
-/// Whether all that comes from afar lies in long runs, in the order of the loops.
+/// Whether every operand that is too large to stay cached is accessed in long contiguous runs.
 bool is_sequential(const Space& space) {
   for (int operand = 0; operand < space.operands; ++operand) {
     if (leading_run(space, operand) < 2 * kPage && space.footprint(operand) > kResidentBytes)
@@ -103,7 +105,7 @@ TileBudget tile_budget(const Space& space, const Work& work, const CacheSizes& c
   return {std::min(std::max(kTileBytes / per_element, kLeastTile), most), most, work.block};
 }
 
-/// One row that needs no mover: tiles then serve only to prefetch and to divide the work.
+/// Whether the space is a single contiguous row. Tiles then only prefetch and divide the work.
 bool is_flat(const Space& space) {
   for (int operand = 0; operand < space.operands; ++operand) {
     const std::int64_t stride = space.stride(0, operand);
@@ -112,7 +114,7 @@ bool is_flat(const Space& space) {
   return space.rank() == 1;
 }
 
-/// Taken whole, such rows are one long run, with no ragged ends between them.
+/// Whether the tile cuts output rows that are short and adjacent: see kWholeRow.
 bool cuts_short_adjacent_rows(const Plan& plan) {
   const Space& space = plan.space;
   const std::int64_t row = space.extents[0] * space.itemsizes[0];
@@ -219,7 +221,8 @@ void choose_access(Plan& plan, const Work& work, const Target& target) {
   }
 }
 
-/// The staged input with the most bytes, if those are the most of all inputs; else the output.
+/// The operand in whose memory order tiles are visited: the largest staged input if staged inputs
+/// have at least half of all input bytes, and otherwise the output.
 int leading_operand(const Plan& plan) {
   std::int64_t balance = 0;
   std::int64_t most = 0;
@@ -236,9 +239,10 @@ int leading_operand(const Plan& plan) {
   return balance >= 0 ? leader : 0;
 }
 
-/// Tiles follow each other along the input, where the hardware's prefetcher then runs ahead; stores
-/// need no such help. But only for a band of output rows: the pages of those stay in the TLB, and
-/// their ragged ends in the writer, until the tiles beside them come.
+/// Visits tiles in the input's memory order, so that the hardware's prefetcher can run ahead.
+/// Stores need no prefetching. The walk stays within a band of output rows, which is small enough
+/// that their pages are still in the TLB, and their partial cache lines still buffered in the
+/// writer, when the neighbouring tiles are reached.
 void choose_walk(Plan& plan) {
   const Space& space = plan.space;
   plan.band_axis = space.rank() - 1;
@@ -255,7 +259,7 @@ void choose_walk(Plan& plan) {
         continue;
       }
       if (2 * rows > band_rows) break;
-      // The writer has room for the ends of a band's rows, and not for those of rows between them.
+      // The writer can buffer the partial cache lines of the band's own rows, and no others.
       if (!plan.on_lines && axis < plan.first_row_axis()) break;
       plan.walk.push_back(axis);
       if (rows * tiles > band_rows) {
@@ -283,7 +287,8 @@ void choose_prefetches(Plan& plan, const Target& target) {
 }
 
 std::int64_t choose_shares(const Plan& plan) {
-  // Where rows are ragged, each cut leaves a band of lines that no neighbour completes.
+  // With ragged rows, each boundary between shares leaves partial cache lines that cannot be
+  // streamed, so there are as few shares as possible.
   if (plan.threads == 1 || plan.traffic != Traffic::kStreamed ||
       (!plan.on_lines && plan.band_axis != plan.walk.back() &&
        plan.tiles_along(plan.band_axis) > 1)) {
@@ -297,7 +302,8 @@ std::int64_t choose_shares(const Plan& plan) {
 }  // namespace
 
 std::int64_t cached_bytes(const CacheSizes& caches, int threads, bool is_sequential) {
-  // The last level has other users too. A sequential call loses little if they have taken it.
+  // Other cores share the last level, so only a part of it is counted on. A sequential call counts
+  // on more, since it loses little if the data has been evicted.
   const std::int64_t cached = std::max(caches.per_core * threads, caches.shared / 4);
   return is_sequential ? std::max(cached, std::min(caches.shared / 4 * 3, kOwnSharedCache))
                        : cached;

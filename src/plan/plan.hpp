@@ -1,7 +1,9 @@
 // How a program will run over a space. Planning touches no tensor's memory.
 //
 // A *tile* is a box in the space, and the unit of work that a thread takes. Its first `column_axes`
-// axes form its *rows*, along which stages need contiguous elements.
+// axes form its *rows*, along which stages need contiguous elements. A row is *ragged* if it starts
+// or ends inside a cache line. To *stream* is to write with non-temporal stores, which the *writer*
+// does for whole cache lines. docs/architecture.md has the other terms.
 #pragma once
 
 #include <cstdint>
@@ -11,11 +13,11 @@
 
 namespace tblob::core {
 
-/// What makes a tile's output.
+/// What produces a tile's output.
 enum class Route : std::uint8_t {
   kMove,      ///< A copy, by a mover that goes straight from the input to the output.
   kWrite,     ///< A copy, by the writer, which streams rows of the input or of its staged tile.
-  kStages,    ///< A routine.
+  kStages,    ///< The stages of a compiled program.
   kCallback,  ///< A caller's kernel, between a routine for its inputs and one for its result.
 };
 
@@ -30,7 +32,7 @@ enum class Traffic : std::uint8_t {
 enum class Access : std::uint8_t {
   kInPlace,   ///< Its rows are contiguous, and used where they lie.
   kStaged,    ///< A mover brings the tile into scratch, or takes an output's from there.
-  kShuffled,  ///< An input whose elements a load stage picks out of where they lie.
+  kShuffled,  ///< An input that a load stage reads in place, and reorders with byte permutes.
   kOnce,      ///< An input with only one value.
   kEachRow,   ///< An input with one value for each row.
   kStreamed,  ///< An output with contiguous rows, which are written with streaming stores.
@@ -44,8 +46,9 @@ struct Plan {
   /// The first tile along axis 0 is shorter by this much, so that the others start on cache lines
   /// of the output.
   std::int64_t shift = 0;
-  bool on_lines = false;  ///< The output's rows are spaced so that tiles need share no cache line.
-  bool starts_on_lines = false;  ///< Every tile starts on one, but for the first of a shifted row.
+  bool on_lines = false;  ///< The output's row pitch is a whole number of cache lines.
+  bool starts_on_lines =
+      false;  ///< Every tile but the first of a shifted row starts on a cache line.
   Axes walk;  ///< The order in which tiles are visited, from the axis that changes most often.
   /// The walk covers `band_tiles` tiles along `band_axis`, and all of the other axes, before it
   /// goes on to the next such band.
@@ -87,7 +90,7 @@ struct Plan {
 /// What the planner needs to know of a program.
 struct Work {
   Route route = Route::kMove;  ///< kMove for any copy.
-  std::int64_t block = 1;      ///< Rows are best a multiple of this many elements.
+  std::int64_t block = 1;      ///< Rows run fastest if their length is a multiple of this.
   std::int64_t cost = 0;       ///< See Lowered::cost.
 };
 
@@ -95,7 +98,7 @@ struct Work {
 struct Target {
   CacheSizes caches;
   int threads = 1;                    ///< Those that are available.
-  std::uintptr_t output_address = 0;  ///< Only its place in a cache line counts.
+  std::uintptr_t output_address = 0;  ///< Only its offset within a cache line matters.
   std::int64_t repeats = 1;           ///< The space is one of this many slabs of a larger one.
   /// False for a temporary, which the next pass reads before the writer's last lines are stored,
   /// and for an output that overwrites inputs which have just been read into the cache.
@@ -105,13 +108,14 @@ struct Target {
 /// The bytes that an addition reads and writes in the microsecond that a thread takes to wake.
 inline constexpr std::int64_t kWorkPerThread = 128 * kKiB;
 
-/// Streaming pays where most of an output's lines are whole.
+/// An output is streamed only if its contiguous runs have this many bytes. Shorter ones, as in a
+/// narrow crop, are mostly partial cache lines, which cannot be streamed.
 inline constexpr std::int64_t kStreamedRun = 512;
 
 /// How many bytes a call may touch and still expect to find them in a cache.
 std::int64_t cached_bytes(const CacheSizes& caches, int threads, bool is_sequential);
 
-/// How many threads the work could keep busy for longer than they take to wake.
+/// How many threads the work would keep busy for longer than it takes to wake them.
 std::int64_t useful_threads(const Space& space, const Work& work);
 
 int threads_to_wake(std::int64_t useful, int available);

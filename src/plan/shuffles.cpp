@@ -12,7 +12,7 @@ namespace {
 constexpr std::int64_t kMaxPattern = 256;
 /// With fewer units than this, building the tables takes longer than copying them one by one.
 constexpr std::int64_t kLeastUnits = 256;
-/// A loop of this many vectors outweighs its start and its careful end.
+/// A loop of this many vectors is long enough to pay for its set-up and its bounds-checked tail.
 constexpr std::int64_t kLongLoop = 8;
 
 /// The source offset of each byte of a pattern, or kGap.
@@ -81,7 +81,7 @@ std::optional<Move> compile_shuffle(const Copy& copy, ShuffleTraits traits, Aren
   std::size_t count = 0;
   std::int64_t cost = 0;  // a load and a permute per window, beside a load and a store per unit
   for (std::int64_t start = 0; start < length; start += window) {
-    // The last piece overlaps the one before, so that only a lone piece has a junk tail.
+    // The last piece overlaps the one before, so only a pattern of one piece has unused bytes.
     const std::int64_t to = std::max<std::int64_t>(std::min(start, length - window), 0);
     const std::optional<ShufflePiece> piece =
         compile_piece(std::span(pattern).subspan(to, std::min(window, length)), window, arena);

@@ -7,11 +7,12 @@
 namespace tblob::core {
 namespace {
 
-/// With a thread's tiles, this stays well under the scratch that the manual promises.
+/// Hoisted values up to this size are computed whole, without slabs. Together with a thread's
+/// tiles, that stays well under the scratch limit in the manual.
 constexpr std::int64_t kWholeBytes = 512 * kKiB;
 /// The values of one slab stay in the second-level cache while its tiles stream past them.
 constexpr std::int64_t kSlabBytes = 64 * kKiB;
-/// Enough that an uneven split wastes little.
+/// Each thread gets at least this many slabs, so that one slab more or less matters little.
 constexpr std::int64_t kSlabsPerThread = 4;
 
 using HoistedList = detail::SmallVector<const Hoisted*, kMaxHoisted>;

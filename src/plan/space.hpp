@@ -10,9 +10,9 @@ namespace tblob::core {
 
 /// The loop nest that visits all operands together, as simple as it can be made.
 ///
-/// Axis 0 is the *fastest*: axes rise by the first output's strides, which are positive. Axes of
-/// extent 1 are gone, and neighbours that every operand steps through evenly are one. There is
-/// always an axis.
+/// Axis 0 is the *fastest*: axes are sorted by the first output's strides, which are made positive.
+/// Axes of extent 1 are dropped, and adjacent axes are merged where every operand's strides allow.
+/// At least one axis remains.
 struct Space {
   int operands = 0;
   int outputs = 0;  ///< They are the first operands.
@@ -25,14 +25,14 @@ struct Space {
   /// For a domain that is not empty.
   static Space of(const Domain& domain);
 
-  /// Makes two of axis 0, whose extent is a multiple of this one.
+  /// Splits axis 0 into an inner axis of this extent, which divides its own, and an outer axis.
   void split_first_axis(std::int64_t extent);
 
   int rank() const { return static_cast<int>(extents.size()); }
   std::int64_t count() const { return detail::product(extents, 0, rank()); }
   std::int64_t stride(int axis, int operand) const { return strides[axis * operands + operand]; }
 
-  /// The axes along which an operand moves, from its smallest step up.
+  /// The axes on which an operand's stride is not 0, from the smallest stride up.
   Axes fastest_axes(int operand) const;
   /// About how many bytes of cache an operand's elements occupy.
   std::int64_t footprint(int operand) const;

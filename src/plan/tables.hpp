@@ -1,4 +1,4 @@
-// A plan worked out into the tables that threads walk.
+// The tables of offsets that are computed from a plan, and that the threads read as they run it.
 #pragma once
 
 #include <span>

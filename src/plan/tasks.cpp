@@ -43,7 +43,7 @@ class TaskLister {
   static constexpr int kManyReaders = -2;
 
   struct Facts {
-    int cost = 0;              ///< Of it and of what it reads, where that has as many elements.
+    int cost = 0;              ///< Its own, plus that of its arguments with as many elements.
     int reader = kNoReader;    ///< The buffer whose task computes it.
     bool is_repeated = false;  ///< That buffer has more elements than it.
     int kept = -1;             ///< The temporary from which other tasks read it.
@@ -138,7 +138,7 @@ class TaskLister {
   const PhasePlan& phase_;
   Goals& goals_;
   std::vector<Facts> facts_;
-  double room_;  ///< For more temporaries.
+  double room_;  ///< The bytes left for more temporaries.
   double slab_bytes_ = 0;
   std::set<int> filled_;
   std::vector<Task> tasks_;

@@ -10,7 +10,8 @@ namespace {
 /// A tile with more rows than a pixel has channels grows to only this fraction of the budget: its
 /// staged inputs then stay in the first-level cache, and it reads fewer of their rows at once.
 constexpr std::int64_t kRowsDivisor = 4;
-/// An input that repeats along an output row at least this long is hardly read at all.
+/// An input that is broadcast along output rows of this length is read so seldom that the tile's
+/// shape ignores it.
 constexpr std::int64_t kLongRepeat = 16;
 
 std::int64_t volume(const Shape& tile) {
@@ -55,8 +56,8 @@ Shape cover_runs(const Space& space, RunLengths runs) {
   return tile;
 }
 
-/// Evens out the tiles along an axis. Where they are long enough, they keep to whole cache lines
-/// and to multiples of `grain`.
+/// Makes the tiles along an axis about equally long. If they are long enough, their length is
+/// rounded up to whole cache lines and to a multiple of `grain`.
 std::int64_t balance(const Space& space, int axis, std::int64_t length, std::int64_t grain) {
   const std::int64_t extent = space.extents[axis];
   if (length == 1 || length == extent) return length;

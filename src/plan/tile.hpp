@@ -5,7 +5,7 @@
 namespace tblob::core {
 
 struct TileBudget {
-  std::int64_t least;  ///< Elements to which a tile grows even where it has no need to.
+  std::int64_t least;  ///< The fewest elements in a tile, even if its runs are long enough already.
   std::int64_t most;
   std::int64_t block;  ///< A tile that cuts axis 0 takes a multiple of this many elements along it.
 };
@@ -16,10 +16,11 @@ struct RunLengths {
   std::int64_t input;
 };
 
-/// An axis up to this long is taken for the channels of a pixel, or of a sample.
+/// An axis up to this long is treated as the channels of a pixel or of an audio sample.
 inline constexpr std::int64_t kMostChannels = 8;
 
-/// At most this many axes are cut unevenly, since each doubles a plan's shapes of tile.
+/// At most this many axes are cut unevenly, since each doubles the number of tile shapes that need
+/// tables.
 inline constexpr int kMaxCutAxes = 4;
 
 /// Rows that lie this far apart would fall into a few sets of the cache, so scratch pads them.

@@ -1,4 +1,5 @@
-// Covers the sources of some bytes with the windows that a byte permute can pick them from.
+// A byte permute picks bytes from one *window*, a vector-sized range of the source. This finds the
+// fewest windows that hold all the source bytes of an output vector.
 #pragma once
 
 #include <algorithm>

@@ -5,10 +5,8 @@
 
 namespace tblob::core {
 
-inline constexpr std::size_t kHugePage = std::size_t{2} << 20;
-
 /// Zeroed pages, which cost nothing until they are touched; null if there are none. With `huge`
-/// they start on a huge page, and ask for such pages. `bytes` is a multiple of 64 KiB.
+/// they are huge pages, where the system grants those. `bytes` is a multiple of 64 KiB.
 void* map_pages(std::size_t bytes, bool huge);
 
 void unmap_pages(void* start, std::size_t bytes);

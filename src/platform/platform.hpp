@@ -1,4 +1,4 @@
-// The one seam to the operating system and the CPU. Every call has a portable fallback.
+// What tblob asks of the operating system. posix/ and windows/ each define all of it.
 #pragma once
 
 #include <atomic>

@@ -74,6 +74,12 @@ def test_the_library_is_small_and_names_no_build_folder(prefix, library):
     assert [path for path in files if str(ROOT).encode() in path.read_bytes()] == []
 
 
+def test_the_notices_are_installed(prefix):
+    for package in ("highway", "dlpack"):
+        (notice,) = (prefix / "share/doc/tblob/third_party" / package).iterdir()
+        assert "Apache" in notice.read_text()
+
+
 def test_cmake_package(prefix, tmp_path):
     cxx = """
 enable_language(CXX)
@@ -123,7 +129,8 @@ def test_archives(tmp_path):
     with tarfile.open(next(tmp_path.glob("*.tar.gz"))) as archive:
         assert any(name.endswith("include/tblob/tblob.h") for name in archive.getnames())
     package = next(tmp_path.glob("*.deb"))
-    assert "libtblob.so.1" in run("dpkg-deb", "--contents", package)
+    contents = run("dpkg-deb", "--contents", package)
+    assert "libtblob.so.1" in contents and "doc/tblob/third_party/highway/" in contents
     assert "libgomp1" in run("dpkg-deb", "--field", package, "Depends")
 
 
@@ -192,6 +199,7 @@ def test_fetching_can_be_turned_off(tmp_path):
 
 def test_a_wheel_built_from_a_git_url_with_the_oldest_tools(tmp_path):
     defines = [f"--config-settings=cmake.define.{option[2:]}" for option in QUICK]
+    defines.append("--config-settings=cmake.build-type=None")  # not optimised, and so quicker
     oldest = tmp_path / "oldest.txt"
     required = tomllib.loads((ROOT / "pyproject.toml").read_text())["build-system"]["requires"]
     oldest.write_text("".join(f"{line.replace('>=', '==')}.*\n" for line in required))

@@ -88,6 +88,21 @@ TEST_CASE("activations keep their small tails", "[operations]") {
   }
 }
 
+TEST_CASE("an angle of any size is reduced exactly", "[operations]") {
+  // The first is the double that lies nearest to a multiple of pi / 2.
+  std::vector<double> angles{std::ldexp(6381956970095103.0, 797), -1e22};
+  for (int exponent = 12; exponent < 1024; ++exponent)
+    angles.push_back(std::ldexp(exponent % 2 == 0 ? 1.2345678901234567 : -1.9, exponent));
+  const Tensor x = Tensor::borrow(Blob(angles.data(), {std::ssize(angles)}));
+  const std::array results{sin(x), cos(x), tan(x)};
+  for (std::int64_t i = 0; i < std::ssize(angles); ++i) {
+    const long double angle = angles[i];
+    const std::array expected{std::sin(angle), std::cos(angle), std::tan(angle)};
+    for (const int f : {0, 1, 2})
+      REQUIRE(std::abs(results[f].item<double>({i}) / expected[f] - 1) < 0x1p-51);
+  }
+}
+
 TEST_CASE("powers and logarithms that are exact come out exact", "[operations]") {
   const Setting setting(EVERY_ISA());
   const DType dtype = GENERATE(DType::kFloat32, DType::kFloat64);

@@ -32,6 +32,19 @@ def test_every_operation_is_listed():
     assert [name for name in abi.operations() if not re.search(rf"`{name}[`(]", text)] == []
 
 
+def test_a_frozen_program_calls_every_function():
+    header = "".join(path.read_text() for path in (ROOT / "include/tblob").glob("*.h"))
+    frozen = "".join(path.read_text() for path in (ROOT / "capi/abi").glob("frozen*.c"))
+    names = re.findall(r"^TB_API .*?(tb_\w+)\(", header, re.MULTILINE)
+    assert len(names) > 150 and [name for name in names if f"{name}(" not in frozen] == []
+
+
+def test_the_descriptor_includes_no_wrapper_of_the_c_abi():
+    entry_points = {"tblob.hpp", "tensor.hpp", "kernels.hpp", "graph.hpp"}
+    headers = [*(ROOT / "include/tblob").glob("*.hpp"), *(ROOT / "include/tblob/detail").iterdir()]
+    assert {path.name for path in headers if '"tblob/handles/' in path.read_text()} == entry_points
+
+
 def test_each_layer_includes_only_those_before_it():
     layers = re.findall(
         r"^\| `src/(\w+)`", (ROOT / "docs/architecture.md").read_text(), re.MULTILINE

@@ -63,11 +63,24 @@ bool accepts_power(DType part, Scalar z, Scalar exponent, Scalar got) {
          kComplexUlps * std::max(std::abs(logarithm), 1.0L) * ulp(part, std::abs(truth));
 }
 
+/// See kJudgesAllComplex.
+bool accepts_roughly(tb_op op, DType part, Scalar z, Scalar exponent, Scalar got) {
+  const auto is_tame = [](Scalar w) {
+    return is_finite(w) && std::min(std::abs(w.real()), std::abs(w.imag())) > 0.01 &&
+           std::abs(w) < 8;
+  };
+  if (!is_tame(z) || (op == TB_OP_POW && !is_tame(exponent))) return true;
+  const Scalar truth =
+      op == TB_OP_POW ? std::exp(exponent * std::log(z)) : kComplexFunctions.at(op)(z);
+  return std::abs(got - truth) <= 1024 * ulp(part, std::abs(truth));
+}
+
 }  // namespace
 
 bool is_complex_function(tb_op op) { return op == TB_OP_POW || kComplexFunctions.contains(op); }
 
 bool accepts_complex_function(tb_op op, DType part, Scalar z, Scalar exponent, Scalar got) {
+  if (!kJudgesAllComplex) return accepts_roughly(op, part, z, exponent, got);
   if (op == TB_OP_POW) return accepts_power(part, z, exponent, got);
   const Scalar truth = kComplexFunctions.at(op)(z);
   const auto finite_size = [](Real x) { return std::isfinite(x) ? std::abs(x) : 0; };

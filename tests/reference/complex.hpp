@@ -5,6 +5,14 @@
 
 namespace tblob::reference {
 
+/// The complex functions of musl and MinGW are less accurate than the kernels. There, only
+/// arguments of moderate size are checked, and loosely.
+#ifdef __GLIBC__
+inline constexpr bool kJudgesAllComplex = true;
+#else
+inline constexpr bool kJudgesAllComplex = false;
+#endif
+
 /// In ULP of the result's magnitude.
 inline constexpr Real kComplexUlps = 8;
 

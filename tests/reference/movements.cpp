@@ -4,7 +4,8 @@
 #include <stdexcept>
 
 #include "reference/checks.hpp"
-#include "tblob/indexing.hpp"
+#include "tblob/handles/expr.hpp"
+#include "tblob/handles/indexing.hpp"
 
 namespace tblob::reference {
 namespace {

@@ -8,6 +8,10 @@
 
 #include "reference/complex.hpp"
 
+#ifdef __MINGW32__
+#include <quadmath.h>
+#endif
+
 namespace tblob::reference {
 namespace {
 
@@ -300,9 +304,18 @@ std::optional<DType> result_of(tb_op op, DType dtype) {
 
 Real real_value(tb_op op, Real a, Real b, Real c) {
   constexpr Real kSqrt2 = std::numbers::sqrt2_v<Real>;
+#ifdef __MINGW32__  // whose own versions of these are less accurate than the kernels
+  if (op == TB_OP_SIN) return static_cast<Real>(sinq(a));
+  if (op == TB_OP_COS) return static_cast<Real>(cosq(a));
+  if (op == TB_OP_TAN) return static_cast<Real>(tanq(a));
+  if (op == TB_OP_POW) return static_cast<Real>(powq(a, b));
+  if (op == TB_OP_ACOSH) return static_cast<Real>(acoshq(a));
+#endif
   switch (op) {
-    // glibc's powl takes -2^63 for an odd exponent.
-    case TB_OP_POW: return std::pow(std::fmod(b, 2) == 0 ? std::abs(a) : a, b);
+    // glibc's powl takes -2^63 for an odd exponent, and musl's loses the sign of an underflow.
+    case TB_OP_POW:
+      if (std::abs(std::fmod(b, 2)) == 1) return std::copysign(std::pow(std::abs(a), b), a);
+      return std::pow(std::fmod(b, 2) == 0 ? std::abs(a) : a, b);
     case TB_OP_RSQRT: return 1 / std::sqrt(a);
     case TB_OP_EXP: return std::exp(a);
     case TB_OP_EXPM1: return std::expm1(a);
@@ -323,7 +336,7 @@ Real real_value(tb_op op, Real a, Real b, Real c) {
     case TB_OP_COSH: return std::cosh(a);
     case TB_OP_TANH: return std::tanh(a);
     case TB_OP_ASINH: return std::asinh(a);
-    case TB_OP_ACOSH: return std::acosh(a);
+    case TB_OP_ACOSH: return a < 1 ? NAN : std::acosh(a);  // musl's takes some negative numbers
     case TB_OP_ATANH: return std::atanh(a);
     case TB_OP_ERF: return std::erf(a);
     case TB_OP_ELU: return a > 0 ? a : b * std::expm1(a);

@@ -1,5 +1,5 @@
 // Reductions and scans by their definitions, one element at a time in long double.
-#include "tblob/reductions.hpp"
+#include "tblob/handles/reductions.hpp"
 
 #include <cfloat>
 #include <cmath>

@@ -1,14 +1,13 @@
 #include "reference/views.hpp"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <cmath>
 #include <cstring>
 #include <limits>
 #include <map>
 #include <numbers>
 #include <numeric>
+
+#include "reference/guard_pages.hpp"
 
 namespace tblob::reference {
 
@@ -147,17 +146,13 @@ void random_element(Random& random, DType dtype, std::byte* element) {
 }
 
 Guarded::Guarded(Random& random, Layout layout, DType dtype) {
-  const std::int64_t page = sysconf(_SC_PAGESIZE);
   const Reach reach = layout.reach();
   const std::int64_t span = (reach.high - reach.low + 1) * itemsize(dtype);
   const std::int64_t shift = random.one_in(3) ? random.between(1, 63) : 0;
-  const std::int64_t readable = (span + shift + page - 1) / page * page;
-  const std::size_t length = readable + 2 * page;
-  void* const start = mmap(nullptr, length, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  memory_ = {static_cast<std::byte*>(start) + page, static_cast<std::size_t>(readable)};
-  if (start == MAP_FAILED || mprotect(memory_.data(), readable, PROT_READ | PROT_WRITE) != 0)
-    throw std::bad_alloc();
-  mapping_ = {start, [length](void* mapped) { munmap(mapped, length); }};
+  const GuardedPages pages = map_between_guards(span + shift);
+  mapping_ = pages.mapping;
+  memory_ = pages.readable;
+  const std::int64_t readable = std::ssize(memory_);
   for (std::int64_t at = 0; at < readable; at += 8) {
     const std::uint64_t bits = random.bits();
     std::memcpy(&memory_[at], &bits, 8);

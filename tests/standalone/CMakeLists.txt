@@ -10,6 +10,11 @@ tblob_add_program(large large.cpp)
 target_link_libraries(large PRIVATE tblob)
 target_compile_features(large PRIVATE cxx_std_20)
 
+tblob_add_program(strict_headers strict_headers.cpp)
+target_link_libraries(strict_headers PRIVATE tblob)
+target_compile_options(strict_headers PRIVATE -Wconversion -Wsign-conversion -Wshadow -Werror)
+add_test(NAME strict_headers COMMAND strict_headers)
+
 foreach(name conformance accuracy faults threads)
   tblob_add_program(${name} ${name}.cpp ${TBLOB_OBJECTS})
   target_link_libraries(${name} PRIVATE tblob_reference ${TBLOB_LINKS})
@@ -33,15 +38,23 @@ endif()
 target_compile_options(faults PRIVATE -O0)
 add_test(NAME faults COMMAND sh -c "\"${CMAKE_NM}\" -g --defined-only \"$<TARGET_FILE:tblob>\" | \"$<TARGET_FILE:faults>\"")
 
-tblob_add_program(frozen "${PROJECT_SOURCE_DIR}/capi/abi/frozen.c")
-target_link_libraries(frozen PRIVATE tblob)
-add_test(NAME frozen COMMAND frozen)
+foreach(name frozen frozen_1_1)
+  tblob_add_program(${name} "${PROJECT_SOURCE_DIR}/capi/abi/${name}.c")
+  target_link_libraries(${name} PRIVATE tblob)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+tblob_add_program(loader loader.c)
+target_link_libraries(loader PRIVATE tblob::headers Threads::Threads ${CMAKE_DL_LIBS})
 
 # The scenarios count threads and cap memory, which sanitizers and emulators would upset.
 if(NOT TBLOB_OPENMP OR TBLOB_STATIC OR TBLOB_SANITIZE OR CMAKE_CROSSCOMPILING)
   message(STATUS "The host scenarios need a native, shared, OpenMP build without sanitizers: left out")
   return()
 endif()
+
+add_test(NAME loader COMMAND loader $<TARGET_FILE:tblob> baseline 3)
+set_tests_properties(loader PROPERTIES ENVIRONMENT TBLOB_ISA=baseline)
 
 tblob_add_program(host host.c)
 target_link_libraries(host PRIVATE tblob::headers Threads::Threads ${CMAKE_DL_LIBS} m)

@@ -5,6 +5,7 @@
 
 #include "kernels/machine.hpp"
 #include "reference/checks.hpp"
+#include "reference/complex.hpp"
 
 int main(int argc, char** argv) try {
   using namespace tblob;
@@ -14,6 +15,8 @@ int main(int argc, char** argv) try {
     std::cout << tb_isa() << " is chosen\n";
     return 0;
   }
+  if (!reference::kJudgesAllComplex)
+    std::cout << "This C library can judge complex functions only of moderate arguments.\n";
   reference::Random random(1);
   int checks = 0;
   for (const DType dtype : reference::all_dtypes()) {

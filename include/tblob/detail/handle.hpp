@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "tblob/detail/small_vector.hpp"
 #include "tblob/error.hpp"
 
 namespace tblob::detail {
@@ -26,7 +27,7 @@ template <class Function, class... Arguments>
 std::string ask_text(Function function, Arguments... arguments) {
   std::int64_t length = 0;
   check(function(arguments..., nullptr, 0, &length));
-  std::string text(length, '\0');
+  std::string text(to_size(length), '\0');
   check(function(arguments..., text.data(), length + 1, nullptr));
   return text;
 }

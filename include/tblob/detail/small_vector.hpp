@@ -1,14 +1,23 @@
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <cstddef>
 #include <cstring>
 #include <initializer_list>
+#include <iosfwd>
 #include <memory>
 #include <span>
 #include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "tblob/error.hpp"
 
 namespace tblob::detail {
+
+/// Ranks and axes are signed here, and the sizes of the standard containers are not.
+constexpr std::size_t to_size(std::int64_t count) { return static_cast<std::size_t>(count); }
 
 /// A vector of trivially copyable values that holds up to `N` of them without the heap.
 template <class T, std::size_t N>
@@ -23,6 +32,14 @@ class SmallVector {
   SmallVector(std::size_t count, const T& value) { resize(count, value); }
   SmallVector(std::initializer_list<T> values) { append({values.begin(), values.size()}); }
   SmallVector(std::span<const T> values) { append(values); }
+  template <std::integral Other>
+  requires std::integral<T> SmallVector(const std::vector<Other>& values) {
+    for (const Other value : values) {
+      if (!std::in_range<T>(value))
+        fail(TB_ERROR_OVERFLOW, value, " is too large for an extent or an axis");
+      push_back(static_cast<T>(value));
+    }
+  }
   SmallVector(const SmallVector& other) { append(other); }
   SmallVector(SmallVector&& other) noexcept { take(other); }
   ~SmallVector() { release(); }
@@ -49,6 +66,14 @@ class SmallVector {
   const T* end() const { return data_ + size_; }
   T& operator[](std::size_t i) { return data_[i]; }
   const T& operator[](std::size_t i) const { return data_[i]; }
+  template <std::signed_integral I>
+  T& operator[](I i) {
+    return data_[i];
+  }
+  template <std::signed_integral I>
+  const T& operator[](I i) const {
+    return data_[i];
+  }
   T& back() { return data_[size_ - 1]; }
   const T& back() const { return data_[size_ - 1]; }
 
@@ -122,5 +147,12 @@ class SmallVector {
   std::size_t capacity_ = N;
   alignas(T) std::byte buffer_[N * sizeof(T)];
 };
+
+/// Prints a shape or a list of axes as "(2, 3)".
+template <class Traits, std::integral T, std::size_t N>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream,
+                                             const SmallVector<T, N>& list) {
+  return stream << concat(list);
+}
 
 }  // namespace tblob::detail

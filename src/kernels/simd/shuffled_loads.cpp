@@ -105,7 +105,7 @@ struct LoadShuffled {
 /// Enters the stages for 1 to `kWindows` windows.
 template <WindowKind kKind, bool kGivesFloats, int kWindows>
 void add_kind(Kernels& kernels) {
-  kernels.shuffled_loads[static_cast<int>(kKind)][kGivesFloats ? 1 : 0][kWindows - 1] =
+  kernels.shuffled_loads[Kernels::place_of_load(kKind, kGivesFloats, kWindows)] =
       stage_of<LoadShuffled<kKind, kGivesFloats, kWindows>>();
   if constexpr (kWindows > 1) add_kind<kKind, kGivesFloats, kWindows - 1>(kernels);
 }

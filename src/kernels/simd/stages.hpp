@@ -3,6 +3,13 @@
 
 #include "kernels/simd/simd.hpp"
 
+// Win64's own convention passes vectors through memory, which would undo what stages are for.
+#if defined(_WIN64) && HWY_ARCH_X86
+#define TBLOB_STAGE_CALL __attribute__((sysv_abi))
+#else
+#define TBLOB_STAGE_CALL
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace tblob::core::TBLOB_ISA {
 
@@ -23,14 +30,15 @@ HWY_INLINE V in_order(V v) {
 }
 
 /// Returns the stage at which the driver goes on, or null at the end.
-using TypedStage = const Stage* (*)(const Stage* stage, Frame* frame, std::int64_t at, Register r0,
-                                    Register r1, Register r2, Register r3, Register r4, Register r5,
-                                    Register r6, Register r7);
+using TypedStage = const Stage*(TBLOB_STAGE_CALL*)(const Stage* stage, Frame* frame,
+                                                   std::int64_t at, Register r0, Register r1,
+                                                   Register r2, Register r3, Register r4,
+                                                   Register r5, Register r6, Register r7);
 
 /// The one function behind spills, plain loads and stores, and the end. It does several in a row.
-const Stage* run_moves(const Stage* stage, Frame* frame, std::int64_t at, Register r0, Register r1,
-                       Register r2, Register r3, Register r4, Register r5, Register r6,
-                       Register r7);
+TBLOB_STAGE_CALL const Stage* run_moves(const Stage* stage, Frame* frame, std::int64_t at,
+                                        Register r0, Register r1, Register r2, Register r3,
+                                        Register r4, Register r5, Register r6, Register r7);
 
 /// All that the body of a stage sees. It is taken apart when compiling, and is never in memory.
 struct Block {
@@ -121,9 +129,10 @@ struct Block {
 
 /// `Body::run(block)` changes the registers. If it returns a stage, that ends this chain of calls.
 template <class Body>
-HWY_NOINLINE const Stage* run_stage(const Stage* stage, Frame* frame, std::int64_t at, Register r0,
-                                    Register r1, Register r2, Register r3, Register r4, Register r5,
-                                    Register r6, Register r7) {
+HWY_NOINLINE TBLOB_STAGE_CALL const Stage* run_stage(const Stage* stage, Frame* frame,
+                                                     std::int64_t at, Register r0, Register r1,
+                                                     Register r2, Register r3, Register r4,
+                                                     Register r5, Register r6, Register r7) {
   Block block(*stage, *frame, at, r0, r1, r2, r3, r4, r5, r6, r7);
   if constexpr (std::is_void_v<decltype(Body::run(block))>) {
     Body::run(block);

@@ -6,7 +6,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace tblob::core::TBLOB_ISA::math {
 
-/// An unevaluated sum, for twice the precision. Products need a fused multiply-add.
+/// An unevaluated sum, for twice the precision.
 template <class V>
 struct Pair {
   V high;
@@ -14,7 +14,25 @@ struct Pair {
 
   /// For |a| >= |b|, or a = 0.
   HWY_INLINE static Pair sum(V a, V b) { return {a + b, b - ((a + b) - a)}; }
-  HWY_INLINE static Pair product(V a, V b) { return {a * b, MulSub(a, b, a * b)}; }
+  HWY_INLINE static Pair product(V a, V b) {
+    if constexpr (HWY_NATIVE_FMA) {
+      return {a * b, MulSub(a, b, a * b)};
+    } else {
+      // Dekker's way: the products of half-length parts are exact.
+      const V a1 = from_bits<V>(ShiftLeft<27>(ShiftRight<27>(as_unsigned(a))));
+      const V b1 = from_bits<V>(ShiftLeft<27>(ShiftRight<27>(as_unsigned(b))));
+      return {a * b, a1 * b1 - a * b + a1 * (b - b1) + (a - a1) * b1 + (a - a1) * (b - b1)};
+    }
+  }
+  /// x - a b, where the two nearly cancel.
+  HWY_INLINE static V residue(V x, V a, V b) {
+    if constexpr (HWY_NATIVE_FMA) {
+      return NegMulAdd(a, b, x);
+    } else {
+      const Pair whole = product(a, b);
+      return x - whole.high - whole.low;
+    }
+  }
   HWY_INLINE Pair times(Pair other) const {
     const Pair result = product(high, other.high);
     return {result.high, MulAdd(high, other.low, MulAdd(low, other.high, result.low))};
@@ -28,7 +46,8 @@ HWY_INLINE Pair<V> precise_log(V x) {
   const auto divisor = Pair<V>::sum(constant<V>(2), split.f);
   const V inverse = constant<V>(1) / divisor.high;
   const V s = split.f * inverse;
-  const Pair<V> ratio{s, NegMulAdd(s, divisor.low, NegMulAdd(s, divisor.high, split.f)) * inverse};
+  const Pair<V> ratio{
+      s, NegMulAdd(s, divisor.low, Pair<V>::residue(split.f, s, divisor.high)) * inverse};
   const Pair<V> square = ratio.times(ratio);
   const Pair<V> cube = square.times(ratio);
   const Pair<V> second = cube.times({constant<V>(2.0 / 3), constant<V>(0x1p-53 / 3)});
@@ -42,10 +61,6 @@ HWY_INLINE Pair<V> precise_log(V x) {
   return Pair<V>::sum(total.high, IfThenElseZero(finite, low));
 }
 
-struct LibraryPow {
-  static double of(double x, double y) { return std::pow(x, y); }
-};
-
 /// For x >= 0. pow() mends 1^y and x^0.
 template <class V>
 HWY_INLINE V pow_of_magnitude(V x, V y) {
@@ -56,7 +71,7 @@ HWY_INLINE V pow_of_magnitude(V x, V y) {
     const auto lower = exp(PromoteLowerTo(wide, y) * log(PromoteLowerTo(wide, x)));
     const auto upper = exp(PromoteUpperTo(wide, y) * log(PromoteUpperTo(wide, x)));
     return Combine(d, DemoteTo(half, upper), DemoteTo(half, lower));
-  } else if constexpr (HWY_NATIVE_FMA) {
+  } else {
     const Pair<V> power = precise_log(x).times({y, Zero(d)});
     const auto saturates = Abs(power.high) > exp_limit<V>();
     const auto reduced = Reduced<V>::of(IfThenZeroElse(saturates, power.high));
@@ -66,8 +81,6 @@ HWY_INLINE V pow_of_magnitude(V x, V y) {
     const V result =
         reduced.scale(head.high + (MulAdd(power.low, head.high + curve, head.low) + curve));
     return IfThenElse(saturates, IfThenElseZero(power.high > Zero(d), Inf(d)), result);
-  } else {
-    return redo_lanes<LibraryPow>(x, MaskFalse(d), x, y);
   }
 }
 

@@ -1,6 +1,7 @@
 // Sine, cosine and tangent.
 #pragma once
 
+#include "kernels/large_angles.hpp"
 #include "kernels/simd/math/exp_log.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -13,7 +14,7 @@ struct Quadrant {
   V sine;
   V cosine;
 
-  /// Up to here the parts of pi / 2 are enough. Larger arguments go to the C library.
+  /// Up to here the parts of pi / 2 are enough. Larger arguments are reduced one by one.
   static constexpr Scalar<V> kLargest =
       sizeof(Scalar<V>) == 4 ? (HWY_NATIVE_FMA ? 5e4 : 6e3) : (HWY_NATIVE_FMA ? 1e9 : 1e6);
   HWY_INLINE static auto in_range(V x) { return Not(Abs(x) > constant<V>(kLargest)); }
@@ -65,22 +66,11 @@ struct Quadrant {
   }
 };
 
-struct LibrarySin {
+template <double (*kFunction)(double)>
+struct OfLarge {
   template <class T>
   static T of(T x, T /*unused*/) {
-    return std::sin(x);
-  }
-};
-struct LibraryCos {
-  template <class T>
-  static T of(T x, T /*unused*/) {
-    return std::cos(x);
-  }
-};
-struct LibraryTan {
-  template <class T>
-  static T of(T x, T /*unused*/) {
-    return std::tan(x);
+    return static_cast<T>(kFunction(x));
   }
 };
 
@@ -102,16 +92,16 @@ HWY_INLINE V plain_cos(V x) {
 
 template <class V>
 HWY_INLINE V sin(V x) {
-  return or_scalar<LibrarySin>(plain_sin(x), Quadrant<V>::in_range(x), x, x);
+  return or_scalar<OfLarge<sin_of_large>>(plain_sin(x), Quadrant<V>::in_range(x), x, x);
 }
 template <class V>
 HWY_INLINE V cos(V x) {
-  return or_scalar<LibraryCos>(plain_cos(x), Quadrant<V>::in_range(x), x, x);
+  return or_scalar<OfLarge<cos_of_large>>(plain_cos(x), Quadrant<V>::in_range(x), x, x);
 }
 template <class V>
 HWY_INLINE V tan(V x) {
-  return or_scalar<LibraryTan>(odd_in(x, Quadrant<V>::template of<true>(Abs(x)).tan()),
-                               Quadrant<V>::in_range(x), x, x);
+  return or_scalar<OfLarge<tan_of_large>>(odd_in(x, Quadrant<V>::template of<true>(Abs(x)).tan()),
+                                          Quadrant<V>::in_range(x), x, x);
 }
 
 }  // namespace tblob::core::TBLOB_ISA::math

@@ -2,7 +2,7 @@
 /// Indices, masks and padding on Tensor.
 #pragma once
 
-#include "tblob/kernels.hpp"
+#include "tblob/handles/kernels.hpp"
 
 namespace tblob {
 
@@ -15,13 +15,6 @@ struct Padding {
 };
 
 namespace detail {
-
-/// Calls a C function whose last arguments are the options and a new tensor.
-template <class Function, class... Arguments>
-Tensor ask_new(const Options& options, Function function, Arguments... arguments) {
-  const tb_options given = to_c(options);
-  return Tensor::adopt(ask<tb_tensor*>(function, arguments..., &given));
-}
 
 inline std::int32_t rank_of(const Padding& padding) {
   if (padding.before.size() != padding.after.size())

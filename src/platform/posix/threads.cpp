@@ -1,10 +1,11 @@
-#include "platform/platform.hpp"
-
+// Threads, forks and the CPUs that a thread may use.
 #include <pthread.h>
 
 #include <algorithm>
 #include <bit>
 #include <thread>
+
+#include "platform/platform.hpp"
 
 #ifdef __linux__
 #include <sched.h>
@@ -24,19 +25,9 @@ int allowed_cpus() {
   return std::max(static_cast<int>(std::thread::hardware_concurrency()), 1);
 }
 
-#if defined(__unix__) || defined(__APPLE__)
-
 void on_fork(void (*before)(), void (*in_child)()) { pthread_atfork(before, nullptr, in_child); }
 NoCancellation::NoCancellation() { pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &saved_); }
 NoCancellation::~NoCancellation() { pthread_setcancelstate(saved_, &saved_); }
-
-#else
-
-void on_fork(void (* /*before*/)(), void (* /*in_child*/)()) {}
-NoCancellation::NoCancellation() = default;
-NoCancellation::~NoCancellation() = default;
-
-#endif
 
 void* PerThread::get() const {
   const std::int64_t key = key_.load(std::memory_order_acquire);

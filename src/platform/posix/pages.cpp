@@ -7,6 +7,8 @@
 namespace tblob::core {
 
 void* map_pages(std::size_t bytes, bool huge) {
+  // Only a range that starts on a huge page gets them, so more is mapped and then trimmed.
+  constexpr std::size_t kHugePage = std::size_t{2} << 20;
   const std::size_t mapped = bytes + (huge ? kHugePage : 0);
   void* const first =
       mmap(nullptr, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "tblob/kernels.hpp"
+#include "tblob/handles/kernels.hpp"
 
 namespace tblob {
 
@@ -52,9 +52,8 @@ inline void reduce(tb_reduction reduction, const Tensor& dst, const Tensor& x,
 /// See tb_reduce_new().
 inline Tensor reduce_new(tb_reduction reduction, const Tensor& x, const ReduceOptions& how = {},
                          const Options& options = {}) {
-  const tb_options given = detail::to_c(options);
   return detail::with_c_options(how, [&](const tb_reduce_options* c_how) {
-    return Tensor::adopt(detail::ask<tb_tensor*>(tb_reduce_new, reduction, x.get(), c_how, &given));
+    return detail::ask_new(options, tb_reduce_new, reduction, x.get(), c_how);
   });
 }
 

@@ -1,0 +1,136 @@
+/// @file
+/// Copies, elementwise operations and joins on Tensor.
+#pragma once
+
+#include <vector>
+
+#include "tblob/handles/tensor.hpp"
+
+namespace tblob {
+
+/// How to run a kernel: see #tb_options.
+struct Options {
+  bool saturate = false;  ///< The cast to the output clamps where it would wrap or overflow.
+  int threads = 0;        ///< The most threads to use; 0 means the default.
+};
+
+namespace detail {
+
+template <class T>
+concept Number = std::is_arithmetic_v<T> || std::is_same_v<T, std::complex<float>> ||
+    std::is_same_v<T, std::complex<double>>;
+
+struct TensorOrNumber {
+  TensorOrNumber(Tensor given) : tensor(std::move(given)) {}
+  template <Number T>
+  TensorOrNumber(T number) : tensor(Tensor::scalar(number)) {}
+
+  Tensor tensor;
+};
+
+}  // namespace detail
+
+/// The operands of a call, from braces or a vector. It borrows tensors for that call alone.
+class Operands {
+ public:
+  /// No operands.
+  Operands() = default;
+  /// From a list of tensors in braces.
+  Operands(std::initializer_list<Tensor> tensors) { add(tensors); }
+  /// From a list that has numbers too, as in `{x, 0.5}`. They are weak: see Tensor::scalar().
+  Operands(std::initializer_list<detail::TensorOrNumber> items) {
+    for (const detail::TensorOrNumber& item : items) owned_.push_back(item.tensor);
+    add(owned_);
+  }
+  /// From a vector.
+  Operands(const std::vector<Tensor>& tensors) { add(tensors); }
+
+  /// The handles.
+  tb_tensor* const* data() const { return handles_.data(); }
+  /// How many there are.
+  std::int32_t size() const { return detail::length_of(handles_); }
+
+ private:
+  template <class List>
+  void add(const List& tensors) {
+    for (const Tensor& tensor : tensors) handles_.push_back(tensor.get());
+  }
+
+  detail::SmallVector<tb_tensor*, 8> handles_;
+  std::vector<Tensor> owned_;
+};
+
+namespace detail {
+
+inline tb_options to_c(const Options& options) {
+  return {sizeof(tb_options), options.saturate ? 1 : 0, options.threads, nullptr};
+}
+
+/// Calls a C function whose last arguments are the options and a new tensor.
+template <class Function, class... Arguments>
+Tensor ask_new(const Options& options, Function function, Arguments... arguments) {
+  const tb_options given = to_c(options);
+  return Tensor::adopt(ask<tb_tensor*>(function, arguments..., &given));
+}
+
+/// Calls a C function whose last arguments are an array for `count` new tensors, and that count.
+template <class Function, class... Arguments>
+std::vector<Tensor> ask_tensors(std::int32_t count, Function function, Arguments... arguments) {
+  std::vector<tb_tensor*> handles(to_size(count));
+  std::vector<Tensor> tensors(handles.size());
+  check(function(arguments..., handles.data(), count));
+  std::transform(handles.begin(), handles.end(), tensors.begin(), Tensor::adopt);
+  return tensors;
+}
+
+}  // namespace detail
+
+/// See tb_copy().
+inline void copy(const Tensor& dst, const Tensor& src, const Options& options = {}) {
+  const tb_options given = detail::to_c(options);
+  detail::check(tb_copy(dst.get(), src.get(), &given));
+}
+
+/// See tb_apply().
+inline void apply(tb_op op, const Tensor& dst, const Operands& inputs,
+                  const Options& options = {}) {
+  const tb_options given = detail::to_c(options);
+  detail::check(tb_apply(op, dst.get(), inputs.data(), inputs.size(), &given));
+}
+
+/// See tb_apply_new().
+inline Tensor apply_new(tb_op op, const Operands& inputs, const Options& options = {}) {
+  return detail::ask_new(options, tb_apply_new, op, inputs.data(), inputs.size());
+}
+
+/// See tb_result_dtype().
+inline DType result_dtype(tb_op op, const Operands& inputs) {
+  return static_cast<DType>(
+      detail::ask<tb_dtype>(tb_result_dtype, op, inputs.data(), inputs.size()));
+}
+
+/// See tb_concat().
+inline Tensor concat(const Operands& inputs, int axis = 0, const Options& options = {}) {
+  return detail::ask_new(options, tb_concat, inputs.data(), inputs.size(), axis);
+}
+
+/// See tb_stack().
+inline Tensor stack(const Operands& inputs, int axis = 0, const Options& options = {}) {
+  return detail::ask_new(options, tb_stack, inputs.data(), inputs.size(), axis);
+}
+
+/// See tb_concat_into().
+inline void concat_into(const Tensor& dst, const Operands& inputs, int axis = 0,
+                        const Options& options = {}) {
+  const tb_options given = detail::to_c(options);
+  detail::check(tb_concat_into(dst.get(), inputs.data(), inputs.size(), axis, &given));
+}
+
+/// See tb_stack_into().
+inline void stack_into(const Tensor& dst, const Operands& inputs, int axis = 0,
+                       const Options& options = {}) {
+  const tb_options given = detail::to_c(options);
+  detail::check(tb_stack_into(dst.get(), inputs.data(), inputs.size(), axis, &given));
+}
+
+}  // namespace tblob

@@ -1,0 +1,91 @@
+// platform.hpp and pages.hpp, on Windows.
+#include <windows.h>
+
+#include <bit>
+#include <vector>
+
+#include "platform/cpu.hpp"
+#include "platform/pages.hpp"
+#include "platform/platform.hpp"
+
+namespace tblob::core {
+namespace {
+
+// OpenMP's threads and the destructors of PerThread outlive a FreeLibrary, and would run on in
+// unmapped code.
+[[maybe_unused]] const bool kIsPinned = [] {
+  HMODULE module = nullptr;
+  return GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
+                            reinterpret_cast<const char*>(&kIsPinned), &module) != 0;
+}();
+
+}  // namespace
+
+// Large pages need a privilege that ordinary programs lack.
+void* map_pages(std::size_t bytes, bool /*huge*/) {
+  return VirtualAlloc(nullptr, bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+}
+
+void unmap_pages(void* start, std::size_t /*bytes*/) { VirtualFree(start, 0, MEM_RELEASE); }
+
+void offer_pages(void* start, std::size_t bytes) {
+  VirtualAlloc(start, bytes, MEM_RESET, PAGE_READWRITE);
+}
+
+CacheSizes read_cache_sizes() {
+  CacheSizes sizes;
+  sizes.follows_streams = !cpu_is_like_amd();
+  DWORD bytes = 0;
+  GetLogicalProcessorInformation(nullptr, &bytes);
+  std::vector<SYSTEM_LOGICAL_PROCESSOR_INFORMATION> entries(
+      bytes / sizeof(SYSTEM_LOGICAL_PROCESSOR_INFORMATION));
+  if (GetLogicalProcessorInformation(entries.data(), &bytes) == 0) return sizes;
+  int last_level = 1;
+  for (const auto& entry : entries) {
+    if (entry.Relationship != RelationCache || entry.Cache.Size == 0) continue;
+    if (entry.Cache.Level == 2) sizes.per_core = entry.Cache.Size;
+    if (entry.Cache.Level > last_level) {
+      last_level = entry.Cache.Level;
+      sizes.shared = entry.Cache.Size;
+    }
+  }
+  return sizes;
+}
+
+std::optional<int> cgroup_cpu_quota(const std::string& /*root*/) { return std::nullopt; }
+
+// A new thread takes the affinity of the process here, and not that of the thread that starts it.
+int allowed_cpus() {
+  DWORD_PTR own = 0;
+  DWORD_PTR all = 0;
+  GetProcessAffinityMask(GetCurrentProcess(), &own, &all);
+  // The mask is 0 in a process that spans several processor groups.
+  return own != 0 ? std::popcount(own)
+                  : static_cast<int>(GetActiveProcessorCount(ALL_PROCESSOR_GROUPS));
+}
+
+// Windows has neither forks nor cancellation.
+void on_fork(void (* /*before*/)(), void (* /*in_child*/)()) {}
+NoCancellation::NoCancellation() = default;
+NoCancellation::~NoCancellation() { static_cast<void>(saved_); }
+
+// Fiber-local storage, since only that has destructors.
+void* PerThread::get() const {
+  const std::int64_t key = key_.load(std::memory_order_acquire);
+  return key < 0 ? nullptr : FlsGetValue(static_cast<DWORD>(key));
+}
+
+bool PerThread::set(void* value) {
+  if (std::int64_t none = -1; key_.load() == none) {
+    const DWORD key = FlsAlloc(destroy_);
+    if (key == FLS_OUT_OF_INDEXES) return false;
+    if (!key_.compare_exchange_strong(none, key)) FlsFree(key);
+  }
+  return FlsSetValue(static_cast<DWORD>(key_.load()), value) != 0;
+}
+
+std::uintptr_t this_thread() { return GetCurrentThreadId(); }
+
+bool may_have_threads() { return true; }
+
+}  // namespace tblob::core
