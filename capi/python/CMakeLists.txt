@@ -28,7 +28,8 @@ tblob_install_notice(robin_map ${notices} python "${CMAKE_CURRENT_BINARY_DIR}/ro
 
 set(TBLOB_WHEEL_RUNTIMES "" CACHE PATH "A conda prefix whose C++ and OpenMP runtimes go into the wheel")
 if(TBLOB_WHEEL_RUNTIMES)
-  target_link_options(_tblob PRIVATE -static-libstdc++ -static-libgcc)
+  # Not libgcc too: glibc ends threads through the system's unwinder, and a second one would abort.
+  target_link_options(_tblob PRIVATE -static-libstdc++)
   # libgomp keeps its own name, which auditwheel would change. A process then has one pool of threads
   # for PyTorch and tblob, whichever loads first. Two pools would spin against each other.
   file(REAL_PATH "${TBLOB_WHEEL_RUNTIMES}/lib/libgomp.so.1" libgomp)

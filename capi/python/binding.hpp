@@ -34,7 +34,9 @@ T read(nb::handle object) {
   } else if constexpr (std::is_integral_v<T>) {
     return static_cast<T>(integer_of(object, std::numeric_limits<T>::max()));
   } else if constexpr (std::is_same_v<T, double>) {
-    return PyFloat_AsDouble(checked(PyNumber_Float(object.ptr())).ptr());
+    const double value = PyFloat_AsDouble(object.ptr());
+    if (value == -1 && PyErr_Occurred() != nullptr) nb::raise_python_error();
+    return value;
   } else if constexpr (std::is_same_v<T, Order>) {
     const std::string order = text_of(object);
     if (order != "C" && order != "F" && order != "K")

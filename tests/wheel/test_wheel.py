@@ -53,15 +53,18 @@ def test_it_has_the_notices_and_the_types():
     assert [name for name, text in texts.items() if str(ROOT).encode() in text] == []
 
 
-def test_it_runs_on_glibc_2_28_with_none_of_the_systems_libraries(tmp_path):
+def test_it_runs_on_glibc_2_28_without_the_systems_runtimes(tmp_path):
     run(sys.executable, "-m", "pip", "install", "--no-index", "--target", tmp_path, WHEEL)
     glibc = (TOOLS / "x86_64-conda-linux-gnu/sysroot/lib64").resolve()
-    loader = [glibc / "ld-linux-x86-64.so.2", "--inhibit-cache", "--library-path", glibc]
+    # Every manylinux system has this one too.
+    (tmp_path / "libgcc_s.so.1").symlink_to(TOOLS / "lib/libgcc_s.so.1")
+    folders = f"{glibc}:{tmp_path}"
+    loader = [glibc / "ld-linux-x86-64.so.2", "--inhibit-cache", "--library-path", folders]
     program = f"import sys; sys.path.insert(0, {str(tmp_path)!r})\n{COMPUTE}"
     loaded = list(map(Path, run(*loader, TOOLS / "bin/python", "-I", "-S", "-c", program).split()))
     assert glibc / "libc-2.28.so" in loaded
     assert all(path.is_relative_to(tmp_path) or path.is_relative_to(TOOLS) for path in loaded)
-    runtimes = [path for path in loaded if path.name.startswith(("libgomp", "libstdc++", "libgcc"))]
+    runtimes = [path for path in loaded if path.name.startswith(("libgomp", "libstdc++"))]
     assert runtimes == [tmp_path / "tblob/libgomp.so.1"]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from tblob import _tblob
 from tblob._arguments import integers
@@ -35,6 +35,12 @@ class Variable(Array):
 
     # With this, an array on the left of an operator leaves it to the variable.
     __array_ufunc__ = None
+
+    # Hidden from type checkers, which would take a variable for an array.
+    if not TYPE_CHECKING:
+
+        def __array__(self, *_args: object, **_kwargs: object) -> NoReturn:
+            raise TypeError("a Variable has no values for NumPy: use tblob's functions on it")
 
     def __bool__(self) -> bool:
         raise TypeError("a Variable has no values to branch on: use tblob.where()")

@@ -1,5 +1,6 @@
 """How NumPy sees a Tensor. Nothing here imports NumPy before NumPy has called it."""
 
+import contextlib
 import importlib
 import sys
 import warnings
@@ -108,6 +109,9 @@ def array_function(
     implementation = getattr(function, "_implementation", None)
     if implementation is None or any(kind.__array_function__ not in plain for kind in types):
         return NotImplemented
-    if function.__name__ not in _CALL_METHODS:
+    if function.__name__ == "reshape":
+        with contextlib.suppress(ValueError):  # the method will not copy, where NumPy's would
+            return implementation(*args, **kwargs)
+    elif function.__name__ not in _CALL_METHODS:
         return implementation(*args, **kwargs)
     return implementation(*map(_as_array, args), **{k: _as_array(v) for k, v in kwargs.items()})

@@ -58,6 +58,7 @@ def test_outputs_and_listings():
     ("error", "message", "call"),
     [
         (TypeError, "where", bool),
+        (TypeError, "no values for NumPy", np.asarray),
         (TypeError, "no values", lambda v: tblob.concat([v, v])),
         (TypeError, "no values", lambda v: v[[0]]),
         (TypeError, "no values", lambda v: v.__setitem__(0, 1)),

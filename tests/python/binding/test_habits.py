@@ -24,7 +24,7 @@ ARRAY = np.arange(24, dtype=np.float32).reshape(2, 3, 4)
     x.transpose(None); x.T.ravel(); x[:, :, 0].ravel(); x.mT; x[:1].squeeze(axis=0); x.itemsize
     x.nbytes; x.dtype.itemsize; x.dtype.kind; x.dtype.name; x.astype(int)
     x.astype("f4", copy=False)
-    np.transpose(x); np.moveaxis(x, 0, 2); np.ravel(x); np.zeros(2, x.dtype)""".replace(
+    np.transpose(x); np.moveaxis(x, 0, 2); np.ravel(x); np.reshape(x.T, -1); np.zeros(2, x.dtype)""".replace(
         "\n    ", "; "
     ).split("; "),
 )
@@ -73,6 +73,7 @@ def test_names_serve_wherever_positions_do(text):
         (TypeError, "asarray", lambda x: tblob.Tensor([1])),
         (TypeError, "expected an integer", lambda x: x.reshape(2.0, 12)),
         (TypeError, "reshape.*shape", lambda x: x.reshape()),
+        (TypeError, "not str", lambda x: x.var(correction="1")),
         (TypeError, "keepdims", lambda x: x.sum(True)),
         (IndexError, "repeated", lambda x: x.flip((0, -3))),
         (OverflowError, "too large", lambda x: x.reshape(2**70)),
