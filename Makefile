@@ -4,7 +4,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 PYTHON ?= python3
 PREFIX ?= /usr/local
 FUZZ_SECONDS ?= 900
-# The instruction sets of the wheel and of the builds for Windows and musl.
+# The instruction sets of the wheel, the sanitizers, and the builds for Windows and musl.
 ISAS ?= avx2;avx512
 
 VENV := build/venv
@@ -56,7 +56,7 @@ test-install: all $(VENV)/test.group
 	$(PYTEST) tests/install
 
 test-sanitizers: $(VENV)/test.group $(VENV)/interop.group $(VENV)/lint.group
-	$(call build,asan,all,-DTBLOB_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/$(VENV)/bin/python)
+	$(call build,asan,all,'-DTBLOB_ISAS=$(ISAS)' -DTBLOB_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/$(VENV)/bin/python)
 	$(call check,asan)
 	$(call build,tsan,threads)
 	TSAN_OPTIONS=ignore_noninstrumented_modules=1 $(call check,tsan) -R threads
@@ -77,7 +77,8 @@ test-cpus:
 	$(call build,aarch64,conformance)
 	qemu-aarch64 -L /usr/aarch64-linux-gnu build/aarch64/tests/standalone/conformance neon 60
 
-# Wine's folder links to /, so it is kept out of the tree, where a packaging tool would follow that.
+# Needs MinGW-w64 and Wine. Wine's folder links to /, so it is kept out of the tree, where a
+# packaging tool would follow that.
 test-windows:
 	$(call build,windows,tblob conformance loader frozen frozen_1_1,'-DTBLOB_ISAS=$(ISAS)')
 	export WINEPREFIX=$$(mktemp -d) WINEDEBUG=-all WINEPATH=$(CURDIR)/build/windows; \
