@@ -24,9 +24,8 @@ ARRAY = np.arange(24, dtype=np.float32).reshape(2, 3, 4)
     x.transpose(None); x.T.ravel(); x[:, :, 0].ravel(); x.mT; x[:1].squeeze(axis=0); x.itemsize
     x.nbytes; x.dtype.itemsize; x.dtype.kind; x.dtype.name; x.astype(int)
     x.astype("f4", copy=False)
-    np.transpose(x); np.moveaxis(x, 0, 2); np.ravel(x); np.reshape(x.T, -1); np.zeros(2, x.dtype)""".replace(
-        "\n    ", "; "
-    ).split("; "),
+    np.transpose(x); np.moveaxis(x, 0, 2); np.ravel(x)
+    np.reshape(x.T, -1); np.zeros(2, x.dtype)""".replace("\n    ", "; ").split("; "),
 )
 def test_numpys_spellings(text):
     ours = eval(text, {"np": np, "x": tblob.asarray(ARRAY)})
