@@ -103,6 +103,28 @@ TEST_CASE("an angle of any size is reduced exactly", "[operations]") {
   }
 }
 
+TEST_CASE("large angles are accurate beside the multiples of pi / 2", "[operations]") {
+  const Setting setting(EVERY_ISA());
+  const DType dtype = GENERATE(DType::kFloat32, DType::kFloat64);
+  // Numerators of the continued fraction of pi, which are the integers nearest to its multiples.
+  Values angles{1, 355, 103993, 5419351, 411557987, 21053343141, 1783366216531, 8958937768937};
+  Random random(19);
+  for (int i = 0; i < 2000; ++i) {
+    const auto turns = static_cast<reference::Real>(random.between(1, std::int64_t{2} << i % 48));
+    angles.push_back(
+        static_cast<double>(turns * std::numbers::pi_v<reference::Real> / (i % 3 == 0 ? -4 : 2)));
+  }
+  const Tensor x = tensor_of(angles).clone(dtype);
+  angles = values_of(x);
+  for (const tb_op op : {TB_OP_SIN, TB_OP_COS, TB_OP_TAN}) {
+    const Values got = values_of(apply_new(op, {x}));
+    for (std::size_t i = 0; i < angles.size(); ++i) {
+      INFO(op << " of " << angles[i]);
+      REQUIRE(reference::accepts(op, dtype, {angles[i]}, got[i]));
+    }
+  }
+}
+
 TEST_CASE("powers and logarithms that are exact come out exact", "[operations]") {
   const Setting setting(EVERY_ISA());
   const DType dtype = GENERATE(DType::kFloat32, DType::kFloat64);

@@ -57,24 +57,14 @@ struct Log10Op {
     return math::log10(x);
   }
 };
-struct SinOp {
+template <class Function>
+struct CircularOp {
   template <class D, class V>
   HWY_INLINE V operator()(D /*d*/, V x) const {
-    return math::sin(x);
+    return math::at_any_angle<Function>(x);
   }
 };
-struct CosOp {
-  template <class D, class V>
-  HWY_INLINE V operator()(D /*d*/, V x) const {
-    return math::cos(x);
-  }
-};
-struct TanOp {
-  template <class D, class V>
-  HWY_INLINE V operator()(D /*d*/, V x) const {
-    return math::tan(x);
-  }
-};
+
 struct SinhOp {
   template <class D, class V>
   HWY_INLINE V operator()(D /*d*/, V x) const {
@@ -238,9 +228,9 @@ void add_functions(Kernels& kernels) {
   add_kernel<Log1pOp, 1>(kernels, TB_OP_LOG1P, kFloats);
   add_kernel<Log2Op, 1>(kernels, TB_OP_LOG2, kFloats);
   add_kernel<Log10Op, 1>(kernels, TB_OP_LOG10, kFloats);
-  add_kernel<SinOp, 1>(kernels, TB_OP_SIN, kFloats);
-  add_kernel<CosOp, 1>(kernels, TB_OP_COS, kFloats);
-  add_kernel<TanOp, 1>(kernels, TB_OP_TAN, kFloats);
+  add_kernel<CircularOp<math::Sine>, 1>(kernels, TB_OP_SIN, kFloats);
+  add_kernel<CircularOp<math::Cosine>, 1>(kernels, TB_OP_COS, kFloats);
+  add_kernel<CircularOp<math::Tangent>, 1>(kernels, TB_OP_TAN, kFloats);
   add_kernel<SinhOp, 1>(kernels, TB_OP_SINH, kFloats);
   add_kernel<CoshOp, 1>(kernels, TB_OP_COSH, kFloats);
   add_kernel<TanhOp, 1>(kernels, TB_OP_TANH, kFloats);

@@ -27,6 +27,15 @@ HWY_INLINE V at_least(V x, V limit) {
   return HWY_ARCH_X86 ? Max(limit, x) : IfThenElse(x < limit, limit, x);
 }
 
+/// Calls a function of doubles on each half of some vectors of floats, and rounds the results.
+template <class D, class Function, class... V>
+HWY_INLINE Vec<D> in_doubles(D d, const Function& function, V... arguments) {
+  const Repartition<double, D> wide;
+  const Half<D> half;
+  return Combine(d, DemoteTo(half, function(PromoteUpperTo(wide, arguments)...)),
+                 DemoteTo(half, function(PromoteLowerTo(wide, arguments)...)));
+}
+
 /// Replaces the lanes of `result` outside `is_right` with `Fallback::of` the inputs' lanes. The
 /// choice is per lane, so an element's result does not depend on its neighbours.
 template <class Fallback, class V, class M>

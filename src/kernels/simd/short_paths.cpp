@@ -48,13 +48,13 @@ struct Sin : ByMagnitude {
   static constexpr T kBound = math::Quadrant<Vec<ScalableTag<T>>>::kLargest;
   template <class V>
   static HWY_INLINE V of(V x) {
-    return math::plain_sin(x);
+    return math::Sine::plain(x);
   }
 };
 struct Cos : Sin {
   template <class V>
   static HWY_INLINE V of(V x) {
-    return math::plain_cos(x);
+    return math::Cosine::plain(x);
   }
 };
 

@@ -66,11 +66,8 @@ template <class V>
 HWY_INLINE V pow_of_magnitude(V x, V y) {
   const DFromV<V> d;
   if constexpr (sizeof(TFromV<V>) == 4) {
-    const Repartition<double, decltype(d)> wide;
-    const Half<decltype(d)> half;
-    const auto lower = exp(PromoteLowerTo(wide, y) * log(PromoteLowerTo(wide, x)));
-    const auto upper = exp(PromoteUpperTo(wide, y) * log(PromoteUpperTo(wide, x)));
-    return Combine(d, DemoteTo(half, upper), DemoteTo(half, lower));
+    return in_doubles(
+        d, [](auto base, auto power) TBLOB_INLINE_LAMBDA { return exp(power * log(base)); }, x, y);
   } else {
     const Pair<V> power = precise_log(x).times({y, Zero(d)});
     const auto saturates = Abs(power.high) > exp_limit<V>();

@@ -14,9 +14,9 @@ struct Quadrant {
   V sine;
   V cosine;
 
-  /// Up to here the parts of pi / 2 are enough. Larger arguments are reduced one by one.
+  /// Up to here the parts of pi / 2 are enough. See at_any_angle() for larger arguments.
   static constexpr Scalar<V> kLargest =
-      sizeof(Scalar<V>) == 4 ? (HWY_NATIVE_FMA ? 5e4 : 6e3) : (HWY_NATIVE_FMA ? 1e9 : 1e6);
+      sizeof(Scalar<V>) == 4 ? (HWY_NATIVE_FMA ? 5e4 : 6e3) : (HWY_NATIVE_FMA ? 1e13 : 1e6);
   HWY_INLINE static auto in_range(V x) { return Not(Abs(x) > constant<V>(kLargest)); }
 
   /// Without a fused multiply-add, the parts must be short for their multiples to be exact.
@@ -66,42 +66,51 @@ struct Quadrant {
   }
 };
 
-template <double (*kFunction)(double)>
-struct OfLarge {
-  template <class T>
-  static T of(T x, T /*unused*/) {
-    return static_cast<T>(kFunction(x));
-  }
-};
-
 /// An odd function of x from its value at |x|. This keeps the sign of 0.
 template <class V>
 HWY_INLINE V odd_in(V x, V of_magnitude) {
   return Xor(of_magnitude, And(x, constant<V>(-0.0)));
 }
 
-/// For |x| up to Quadrant::kLargest.
-template <class V>
-HWY_INLINE V plain_sin(V x) {
-  return odd_in(x, Quadrant<V>::of(Abs(x)).sin());
-}
-template <class V>
-HWY_INLINE V plain_cos(V x) {
-  return Quadrant<V>::of(x).cos();
-}
+// Each has a `plain` form, for |x| up to Quadrant::kLargest, and one for a single larger double.
+struct Sine {
+  template <class V>
+  static HWY_INLINE V plain(V x) {
+    return odd_in(x, Quadrant<V>::of(Abs(x)).sin());
+  }
+  static double of(double x, double /*unused*/) { return sin_of_large(x); }
+};
 
-template <class V>
-HWY_INLINE V sin(V x) {
-  return or_scalar<OfLarge<sin_of_large>>(plain_sin(x), Quadrant<V>::in_range(x), x, x);
-}
-template <class V>
-HWY_INLINE V cos(V x) {
-  return or_scalar<OfLarge<cos_of_large>>(plain_cos(x), Quadrant<V>::in_range(x), x, x);
-}
-template <class V>
-HWY_INLINE V tan(V x) {
-  return or_scalar<OfLarge<tan_of_large>>(odd_in(x, Quadrant<V>::template of<true>(Abs(x)).tan()),
-                                          Quadrant<V>::in_range(x), x, x);
+struct Cosine {
+  template <class V>
+  static HWY_INLINE V plain(V x) {
+    return Quadrant<V>::of(x).cos();
+  }
+  static double of(double x, double /*unused*/) { return cos_of_large(x); }
+};
+
+struct Tangent {
+  template <class V>
+  static HWY_INLINE V plain(V x) {
+    return odd_in(x, Quadrant<V>::template of<true>(Abs(x)).tan());
+  }
+  static double of(double x, double /*unused*/) { return tan_of_large(x); }
+};
+
+/// Large floats are computed as doubles, and large doubles one by one.
+template <class Function, class V>
+HWY_INLINE V at_any_angle(V x) {
+  const DFromV<V> d;
+  const V plain = Function::plain(x);
+  const auto in_range = Quadrant<V>::in_range(x);
+  if constexpr (sizeof(TFromV<V>) == 8) {
+    return or_scalar<Function>(plain, in_range, x, x);
+  } else {
+    if (HWY_LIKELY(AllTrue(d, in_range))) return plain;
+    const auto of_doubles = [](auto wide)
+                                TBLOB_INLINE_LAMBDA { return at_any_angle<Function>(wide); };
+    return IfThenElse(in_range, plain, in_doubles(d, of_doubles, x));
+  }
 }
 
 }  // namespace tblob::core::TBLOB_ISA::math
