@@ -29,6 +29,7 @@ inline constexpr int kMaxOperands = 2 * kMaxInputs;
 
 enum : Opcode {
   kJoin = kTypedOpcodes,  ///< A complex result from its two parts. Its stage is a store.
+  kInterleave,            ///< A complex scalar from its two parts, in the registers.
   kRoundToOdd,            ///< See Kernels::round_to_odd.
   kRoundTrip,  ///< Rounds a float32 to the narrow float that is its `argument_dtype`, in place.
   kAtLeast,    ///< The maximum with a constant that is neither 0 nor NaN.

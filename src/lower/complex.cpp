@@ -96,11 +96,44 @@ class Splitter {
 }  // namespace
 }  // namespace terms
 
-Program split_complex(const Program& program) {
-  return rewrite(program, [](Program& out, const Instruction& next) {
-    const bool is_complex =
-        is_kind(next.dtype, kComplexKind) || is_kind(next.argument_dtype, kComplexKind);
-    return is_complex ? terms::Splitter(out).translate(next) : out.add(next);
+namespace {
+
+Value split(Program& out, const Instruction& next) {
+  const bool is_complex =
+      is_kind(next.dtype, kComplexKind) || is_kind(next.argument_dtype, kComplexKind);
+  return is_complex ? terms::Splitter(out).translate(next) : out.add(next);
+}
+
+bool has_interleaved_form(const Instruction& instruction) {
+  switch (instruction.opcode) {
+    case kInput:
+    case TB_OP_ADD:
+    case TB_OP_SUBTRACT:
+    case TB_OP_MULTIPLY:
+    case TB_OP_DIVIDE:
+    case TB_OP_NEGATIVE:
+    case TB_OP_SQUARE:
+    case TB_OP_CONJ: return is_kind(instruction.dtype, kComplexKind);
+    default: return false;
+  }
+}
+
+}  // namespace
+
+Program split_complex(const Program& program) { return rewrite(program, split); }
+
+std::optional<Program> keep_interleaved(const Program& program, std::span<const bool> changes) {
+  for (Value value = 0; value < program.size(); ++value) {
+    if (changes[value] && !has_interleaved_form(program[value])) return std::nullopt;
+  }
+  Value value = 0;
+  return rewrite(program, [&](Program& out, Instruction next) {
+    if (!changes[value++]) return split(out, next);
+    for (Value& argument : next.arguments()) {
+      Instruction parts = out[argument];
+      if (std::exchange(parts.opcode, kInterleave) == kJoin) argument = out.add(parts);
+    }
+    return out.add(next);
   });
 }
 

@@ -9,15 +9,36 @@ namespace {
 using detail::concat;
 
 std::string_view name_of(Opcode opcode) {
-  constexpr std::array<std::string_view, kEnd + 1 - kOpCount> kNames{
-      "input",    "constant", "cast",          "saturating_cast",
-      "bit_cast", "power",    "multiply_high", "reduce",
-      "locate",   "scan",     "squeeze",       "take",
-      "regroup",  "join",     "round_to_odd",  "round_trip",
-      "at_least", "at_most",  "load",          "load",
-      "load",     "load",     "store",         "combine and store",
-      "spill",    "keep",     "pause",         "resume",
-      "end"};
+  constexpr std::array<std::string_view, kEnd + 1 - kOpCount> kNames{"input",
+                                                                     "constant",
+                                                                     "cast",
+                                                                     "saturating_cast",
+                                                                     "bit_cast",
+                                                                     "power",
+                                                                     "multiply_high",
+                                                                     "reduce",
+                                                                     "locate",
+                                                                     "scan",
+                                                                     "squeeze",
+                                                                     "take",
+                                                                     "regroup",
+                                                                     "join",
+                                                                     "interleave",
+                                                                     "round_to_odd",
+                                                                     "round_trip",
+                                                                     "at_least",
+                                                                     "at_most",
+                                                                     "load",
+                                                                     "load",
+                                                                     "load",
+                                                                     "load",
+                                                                     "store",
+                                                                     "combine and store",
+                                                                     "spill",
+                                                                     "keep",
+                                                                     "pause",
+                                                                     "resume",
+                                                                     "end"};
   static_assert(!kNames.back().empty(), "every opcode has a name");
   return opcode < kOpCount ? kOps[opcode].name : kNames[opcode - kOpCount];
 }

@@ -10,9 +10,31 @@
 #include "platform/float_mode.hpp"
 
 namespace tblob::core {
+namespace {
+
+/// For each value, whether it depends on an input that varies.
+detail::SmallVector<bool, 32> changing_values(const Program& program,
+                                              std::span<const bool> varies) {
+  detail::SmallVector<bool, 32> changes;
+  for (const Instruction& instruction : program.code) {
+    bool changing = instruction.opcode == kInput && varies[instruction.source];
+    for (const Value argument : instruction.arguments()) changing |= changes[argument];
+    changes.push_back(changing);
+  }
+  return changes;
+}
+
+}  // namespace
+
+std::int64_t Lowered::size_of(Value value) const {
+  const DType dtype = program.dtype(value);
+  return itemsize(is_interleaved && program[value].opcode != kJoin ? dtype : part_of(dtype));
+}
 
 Lowered lower(const Program& program, std::span<const bool> varies, const Machine& machine) {
-  Lowered lowered{split_complex(program)};
+  const std::optional<Program> interleaved =
+      machine.optimize ? keep_interleaved(program, changing_values(program, varies)) : std::nullopt;
+  Lowered lowered{interleaved ? *interleaved : split_complex(program), interleaved.has_value()};
   Program& code = lowered.program;
   code = use_masks(code);
   code = chain_casts(code);
@@ -24,14 +46,11 @@ Lowered lower(const Program& program, std::span<const bool> varies, const Machin
   code = machine.optimize ? share(code) : extract(code, code.results);
 
   const auto widen = [&](Value value) {
-    lowered.width = std::max(lowered.width, itemsize(part_of(code.dtype(value))));
+    lowered.width = std::max(lowered.width, lowered.size_of(value));
   };
-  detail::SmallVector<bool, 32> changes;
+  const auto changes = changing_values(code, varies);
   for (Value value = 0; value < code.size(); ++value) {
-    bool changing = code[value].opcode == kInput && varies[code[value].source];
-    for (const Value argument : code[value].arguments()) changing |= changes[argument];
-    changes.push_back(changing);
-    if (!changing) continue;
+    if (!changes[value]) continue;
     widen(value);
     lowered.cost += code[value].cost();
   }

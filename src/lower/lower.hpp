@@ -8,12 +8,15 @@ namespace tblob::core {
 
 struct Lowered {
   Program program;
+  bool is_interleaved = false;  ///< See keep_interleaved().
   /// The bytes in the widest value that changes from element to element. It sets a block's length.
   std::int64_t width = 1;
   /// The time per element, as the bytes that additions would get through in it.
   std::int64_t cost = 0;
   StageFunction store_tree = nullptr;  ///< If set, it stores the only result: see Fold::has_trees.
 
+  /// The bytes that an element of a value takes in the registers.
+  std::int64_t size_of(Value value) const;
   std::int64_t block(const Kernels& kernels) const {
     return kRegisters * kernels.vector_bytes / width;
   }

@@ -26,11 +26,10 @@ bool is_one_kernel(std::span<const Stage> stages) {
 class Scheduler {
  public:
   Scheduler(const Lowered& lowered, std::span<const InputAccess> inputs, const Machine& machine)
-      : program_(lowered.program),
+      : lowered_(lowered),
+        program_(lowered.program),
         inputs_(inputs),
-        store_tree_(lowered.store_tree),
         width_(lowered.width),
-        block_(lowered.block(*machine.kernels)),
         machine_(machine),
         kernels_(*machine.kernels),
         states_(program_.size(), {}) {
@@ -50,8 +49,9 @@ class Scheduler {
   }
 
   Routine run(std::span<const DType> dtypes, Arena& arena) {
-    Routine routine{
-        .constants = arena.copy<std::uint64_t>(constants_), .outputs = outputs(), .block = block_};
+    Routine routine{.constants = arena.copy<std::uint64_t>(constants_),
+                    .outputs = outputs(),
+                    .block = lowered_.block(kernels_)};
     for (const Rate rate : {Rate::kOnce, Rate::kEachRow, Rate::kEachElement}) {
       rate_ = rate;
       prefers_stage_ = false;
@@ -89,7 +89,7 @@ class Scheduler {
   bool is_in_place(Value value) const {
     return is_input(value) && has_contiguous_blocks(program_[value].source);
   }
-  std::int64_t size_of(Value value) const { return itemsize(part_of(program_.dtype(value))); }
+  std::int64_t size_of(Value value) const { return lowered_.size_of(value); }
 
   std::int32_t reserve(std::int64_t bytes) {
     return static_cast<std::int32_t>(std::exchange(frame_bytes_, frame_bytes_ + bytes));
@@ -277,7 +277,7 @@ class Scheduler {
     const Instruction& instruction = program_[value];
     const DType source = instruction.argument_dtype;
     if (instruction.opcode == kJoin) return;  // see store()
-    if (is_kind(source, kComplexKind)) {
+    if (instruction.opcode == TB_OP_REAL || instruction.opcode == TB_OP_IMAG) {
       compute_by_load(value, kernels_.ops[instruction.opcode][source].forms[0]);
     } else if (instruction.opcode == kCast && itemsize(source) < itemsize(instruction.dtype)) {
       compute_by_load(value, kernels_.casts[source][instruction.dtype]);
@@ -292,10 +292,7 @@ class Scheduler {
       if (rates_[value] == rate_ && !program_[value].is_leaf()) compute(value);
     }
     for (Value value = 0; value < program_.size(); ++value) {
-      if (rates_[value] == rate_ && is_input(value) && states_[value].uses > 0 &&
-          !is_kind(program_.dtype(value), kComplexKind)) {
-        save(value);
-      }
+      if (rates_[value] == rate_ && is_input(value) && states_[value].uses > 0) save(value);
     }
     vacate();
   }
@@ -305,7 +302,7 @@ class Scheduler {
     const Place to = in_operand(output, program_.dtype(result));
     if (program_[result].opcode != kJoin) {
       bring(result);
-      emit(store_tree_, store_tree_ != nullptr ? kStoreTree : kStore, result, to);
+      emit(lowered_.store_tree, lowered_.store_tree != nullptr ? kStoreTree : kStore, result, to);
       return release(result);
     }
     const auto [re, im, unused] = program_[result].slots;
@@ -326,11 +323,10 @@ class Scheduler {
     for (int output = outputs() - 1; output >= 0; --output) store(output);
   }
 
+  const Lowered& lowered_;
   const Program& program_;
   std::span<const InputAccess> inputs_;
-  StageFunction store_tree_;
   std::int64_t width_;
-  std::int64_t block_;
   const Machine& machine_;
   const Kernels& kernels_;
   detail::SmallVector<State, 32> states_;

@@ -51,6 +51,38 @@ TEST_CASE("complex functions are accurate and have C's special values", "[operat
   check_special_and_ordinary_parts<double>();
 }
 
+TEST_CASE("arithmetic on interleaved parts has the bits of that on split ones", "[operations]") {
+  const Setting setting(EVERY_ISA(), 2, GENERATE(core::machine().caches, kTinyCaches));
+  const DType dtype = GENERATE(DType::kComplex64, DType::kComplex128);
+  Random random(19);
+  for (const std::int64_t columns : {1, 7, 300, 2051}) {
+    const Tensor a = random_tensor(random, {9, columns}, dtype);
+    const std::array others{random_tensor(random, {9, columns}, dtype),
+                            random_tensor(random, {9, 1}, dtype),
+                            random_tensor(random, {columns, 9}, dtype).transpose(),
+                            random_tensor(random, {}, dtype),
+                            Tensor::scalar(std::complex(0.5, -3.0)),
+                            Tensor::scalar(3)};
+    for (const char* text : {"a * b", "a / b", "b / a", "b - a", "-conj(a) * a + b * b",
+                             "a * a / (2 - 1j) + b * 0", "a + b, 1j, a, a / b"}) {
+      const Expr formula(text, {"a", "b"});
+      for (const Tensor& b : others) {
+        INFO(text << " with " << b.shape());
+        const auto got = formula.run_new({a, b});
+        const auto split = unoptimized([&] { return formula.run_new({a, b}); });
+        for (std::size_t i = 0; i < got.size(); ++i) REQUIRE(same_bits(got[i], split[i]));
+      }
+    }
+  }
+}
+
+TEST_CASE("complex numbers are split only for what needs their parts", "[operations]") {
+  const Tensor z = Tensor::zeros({100}, DType::kComplex64);
+  const auto plan_of = [&](const char* text) { return Expr(text, {"z"}).explain({z}, {z}); };
+  CHECK_THAT(plan_of("z * z / 2j + z"), !ContainsSubstring("imag"));
+  CHECK_THAT(plan_of("z * abs(z)"), ContainsSubstring("imag"));
+}
+
 TEST_CASE("a whole power of a complex number is a product", "[operations]") {
   using Number = std::complex<double>;
   const Tensor z = Tensor::full({3}, Number(1, 1));

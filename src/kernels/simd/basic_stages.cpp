@@ -14,17 +14,6 @@ struct ReadPlain {
   }
 };
 
-/// The real or the imaginary parts of complex numbers.
-template <class T, bool kImaginary>
-struct ReadPart {
-  static HWY_INLINE auto vector(const std::byte* from, int i) {
-    const ScalableTag<T> d;
-    const auto low = load(d, from + 2 * i * kVector);
-    const auto high = load(d, from + (2 * i + 1) * kVector);
-    return kImaginary ? ConcatOdd(d, high, low) : ConcatEven(d, high, low);
-  }
-};
-
 struct LoadScalar {
   static HWY_INLINE void run(Block& block) {
     const auto scalar = load(Bytes(), block.in_frame(block.stage.a));
@@ -40,7 +29,8 @@ struct LoadElement {
       case 1: block.set(0, repeat_unit<1>(from)); break;
       case 2: block.set(0, repeat_unit<2>(from)); break;
       case 4: block.set(0, repeat_unit<4>(from)); break;
-      default: block.set(0, repeat_unit<8>(from));
+      case 8: block.set(0, repeat_unit<8>(from)); break;
+      default: block.set(0, repeat_unit<16>(from));
     }
     block.clear_from<1>();
   }
@@ -53,7 +43,8 @@ struct Keep {
       case 1: return store(BroadcastLane<0>(block.get<std::uint8_t>(0)), to);
       case 2: return store(BroadcastLane<0>(block.get<std::uint16_t>(0)), to);
       case 4: return store(BroadcastLane<0>(block.get<std::uint32_t>(0)), to);
-      default: return store(BroadcastLane<0>(block.get<std::uint64_t>(0)), to);
+      case 8: return store(BroadcastLane<0>(block.get<std::uint64_t>(0)), to);
+      default: return store(BroadcastBlock<0>(block.get<std::uint64_t>(0)), to);
     }
   }
 };
@@ -68,28 +59,6 @@ struct WritePlain {
   }
 };
 
-/// Complex numbers, with the real parts from the registers and the imaginary ones from Stage::b.
-template <class T>
-struct Join {
-  template <bool kStreams>
-  struct Write {
-    std::byte* to;
-    KernelInput imaginary;
-
-    HWY_INLINE Write(const Block& block, const Stage& store)
-        : to(block.address(store.a)), imaginary(block.input(store.b)) {}
-    HWY_INLINE void operator()(const Block& block, int i) const {
-      const ScalableTag<T> d;
-      const auto re = block.get<T>(i);
-      const auto im = load(d, imaginary.data + (i * kVector & imaginary.mask));
-      store_or_stream<kStreams>(InterleaveWholeLower(d, re, im), to + 2 * i * kVector);
-      store_or_stream<kStreams>(InterleaveWholeUpper(d, re, im), to + (2 * i + 1) * kVector);
-    }
-  };
-
-  static HWY_INLINE void run(Block& block) { store_block<Write>(block, block.stage); }
-};
-
 struct Pause {
   static HWY_INLINE const Stage* run(Block& block) {
     block.save(block.frame.held.data());
@@ -100,14 +69,6 @@ struct Pause {
 struct Resume {
   static HWY_INLINE void run(Block& block) { block.restore(block.frame.held.data()); }
 };
-
-template <class T>
-void add_complex(Kernels& kernels) {
-  constexpr DType kComplex = dtype_of<std::complex<T>>;
-  kernels.ops[TB_OP_REAL][kComplex].forms = {stage_of<LoadStage<ReadPart<T, false>>>()};
-  kernels.ops[TB_OP_IMAG][kComplex].forms = {stage_of<LoadStage<ReadPart<T, true>>>()};
-  kernels.ops[kJoin][dtype_of<T>].forms = {stage_of<Join<T>>()};
-}
 
 struct Moves {
   static HWY_INLINE const Stage* run(Block& block) {
@@ -150,8 +111,6 @@ void add_basic_stages(Kernels& kernels) {
                    .pause = stage_of<Pause>(),
                    .resume = stage_of<Resume>(),
                    .most_in_a_row = kMostInARow};
-  add_complex<float>(kernels);
-  add_complex<double>(kernels);
 }
 
 }  // namespace tblob::core::TBLOB_ISA

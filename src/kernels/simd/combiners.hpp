@@ -61,11 +61,11 @@ struct MaximumOp : Commutative {
 };
 
 /// On pairs of lanes, each a real and an imaginary part.
-struct ComplexMultiplyOp {
+struct ComplexMultiplyOp : Commutative {
   template <class D, class V>
   HWY_INLINE V operator()(D d, V a, V b) const {
     const V crossed = DupOdd(a) * Reverse2(d, b);
-    return DupEven(a) * b + OddEven(crossed, Neg(crossed));
+    return DupEven(a) * b + Xor(crossed, OddEven(Zero(d), SignBit(d)));
   }
 };
 

@@ -8,13 +8,15 @@
 HWY_BEFORE_NAMESPACE();
 namespace tblob::core::TBLOB_ISA {
 
-/// How an element lies in lanes: narrow floats as their bits.
+/// How an element lies in lanes: narrow floats as their bits, and complex numbers as two parts.
 template <class T>
 struct Lane {
   using Type = T;
 };
 template <class Bits, DType kDType>
 struct Lane<FloatBits<Bits, kDType>> : Lane<Bits> {};
+template <class T>
+struct Lane<std::complex<T>> : Lane<T> {};
 template <class T>
 using LaneOf = typename Lane<T>::Type;
 
