@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "guard.hpp"
+#include "program/quoting.hpp"
 #include "program/spelling.hpp"
 
 struct tb_tensor : tblob::core::Tensor {

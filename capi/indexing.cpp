@@ -1,6 +1,7 @@
 #include "arguments.hpp"
 #include "ops/masks.hpp"
 #include "ops/pad.hpp"
+#include "ops/put.hpp"
 #include "ops/repeat.hpp"
 #include "ops/take.hpp"
 

@@ -39,9 +39,6 @@ void run_aligned(const Call& call, CallSlot* own);
   Operands operands{call.outputs, call.inputs};
   CopyList copies(call.options);
   for (const Tensor*& output : operands.outputs) {
-    const auto unnamed = [](const Tensor& tensor) {
-      return tensor.view(with_names(tensor.layout(), {}));
-    };
     const Tensor destination = unnamed(*output);
     operands.replace(output, Tensor::allocate(output->layout().dense_like(), output->dtype()));
     copies.add(destination, unnamed(*output));

@@ -1,60 +1,15 @@
 // A prepared call, with what tells whether another call may use it.
 #pragma once
 
-#include <bit>
 #include <optional>
 
 #include "call/checks.hpp"
-#include "call/formula.hpp"
+#include "call/key.hpp"
 #include "kernels/machine.hpp"
 #include "pipeline/prepared_call.hpp"
 #include "tensor/byte_range.hpp"
 
 namespace tblob::core {
-
-/// A call as its caller made it. Named axes are in one order already, unless its formula is shaped.
-struct Call {
-  const Formula& formula;
-  Tensors outputs;  ///< None if the results are to be new tensors.
-  Tensors inputs;
-  Options options;
-};
-
-/// The formula, and each tensor's dtype, flags, shape and strides. No address and no scalar's value
-/// is part of it.
-class CallKey {
- public:
-  CallKey() = default;
-  [[gnu::always_inline]] explicit CallKey(const Call& call) {
-    add(call.formula.id() << 16 | std::ssize(call.inputs) << 8 | std::ssize(call.outputs) << 1 |
-        (call.options.saturate ? 1 : 0));
-    bool is_complete = call.formula.kernel() == nullptr && !call.formula.is_shaped();
-    const auto add_summaries = [&](Tensors tensors) {
-      for (const Tensor* tensor : tensors) {
-        add(tensor->summary());
-        is_complete &= tensor->is_summary_complete();
-      }
-    };
-    add_summaries(call.outputs);
-    add_summaries(call.inputs);
-    if (!is_complete) add_details(call);
-  }
-
-  /// Never 0.
-  std::uint64_t hash() const { return sum_ * kGoldenRatio | 1; }
-  bool operator==(const CallKey& other) const { return words_ == other.words_; }
-
- private:
-  void add(std::uint64_t word) {
-    words_.push_back(word);
-    sum_ = std::rotl(sum_, 7) + word;
-  }
-  void add_details(const Call& call);
-  void add_names(const Names& names);
-
-  SmallVector<std::uint64_t, 40> words_;
-  std::uint64_t sum_ = 0;
-};
 
 class CallSlot {
  public:

@@ -1,6 +1,7 @@
 #include "expr/calls.hpp"
 
 #include "expr/keywords.hpp"
+#include "program/quoting.hpp"
 #include "program/spelling.hpp"
 
 namespace tblob::core {

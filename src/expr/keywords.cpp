@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "program/quoting.hpp"
 #include "program/spelling.hpp"
 
 namespace tblob::core {
@@ -112,7 +113,7 @@ bool parse_truth(Lexer& lexer) {
   return false;
 }
 
-Reduction parse_keywords(Lexer& lexer, tb_reduction kind) {
+Reduction parse_reduction(Lexer& lexer, tb_reduction kind) {
   Reduction reduction{kind};
   const ReductionInfo& info = reduction.info();
   Keywords known{"axis", info.is_scan ? "include_initial" : "keepdims"};

@@ -10,7 +10,7 @@
 
 namespace tblob::core {
 
-Reduction parse_keywords(Lexer& lexer, tb_reduction kind);
+Reduction parse_reduction(Lexer& lexer, tb_reduction kind);
 /// For take and take_along_axis.
 Indexing parse_indexing(Lexer& lexer, std::string_view function);
 DType parse_bit_cast(Lexer& lexer);

@@ -8,6 +8,7 @@
 
 #include "expr/calls.hpp"
 #include "expr/keywords.hpp"
+#include "program/quoting.hpp"
 #include "program/spelling.hpp"
 
 namespace tblob::core {
@@ -257,7 +258,7 @@ class Parser {
   }
 
   [[gnu::noinline]] Id reduction(tb_reduction kind, Id argument) {
-    return expr_.reduce(parse_keywords(lexer_, kind), argument);
+    return expr_.reduce(parse_reduction(lexer_, kind), argument);
   }
 
   Id take(const Token& name, Id table) {

@@ -7,10 +7,10 @@
 #include <cmath>
 #include <cstdint>
 
+#include "program/number.hpp"
+
 namespace tblob::core {
 namespace {
-
-__extension__ using Wide = unsigned __int128;
 
 /// 2 / pi, with one word before the point.
 constexpr std::array<std::uint64_t, 20> kTwoOverPi{
@@ -22,8 +22,8 @@ constexpr std::array<std::uint64_t, 20> kTwoOverPi{
 /// pi / 2, with 63 bits after the point.
 constexpr std::uint64_t kHalfPi = 0xC90FDAA22168C235;
 
-Wide word_at(int bit) {
-  const Wide pair = Wide{kTwoOverPi[bit / 64]} << 64 | kTwoOverPi[bit / 64 + 1];
+UInt128 word_at(int bit) {
+  const UInt128 pair = UInt128{kTwoOverPi[bit / 64]} << 64 | kTwoOverPi[bit / 64 + 1];
   return pair << bit % 64 >> 64;
 }
 
@@ -38,12 +38,12 @@ Angle reduce_angle(double x) {
   const auto digits = static_cast<std::uint64_t>(std::frexp(std::abs(x), &exponent) * 0x1p53);
   // The bits of 2 / pi before this one add only whole turns.
   const int first = 64 + (exponent - 53) - 2;
-  const Wide turns = (digits * word_at(first) << 64) + digits * word_at(first + 64) +
-                     (digits * word_at(first + 128) >> 64);
+  const UInt128 turns = (digits * word_at(first) << 64) + digits * word_at(first + 64) +
+                        (digits * word_at(first + 128) >> 64);
   // `turns` has 2 bits before the point. It is rounded to the nearest quarter turn.
   const bool rounds_up = (turns >> 125 & 1) != 0;
   const unsigned whole = static_cast<unsigned>(turns >> 126) + (rounds_up ? 1 : 0);
-  const Wide fraction = (rounds_up ? -turns : turns) << 2;
+  const UInt128 fraction = (rounds_up ? -turns : turns) << 2;
   // No double lies within 2^-62 of a multiple of pi / 2, so the upper word is not 0.
   const int zeros = std::countl_zero(static_cast<std::uint64_t>(fraction >> 64));
   const double rest =

@@ -37,8 +37,4 @@ class Assembly {
   std::vector<Piece> pieces_;
 };
 
-inline Tensor unnamed(const Tensor& tensor) {
-  return tensor.layout().is_named() ? tensor.view(with_names(tensor.layout(), {})) : tensor;
-}
-
 }  // namespace tblob::core

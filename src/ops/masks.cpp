@@ -72,14 +72,10 @@ class TrueFinder {
   template <class Work>
   void for_each_part(const Work& work) const {
     const int parts = static_cast<int>(starts_.size()) - 1;
-    auto run_part = [&](int part) {
+    run_workers(team_, parts, [&](int part) {
       work(part, start_of_part(truths_.count(), parts, part),
            start_of_part(truths_.count(), parts, part + 1));
-    };
-    if (parts == 1) return run_part(0);
-    run_workers(
-        team_, parts, [](void* self, int part) { (*static_cast<decltype(run_part)*>(self))(part); },
-        &run_part);
+    });
   }
 
   Tensor truths_;

@@ -1,4 +1,4 @@
-// Reading and writing through indices. In each, `how` has an axis by position.
+// Reading through indices. In each, `how` has an axis by position.
 #pragma once
 
 #include "call/run.hpp"
@@ -9,9 +9,5 @@ void take(const Indexing& how, const Tensor& output, const Tensor& table, const 
           const Options& options);
 Tensor take_new(const Indexing& how, const Tensor& table, const Tensor& indices,
                 const Options& options);
-
-/// See tb_put().
-void put(const Indexing& how, const Tensor& table, const Tensor& indices, const Tensor& values,
-         const Options& options);
 
 }  // namespace tblob::core

@@ -100,11 +100,8 @@ class JobMaker {
       return std::abs(given != 0 ? given : stride);
     };
     Axes order;
-    for (const int label : order_of(out, own, next.slots[0], job_.domain.axes_of(operand))) {
-      std::size_t place = order.size();
-      while (place > 0 && step(order[place - 1]) < step(label)) --place;
-      order.insert(place, label);
-    }
+    for (const int label : order_of(out, own, next.slots[0], job_.domain.axes_of(operand)))
+      insert_sorted(order, label, [&](int axis) { return -step(axis); });
     const Value indices = program_[own].slots[0];
     const Axes theirs = order_of(out, indices, next.slots[0]);
     return add_movement(out, next,

@@ -7,8 +7,6 @@
 namespace tblob::core {
 namespace {
 
-__extension__ using UInt128 = unsigned __int128;
-
 /// Integer arithmetic on a value and a constant.
 Value with_constant(Program& out, tb_op op, Value x, Int128 constant) {
   return out.add(op, {x, out.constant(Constant::of_integer(out.dtype(x), constant))});

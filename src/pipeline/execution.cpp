@@ -63,11 +63,8 @@ void run_fold(const Fold& fold, std::span<const FoldAxis> outer, const FoldData&
 
 void execute(const PreparedCall& call, Tensors outputs, Tensors inputs, Callback callback) {
   if (call.lone_row == nullptr) return execute_in_tiles(call, outputs, inputs, callback);
-  Row row{*call.lone_row, *call.kernels, outputs, inputs};
-  if (call.threads == 1) return row.run(0);
-  run_workers(
-      call.team, call.threads, [](void* self, int part) { static_cast<Row*>(self)->run(part); },
-      &row);
+  const Row row{*call.lone_row, *call.kernels, outputs, inputs};
+  run_workers(call.team, call.threads, [&](int part) { row.run(part); });
 }
 
 Execution::Execution(const PreparedCall& call, Scratch& scratch,
@@ -87,15 +84,9 @@ void Execution::run() noexcept {
     const bool has_rounds = phase.order == SlabOrder::kRising || phase.order == SlabOrder::kFalling;
     const std::int64_t rounds = has_rounds ? ceil_div(phase.slab_count(), phase.threads) + 1 : 1;
     next_share_.store(phase.axes.empty() ? phase.threads : 0, std::memory_order_relaxed);
-    for (round_ = 0; round_ < rounds; ++round_) run_on_all_threads();
+    for (round_ = 0; round_ < rounds; ++round_)
+      run_workers(call_.team, phase.threads, [this](int thread) { work(thread); });
   }
-}
-
-void Execution::run_on_all_threads() {
-  if (phase_->threads == 1) return work(0);
-  run_workers(
-      call_.team, phase_->threads,
-      [](void* self, int thread) { static_cast<Execution*>(self)->work(thread); }, this);
 }
 
 void Execution::work(int thread) {

@@ -32,7 +32,6 @@ class Execution {
     std::byte* local;                             ///< Where the regions of its temporaries start.
   };
 
-  void run_on_all_threads();
   void work(int thread);
   void run_tiles(const Workplace& place, int thread);
   void run_slabs(const Workplace& place, int thread);

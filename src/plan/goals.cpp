@@ -12,13 +12,11 @@ constexpr double kMostUnusedShare = 8;
 
 Grid grid_of_operand(const Domain& domain, int operand, const Shape& grain) {
   Grid grid{Shape(domain.rank(), 0), {}};
-  const auto step = [&](int axis) { return std::abs(domain.stride(axis, operand)); };
   for (int axis = 0; axis < domain.rank(); ++axis) {
     if (!detail::has_axis(domain.axes_of(operand), axis)) continue;
     grid.grain[axis] = grain[axis];
-    std::size_t at = grid.order.size();
-    while (at > 0 && step(grid.order[at - 1]) < step(axis)) --at;
-    grid.order.insert(at, axis);
+    insert_sorted(grid.order, axis,
+                  [&](int own) { return -std::abs(domain.stride(own, operand)); });
   }
   return grid;
 }

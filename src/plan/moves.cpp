@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "program/domain.hpp"
+
 namespace tblob::core {
 namespace {
 
@@ -24,9 +26,7 @@ Copy normalize(const MoveAxes& axes, std::int64_t itemsize) {
   for (MoveAxis axis : axes) {
     if (axis.extent == 1) continue;
     if (axis.step.to < 0) reverse(axis, copy.origin);
-    std::size_t at = sorted.size();
-    while (at > 0 && sorted[at - 1].step.to > axis.step.to) --at;
-    sorted.insert(at, axis);
+    insert_sorted(sorted, axis, [](const MoveAxis& own) { return own.step.to; });
   }
   for (const MoveAxis& axis : sorted) {
     const MoveAxis inner = copy.axes.empty() ? MoveAxis{copy.unit, {1, 1}} : copy.axes.back();

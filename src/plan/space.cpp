@@ -52,11 +52,8 @@ void Space::split_first_axis(std::int64_t extent) {
 Axes Space::fastest_axes(int operand) const {
   Axes axes;
   for (int axis = 0; axis < rank(); ++axis) {
-    const std::int64_t step = std::abs(stride(axis, operand));
-    if (step == 0) continue;
-    std::size_t at = axes.size();
-    while (at > 0 && std::abs(stride(axes[at - 1], operand)) > step) --at;
-    axes.insert(at, axis);
+    if (stride(axis, operand) != 0)
+      insert_sorted(axes, axis, [&](int own) { return std::abs(stride(own, operand)); });
   }
   return axes;
 }

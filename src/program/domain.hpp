@@ -13,6 +13,14 @@ namespace tblob::core {
 /// A set of a domain's axes, with a bit for each.
 using AxisSet = std::uint64_t;
 
+/// Inserts into a list that is sorted by rising `key(item)`, after any equal items.
+template <class List, class Item, class Key>
+void insert_sorted(List& list, const Item& item, Key key) {
+  std::size_t at = list.size();
+  while (at > 0 && key(list[at - 1]) > key(item)) --at;
+  list.insert(at, item);
+}
+
 /// The operands are the outputs, then the inputs: a program's input `source` is operand
 /// `outputs + source`. An input that is broadcast along an axis has stride 0 there.
 struct Domain {

@@ -13,6 +13,7 @@
 namespace tblob::core {
 
 __extension__ using Int128 = __int128;
+__extension__ using UInt128 = unsigned __int128;
 
 /// Integers are exact below this, where their sums and negations cannot overflow.
 inline constexpr Int128 kIntegerLimit = Int128{1} << 125;

@@ -105,6 +105,10 @@ class Tensor {
 using Tensors = std::span<const Tensor* const>;
 using TensorList = SmallVector<const Tensor*, 8>;
 
+inline Tensor unnamed(const Tensor& tensor) {
+  return tensor.layout().is_named() ? tensor.view(with_names(tensor.layout(), {})) : tensor;
+}
+
 /// Throws unless the CPU can read the tensor.
 inline void require_host(const Tensor& tensor) {
   if (!tensor.blob().device().is_host()) {

@@ -23,4 +23,12 @@ constexpr std::int64_t start_of_part(std::int64_t count, std::int64_t parts, std
 /// on as many as the runtime grants. `work` does not throw.
 void run_workers(int team, int workers, void (*work)(void* context, int worker), void* context);
 
+/// The same for `work(worker)`. A single worker runs in the calling thread, and wakes no team.
+template <class Work>
+void run_workers(int team, int workers, Work work) {
+  if (workers == 1) return work(0);
+  run_workers(
+      team, workers, [](void* own, int worker) { (*static_cast<Work*>(own))(worker); }, &work);
+}
+
 }  // namespace tblob::core
