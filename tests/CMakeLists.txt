@@ -4,6 +4,11 @@ target_include_directories(tblob_reference PUBLIC .)
 target_link_libraries(tblob_reference PUBLIC tblob_internal $<$<BOOL:${MINGW}>:quadmath>)
 target_compile_definitions(tblob_reference PUBLIC $<$<CONFIG:Release>:TBLOB_TEST_RELEASE>)
 tblob_warnings(tblob_reference)
+if(CMAKE_C_COMPILER MATCHES "zig$")
+  target_sources(tblob_reference INTERFACE reference/zig_math.c)
+  # Zig's routines for complex long doubles have the wrong calling convention. This needs none.
+  target_compile_options(tblob_reference PRIVATE -fcx-limited-range)
+endif()
 
 add_subdirectory(standalone)
 add_subdirectory(fuzz)
