@@ -4,16 +4,16 @@
 option(TBLOB_REQUIRE_NOTICES "Fail, and not just warn, if a package has no licence file" OFF)
 mark_as_advanced(TBLOB_REQUIRE_NOTICES)
 
-# Sets `files` to the licence files of a package in a conda prefix. They stay in the client's cache.
-function(tblob_conda_licenses prefix package files)
+# Sets `patterns` to match the licence files of a package in a conda prefix, which stay in the client's cache.
+function(tblob_conda_licenses prefix package patterns)
   file(GLOB record "${prefix}/conda-meta/${package}-[0-9]*.json")
   set(found "")
   if(record)
     file(READ "${record}" text)
     string(JSON source GET "${text}" link source)
-    file(GLOB_RECURSE found "${source}/info/licenses/*")
+    set(found "${source}/info/licenses/*" "${source}/info/licenses/*/*")
   endif()
-  set(${files} "${found}" PARENT_SCOPE)
+  set(${patterns} "${found}" PARENT_SCOPE)
 endfunction()
 
 # Installs into `folder`/`name` the files that the first of the patterns to match any gives.
@@ -38,12 +38,8 @@ endfunction()
 
 # For a library of headers, from conda-forge, from its source, or from Debian, Fedora or Arch.
 function(tblob_install_header_notice name headers conda debian folder component)
-  tblob_conda_licenses("${headers}/.." ${conda} files)
-  if(files)
-    list(GET files 0 first)
-    cmake_path(REPLACE_FILENAME first "*" OUTPUT_VARIABLE files)
-  endif()
-  tblob_install_notice(${name} "${folder}" ${component} ${files} "${headers}/LICENSE*" "${headers}/../LICENSE*"
+  tblob_conda_licenses("${headers}/.." ${conda} patterns)
+  tblob_install_notice(${name} "${folder}" ${component} ${patterns} "${headers}/LICENSE*" "${headers}/../LICENSE*"
                        "${headers}/../share/doc/${debian}/copyright" "${headers}/../share/licenses/${name}/*")
 endfunction()
 

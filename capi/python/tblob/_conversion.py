@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 __all__ = ["asarray", "astype", "copy", "from_dlpack", "frombuffer"]
 
+_PYTHON_VALUES = (bool, int, float, complex, list, tuple, range)
+
 
 def _shared(value: Any) -> Tensor:
     return value if isinstance(value, Tensor) else _operands.share(value)
@@ -37,7 +39,7 @@ def _imported(value: Any, dtype: DType | None, may_copy: bool) -> Tensor:
             return _shared(value)
         except (TypeError, BufferError) as error:
             raise ValueError(f"asarray(): {error}; pass copy=None to allow a copy") from None
-    if type(value) in (bool, int, float, complex, list, tuple, range):
+    if type(value) in _PYTHON_VALUES:
         return from_lists(value, dtype)
     if isinstance(value, bytes):
         return _tblob.from_buffer(value)
@@ -62,14 +64,14 @@ def asarray(
     It shares the memory where the dtype allows. With copy=True it never does, and with copy=False
     a ValueError is raised where it cannot.
     """
-    wanted = None if dtype is None else DType(dtype)
+    wanted = None if dtype is None else to_dtype(dtype)
     if isinstance(obj, Variable):
         return obj if wanted is None else obj.astype(wanted)
     may_copy = copy is None or copy
     tensor = obj if isinstance(obj, Tensor) else _imported(obj, wanted, may_copy)
     check_device(device, tensor.device)
     if wanted is None or wanted == tensor.dtype:
-        return tensor.copy("K") if copy else tensor
+        return tensor.copy("K") if copy and type(obj) not in _PYTHON_VALUES else tensor
     if not may_copy:
         raise ValueError(f"asarray(): a cast from {tensor.dtype} to {wanted} needs copy=None")
     return tensor.astype(wanted, order="K")

@@ -58,7 +58,7 @@ def named(name: str) -> DType:
 
 
 def to_dtype(dtype: object) -> DType:
-    """As DType(), in a third of the time."""
+    """As DType(), in a third of the time, for calls that are often small."""
     if isinstance(dtype, str):
         return dtype if type(dtype) is DType else named(dtype)
     found = named(str(getattr(dtype, "__name__", dtype)))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from tblob import _tblob
 from tblob._arguments import positions
-from tblob._dtypes import DType
+from tblob._dtypes import to_dtype
 from tblob._tblob import Variable
 from tblob._typing import Axes, Axis, Operand, Output, traceable
 
@@ -35,7 +35,7 @@ def _reduce(
         raise TypeError("an axis is an integer or a name, not bool; keepdims goes by its name")
     array = _tblob.array(x)
     axes = None if axis is None else positions(array, axis)
-    wanted = None if dtype is None else DType(dtype)
+    wanted = None if dtype is None else to_dtype(dtype)
     return _tblob.reduce(array, kind, axes, wanted, keepdims, correction, include_initial, *options)
 
 
