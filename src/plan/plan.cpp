@@ -52,6 +52,7 @@ constexpr std::int64_t kPage = 4 * kKiB;
 /// An operand this small stays cached between tiles.
 constexpr std::int64_t kResidentBytes = 64 * kKiB;
 /// The most of a last-level cache that a call may count on, however large a server's is.
+/// Counting on a quarter of Emerald Rapids' 260 MiB makes transposes of 30 MB a third slower.
 constexpr std::int64_t kOwnSharedCache = 24 * kMiB;
 /// Large jobs are cut finer than one share a thread, so that a thread which the system holds up
 /// delays the others little. A share has enough tiles that its first, never prefetched, is cheap.
@@ -304,9 +305,8 @@ std::int64_t choose_shares(const Plan& plan) {
 std::int64_t cached_bytes(const CacheSizes& caches, int threads, bool is_sequential) {
   // Other cores share the last level, so only a part of it is counted on. A sequential call counts
   // on more, since it loses little if the data has been evicted.
-  const std::int64_t cached = std::max(caches.per_core * threads, caches.shared / 4);
-  return is_sequential ? std::max(cached, std::min(caches.shared / 4 * 3, kOwnSharedCache))
-                       : cached;
+  const std::int64_t share = caches.shared / 4 * (is_sequential ? 3 : 1);
+  return std::max(caches.per_core * threads, std::min(share, kOwnSharedCache));
 }
 
 std::int64_t useful_threads(const Space& space, const Work& work) {

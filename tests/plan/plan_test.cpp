@@ -39,6 +39,14 @@ TEST_CASE("axes are dropped, flipped, sorted and merged", "[plan]") {
   CHECK(std::array{space.origins[0], space.origins[1]} == std::array<std::int64_t, 2>{-8, 4});
 }
 
+TEST_CASE("a server's whole last-level cache is not counted on", "[plan]") {
+  const Setting setting(core::machine().kernels, 2, {2 * core::kMiB, 260 * core::kMiB});
+  CHECK_THAT(explain_copy(transpose(Layout::contiguous({1024, 1024}))),
+             ContainsSubstring("in cache"));
+  CHECK_THAT(explain_copy(transpose(Layout::contiguous({2048, 2048}))),
+             ContainsSubstring("streaming"));
+}
+
 TEST_CASE("work fills 64 cores when the outer axis is short", "[plan]") {
   const Layout input =
       GENERATE(Layout::contiguous({1 << 24}), transpose(Layout::contiguous({1 << 23, 2})),
