@@ -15,8 +15,9 @@ import pytest
 ROOT = Path(__file__).parents[2]
 BUILD = ROOT / "build/release"
 EXAMPLES = ROOT / "docs/examples"
-# Builds from source are about packaging, so they leave out the upper instruction sets.
-QUICK = ["-DTBLOB_ISAS=", f"-DTBLOB_DEPS_DIR={ROOT}/build/deps"]
+# Builds from source are about packaging, so they leave out the upper instruction sets, and compile
+# files together.
+QUICK = ["-DTBLOB_ISAS=", "-DCMAKE_UNITY_BUILD=ON", f"-DTBLOB_DEPS_DIR={ROOT}/build/deps"]
 
 
 def run(*command, **options):
@@ -145,6 +146,7 @@ if(TARGET unit_tests OR TARGET demo OR CMAKE_BUILD_TYPE)
   message(FATAL_ERROR "tblob changed its parent")
 endif()
 add_executable(first first.c)
+set_target_properties(first PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(first tblob::tblob)
 """
     options = [
