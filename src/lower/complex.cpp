@@ -126,6 +126,10 @@ std::optional<Program> keep_interleaved(const Program& program, std::span<const 
   for (Value value = 0; value < program.size(); ++value) {
     if (changes[value] && !has_interleaved_form(program[value])) return std::nullopt;
   }
+  // A block of whole complex128 values is so short that one of bytes would not fill a register.
+  for (const Value result : program.results) {
+    if (!is_kind(program.dtype(result), kComplexKind)) return std::nullopt;
+  }
   Value value = 0;
   return rewrite(program, [&](Program& out, Instruction next) {
     if (!changes[value++]) return split(out, next);

@@ -15,9 +15,9 @@ namespace tblob::core {
 /// that kJoin makes.
 Program split_complex(const Program& program);
 
-/// Where all that changes from element to element is plain complex arithmetic, its parts stay
-/// interleaved, as in memory, which is twice as fast. Only the scalars are then split, and
-/// kInterleave hands them to that arithmetic. Nothing for any other program.
+/// Where every result is complex, and all that changes from element to element is plain complex
+/// arithmetic, its parts stay interleaved, as in memory, which is twice as fast. Only the scalars
+/// are then split, and kInterleave hands them to that arithmetic. Nothing for any other program.
 std::optional<Program> keep_interleaved(const Program& program, std::span<const bool> changes);
 
 }  // namespace tblob::core

@@ -114,6 +114,8 @@ class Scheduler {
   Stage& emit(StageFunction function, Opcode opcode, Value value, Place a = {}, Place b = {}) {
     const std::int64_t size = size_of(value);
     const std::int64_t registers = rate_ == Rate::kEachElement ? kRegisters * size / width_ : 1;
+    if (registers == 0)
+      detail::fail(TB_ERROR_INTERNAL, "a block of ", program_.dtype(value), " fills no register");
     stages_.push_back({function,
                        a,
                        b,

@@ -83,6 +83,25 @@ TEST_CASE("complex numbers are split only for what needs their parts", "[operati
   CHECK_THAT(plan_of("z * abs(z)"), ContainsSubstring("imag"));
 }
 
+TEST_CASE("a scalar of any dtype may be a result beside complex arithmetic", "[operations]") {
+  const Expr expr("z * z, s", {"z", "s"});
+  for (const core::Kernels* kernels : tested_kernels()) {
+    const Setting setting(kernels);
+    for (const DType dtype : {DType::kComplex64, DType::kComplex128}) {
+      const Tensor z = Tensor::arange(0, 300, 1, dtype);
+      for (const DType other : reference::all_dtypes()) {
+        CAPTURE(dtype, other);
+        const Tensor squares = Tensor::empty({300}, dtype);
+        const Tensor padded = Tensor::zeros({2, 300}, other);
+        expr.run({squares, padded.select(0, 0)}, {z, Tensor::arange(1, 2, 1, other)});
+        CHECK(same_values(squares, apply_new(TB_OP_MULTIPLY, {z, z})));
+        CHECK(values_of(padded.select(0, 0)) == Values(300, 1));
+        CHECK(values_of(padded.select(0, 1)) == Values(300, 0));
+      }
+    }
+  }
+}
+
 TEST_CASE("a whole power of a complex number is a product", "[operations]") {
   using Number = std::complex<double>;
   const Tensor z = Tensor::full({3}, Number(1, 1));
