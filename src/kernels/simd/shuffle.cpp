@@ -13,6 +13,9 @@ namespace {
 using Pieces = CappedTag<std::uint8_t, std::max<std::int64_t>(kWindow, 32)>;
 constexpr int kPiecesPerVector = MaxLanes(Pieces()) / kWindow;
 constexpr int kPiecesPerLine = kCacheLine / kWindow;
+/// With one line of narrow pieces per turn, counting and prefetching would take a third of the time
+/// of BGR to RGB in the cache.
+constexpr int kPiecesPerLongTurn = 4 * kPiecesPerLine;
 /// Up to this many windows, a loop keeps its tables in registers.
 constexpr int kUnrolledWindows = 4;
 
@@ -62,17 +65,26 @@ class PieceLoop {
     last.from -= (kCount - 1) * std::max<std::int64_t>(hop_.from, 0);
     last.to -= (kCount - 1) * hop_.to;
     while (at.to <= last.to && at.from <= last.from) {
-      ahead.fetch();
-      HWY_UNROLL(2)
-      for (int i = 0; i < kCount; i += kPiecesPerVector) {
-        constexpr int kLanes = std::min(kCount, kPiecesPerVector);
-        shuffle(CappedTag<std::uint8_t, kLanes * kWindow>(), from + at.from, to + at.to);
-        at = {at.from + kLanes * hop_.from, at.to + kLanes * hop_.to};
-      }
+      ahead.fetch(ceil_div(kCount, kPiecesPerLine));
+      shuffle_several<kCount>(from + at.from, to + at.to);
+      at = {at.from + kCount * hop_.from, at.to + kCount * hop_.to};
     }
   }
 
  private:
+  template <int kCount>
+  HWY_INLINE void shuffle_several(const std::byte* from, std::byte* to) const {
+    constexpr int kLanes = std::min(kCount, kPiecesPerVector);
+    shuffle(CappedTag<std::uint8_t, kLanes * kWindow>(), from, to);
+    if constexpr (kCount > kLanes) {
+      from += kLanes * hop_.from;
+      to += kLanes * hop_.to;
+      // Hides the sums from GCC, which would keep an offset for each window on the stack.
+      asm("" : "+r"(from), "+r"(to));
+      shuffle_several<kCount - kLanes>(from, to);
+    }
+  }
+
   template <class D>
   HWY_INLINE void shuffle(D d, const std::byte* from, std::byte* to) const {
     constexpr bool kIsPair = MaxLanes(D()) > kWindow;
@@ -112,6 +124,8 @@ void shuffle_piece(const Move& move, const ShufflePiece& piece, const std::byte*
     std::byte* const target = to + start.to + piece.to;
     for (Offsets at{start.from, 0}; at.to < end;
          at = {at.from + stride * step.from, at.to + stride * step.to}) {
+      if constexpr (kPiecesPerLine > 1 && kWindows > 0)
+        loop.template run<kPiecesPerLongTurn>(from, target, at, last_whole, ahead);
       loop.template run<kPiecesPerLine>(from, target, at, last_whole, ahead);
       if constexpr (kPiecesPerLine > 1) loop.template run<1>(from, target, at, last_whole, ahead);
       if (at.to >= end) break;
