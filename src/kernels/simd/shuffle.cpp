@@ -62,29 +62,26 @@ class PieceLoop {
   template <int kCount>
   HWY_INLINE void run(const std::byte* from, std::byte* to, Offsets& at, Offsets last,
                       Prefetcher& ahead) const {
+    constexpr int kLanes = std::min(kCount, kPiecesPerVector);
     last.from -= (kCount - 1) * std::max<std::int64_t>(hop_.from, 0);
     last.to -= (kCount - 1) * hop_.to;
     while (at.to <= last.to && at.from <= last.from) {
       ahead.fetch(ceil_div(kCount, kPiecesPerLine));
-      shuffle_several<kCount>(from + at.from, to + at.to);
+      const std::byte* source = from + at.from;
+      std::byte* target = to + at.to;
+      HWY_UNROLL(8)
+      for (int i = 0; i < kCount; i += kLanes) {
+        // Hides the sums from GCC, which would keep an offset for each window on the stack.
+        if constexpr (kCount > kLanes) asm("" : "+r"(source), "+r"(target));
+        shuffle(CappedTag<std::uint8_t, kLanes * kWindow>(), source, target);
+        source += kLanes * hop_.from;
+        target += kLanes * hop_.to;
+      }
       at = {at.from + kCount * hop_.from, at.to + kCount * hop_.to};
     }
   }
 
  private:
-  template <int kCount>
-  HWY_INLINE void shuffle_several(const std::byte* from, std::byte* to) const {
-    constexpr int kLanes = std::min(kCount, kPiecesPerVector);
-    shuffle(CappedTag<std::uint8_t, kLanes * kWindow>(), from, to);
-    if constexpr (kCount > kLanes) {
-      from += kLanes * hop_.from;
-      to += kLanes * hop_.to;
-      // Hides the sums from GCC, which would keep an offset for each window on the stack.
-      asm("" : "+r"(from), "+r"(to));
-      shuffle_several<kCount - kLanes>(from, to);
-    }
-  }
-
   template <class D>
   HWY_INLINE void shuffle(D d, const std::byte* from, std::byte* to) const {
     constexpr bool kIsPair = MaxLanes(D()) > kWindow;
