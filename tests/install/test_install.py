@@ -146,7 +146,7 @@ if(TARGET unit_tests OR TARGET demo OR CMAKE_BUILD_TYPE)
   message(FATAL_ERROR "tblob changed its parent")
 endif()
 add_executable(first first.c)
-set_target_properties(first PROPERTIES UNITY_BUILD OFF)
+set_target_properties(first PROPERTIES UNITY_BUILD OFF) # its compile command is read below
 target_link_libraries(first tblob::tblob)
 """
     options = [
