@@ -4,7 +4,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 PYTHON ?= python3
 PREFIX ?= /usr/local
 FUZZ_SECONDS ?= 900
-# The instruction sets of the wheel, the sanitizers, and the builds for Windows and musl.
+# The instruction sets of the Python package, the sanitizers, and the builds for Windows and musl.
 ISAS ?= avx2;avx512
 
 VENV := build/venv
@@ -18,7 +18,7 @@ build = cmake --preset $(1) $(3) > /dev/null && cmake --build build/$(1) -j $(JO
 check = ctest --test-dir build/$(1) -j $(JOBS) --output-on-failure --no-tests=error
 
 .PHONY: all demo test test-python test-install test-sanitizers test-clang test-cpus test-large test-abi
-.PHONY: test-wheel test-windows test-musl test-free-threaded
+.PHONY: test-all test-races test-fuzzers test-packaging test-wheel test-windows test-musl test-free-threaded
 .PHONY: accuracy fuzz coverage bench race lint docs install package wheel clean
 
 all:
@@ -36,8 +36,14 @@ test: $(VENV)/test.group
 # The Python package, with PyTorch, JAX, Dask and the other packages that it works with. These are
 # large downloads.
 test-python: all $(VENV)/test.group $(VENV)/interop.group
-	$(VENV)/bin/pip install --quiet --config-settings=build-dir=build/wheel .
+	$(VENV)/bin/pip install --quiet --config-settings=build-dir=build/wheel \
+	  '--config-settings=cmake.define.TBLOB_ISAS=$(ISAS)' --config-settings=cmake.define.CMAKE_UNITY_BUILD=ON .
 	$(PYTEST) tests/python/test_torch.py tests/python/binding
+
+# The builds that mostly repeat the others. `.ci/run --all` installs their tools.
+test-all:
+	for target in test-races test-clang test-cpus test-large test-packaging test-wheel test-windows \
+	  test-musl test-fuzzers; do echo "== make $$target"; $(MAKE) $$target || exit 1; done
 
 # The same tests, and those of the portable wheel, on that wheel.
 test-wheel: all wheel $(VENV)/test.group $(VENV)/interop.group
@@ -53,11 +59,22 @@ test-free-threaded:
 
 # Installs into a temporary folder, then uses that from C, C++, Python, LuaJIT and Rust.
 test-install: all $(VENV)/test.group
-	$(PYTEST) tests/install
+	$(PYTEST) tests/install -m 'not rebuilds'
+
+# Builds the library again: as a subproject, and as a wheel from a git URL.
+test-packaging: all $(VENV)/test.group
+	$(PYTEST) tests/install -m rebuilds
 
 test-sanitizers: $(VENV)/test.group $(VENV)/interop.group $(VENV)/lint.group
 	$(call build,asan,all,'-DTBLOB_ISAS=$(ISAS)' -DTBLOB_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/$(VENV)/bin/python)
-	$(call check,asan)
+	$(call check,asan) -E '^fuzz_'
+
+# Each fuzzer briefly, from a fixed seed.
+test-fuzzers:
+	$(call build,asan,fuzzers,'-DTBLOB_ISAS=$(ISAS)')
+	$(call check,asan) -R '^fuzz_'
+
+test-races:
 	$(call build,tsan,threads)
 	TSAN_OPTIONS=ignore_noninstrumented_modules=1 $(call check,tsan) -R threads
 
@@ -85,8 +102,9 @@ test-windows:
 	tests/standalone/run-ported build/windows tblob.dll 3 .exe wine; \
 	status=$$?; wineserver --wait; rm -rf $$WINEPREFIX; exit $$status
 
-# Needs zig on the PATH, and musl's loader.
-test-musl:
+# Needs musl's loader.
+test-musl: export ZIG = $(CURDIR)/$(VENV)/bin/python-zig
+test-musl: $(VENV)/musl.group
 	$(call build,musl,tblob conformance loader frozen frozen_1_1,'-DTBLOB_ISAS=$(ISAS)')
 	tests/standalone/run-ported build/musl libtblob.so 1
 

@@ -135,6 +135,7 @@ def test_archives(tmp_path):
     assert "libgomp1" in run("dpkg-deb", "--field", package, "Depends")
 
 
+@pytest.mark.rebuilds
 def test_as_a_static_subproject_without_openmp(tmp_path):
     """FetchContent calls add_subdirectory, so this covers both."""
     project = f"""
@@ -199,6 +200,7 @@ def test_fetching_can_be_turned_off(tmp_path):
     assert "needs dlpack" in done.stderr
 
 
+@pytest.mark.rebuilds
 def test_a_wheel_built_from_a_git_url_with_the_oldest_tools(tmp_path):
     defines = [f"--config-settings=cmake.define.{option[2:]}" for option in QUICK]
     defines.append("--config-settings=cmake.build-type=None")  # not optimised, and so quicker
