@@ -14,19 +14,15 @@ namespace {
 constexpr int kSizeBits = 4;
 /// No system maps more, and rounding could overflow.
 constexpr std::int64_t kLargestBlock = std::int64_t{1} << 60;
-/// Offering pages to the system and writing them again costs as much as a kernel on them in the
-/// cache. So this many bytes are kept without that, as the C library's heap would keep them.
-constexpr std::int64_t kMostUnoffered = 32 * kMiB;
 
-/// A block as one word, in which the bits below its page hold its size and a flag. 0 is no block.
+/// A block as one word, in which the bits below its page hold its size. 0 is no block.
 class Kept {
  public:
   explicit Kept(std::uintptr_t word) : word_(word) {}
-  Kept(void* block, std::int64_t bytes, bool is_offered) {
+  Kept(void* block, std::int64_t bytes) {
     const int shift =
         static_cast<int>(std::bit_width(static_cast<std::uint64_t>(bytes))) - kSizeBits;
-    word_ = reinterpret_cast<std::uintptr_t>(block) | (is_offered ? kOffered : 0) |
-            shift << kSizeBits | bytes >> shift;
+    word_ = reinterpret_cast<std::uintptr_t>(block) | shift << kSizeBits | bytes >> shift;
   }
 
   std::uintptr_t word() const { return word_; }
@@ -34,12 +30,10 @@ class Kept {
     return reinterpret_cast<void*>(word_ & -kPageBytes);  // NOLINT(performance-no-int-to-ptr)
   }
   std::int64_t bytes() const {
-    return static_cast<std::int64_t>(word_ % (1 << kSizeBits) << (word_ % kOffered >> kSizeBits));
+    return static_cast<std::int64_t>(word_ % (1 << kSizeBits) << (word_ % kPageBytes >> kSizeBits));
   }
-  bool is_offered() const { return (word_ & kOffered) != 0; }
 
  private:
-  static constexpr std::uintptr_t kOffered = 2048;
   static constexpr std::uintptr_t kPageBytes = 4096;
   std::uintptr_t word_;
 };
@@ -49,7 +43,6 @@ class Kept {
 constinit std::array<std::atomic<std::uintptr_t>, 64> ring{};
 constinit std::atomic<std::size_t> oldest{0};
 constinit std::atomic<std::int64_t> kept_bytes{0};
-constinit std::atomic<std::int64_t> unoffered_bytes{0};
 constinit std::atomic<std::int64_t> reuse_limit{kDefaultReuseLimit};
 
 std::int64_t rounded_size(std::int64_t bytes) {
@@ -60,7 +53,6 @@ std::int64_t rounded_size(std::int64_t bytes) {
 /// For a block that has just left the ring.
 void* withdraw(Kept kept) {
   kept_bytes -= kept.bytes();
-  if (!kept.is_offered()) unoffered_bytes -= kept.bytes();
   return kept.block();
 }
 
@@ -111,14 +103,9 @@ void* take_large_block(std::int64_t bytes, Contents contents) {
 void give_back_large_block(void* block, std::int64_t bytes) {
   const std::int64_t size = rounded_size(bytes);
   if (size > reuse_limit) return unmap_block(block, size);
-  const bool offers = (unoffered_bytes += size) > kMostUnoffered;
-  if (offers) {
-    unoffered_bytes -= size;
-    offer_pages(block, size);
-  }
   poison(block, size);
   kept_bytes += size;
-  replace(oldest++, Kept(block, size, offers).word());
+  replace(oldest++, Kept(block, size).word());
   shrink_to(reuse_limit);
 }
 

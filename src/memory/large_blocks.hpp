@@ -10,7 +10,10 @@ namespace tblob::core {
 inline constexpr std::int64_t kLargeBlock = kMiB;
 /// From here a block starts on a huge page.
 inline constexpr std::int64_t kHugeBlock = 4 * kMiB;
-inline constexpr std::int64_t kDefaultReuseLimit = 512 * kMiB;
+/// Kept blocks stay resident. They are not marked with MADV_FREE, since some Linux kernels then
+/// lose later writes to their huge pages. This much holds a 4K image as float32, or two results of
+/// 64 MB.
+inline constexpr std::int64_t kDefaultReuseLimit = 128 * kMiB;
 
 enum class Contents : std::uint8_t { kAny, kZeros };
 

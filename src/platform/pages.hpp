@@ -11,8 +11,4 @@ void* map_pages(std::size_t bytes, bool huge);
 
 void unmap_pages(void* start, std::size_t bytes);
 
-/// Lets the system take the pages whenever it needs memory, up to the next write to each. Their
-/// contents are then lost.
-void offer_pages(void* start, std::size_t bytes);
-
 }  // namespace tblob::core

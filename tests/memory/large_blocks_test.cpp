@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <fstream>
 #include <thread>
 
 #include "support.hpp"
@@ -62,6 +63,22 @@ TEST_CASE("the oldest blocks go when the limit is passed or lowered", "[memory]"
   CHECK(mapped() == "--x-");
   tb_set_reuse_limit(0);
   CHECK(mapped() == "----");
+}
+
+TEST_CASE("by default little is kept, and the system may not take those pages", "[memory]") {
+  const ReuseLimit limit(core::kDefaultReuseLimit);
+  std::vector tensors{sevens(64 * kMiB), sevens(64 * kMiB), sevens(64 * kMiB)};
+  const std::array blocks{tensors[0].data(), tensors[1].data(), tensors[2].data()};
+  for (Tensor& tensor : tensors) tensor = {};
+  CHECK(resident_pages(blocks[0], 64 * kMiB) < 0);
+  CHECK(resident_pages(blocks[2], 64 * kMiB) * sysconf(_SC_PAGESIZE) == 64 * kMiB);
+  // Linux counts here the pages that MADV_FREE has marked.
+  std::ifstream totals("/proc/self/smaps_rollup");
+  std::int64_t kibibytes = -1;
+  for (std::string word; totals >> word;) {
+    if (word == "LazyFree:") totals >> kibibytes;
+  }
+  CHECK(kibibytes == 0);
 }
 
 TEST_CASE("zeros touches no page, and never shows a freed tensor's values", "[memory]") {

@@ -27,6 +27,4 @@ void* map_pages(std::size_t bytes, bool huge) {
 
 void unmap_pages(void* start, std::size_t bytes) { munmap(start, bytes); }
 
-void offer_pages(void* start, std::size_t bytes) { madvise(start, bytes, MADV_FREE); }
-
 }  // namespace tblob::core

@@ -28,10 +28,6 @@ void* map_pages(std::size_t bytes, bool /*huge*/) {
 
 void unmap_pages(void* start, std::size_t /*bytes*/) { VirtualFree(start, 0, MEM_RELEASE); }
 
-void offer_pages(void* start, std::size_t bytes) {
-  VirtualAlloc(start, bytes, MEM_RESET, PAGE_READWRITE);
-}
-
 CacheSizes read_cache_sizes() {
   CacheSizes sizes;
   sizes.follows_streams = !cpu_is_like_amd();
