@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(tblob VERSION 1.1.0 LANGUAGES C CXX
+project(tblob VERSION 1.2.0 LANGUAGES C CXX
         DESCRIPTION "Strided tensors with a stable C ABI, DLPack and fast kernels")
 
 option(TBLOB_STATIC "Build a static library in place of the shared one" OFF)

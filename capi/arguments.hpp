@@ -99,7 +99,9 @@ inline int thread_count_of(std::int32_t count) {
 inline core::Options options_of(const tb_options* options) {
   if (options == nullptr) return {};
   const tb_options given = read_sized(options, "tb_options");
-  return {given.saturate != 0, thread_count_of(given.threads)};
+  if (given.reserved != 0)
+    fail(TB_ERROR_VERSION, "tb_options sets a field that this version of tblob lacks");
+  return {given.saturate != 0, thread_count_of(given.threads), given.same_kind != 0};
 }
 
 inline core::Reduction reduction_of(tb_reduction kind, const tb_reduce_options* how) {

@@ -82,7 +82,7 @@ tb_status tb_result_dtype(tb_op op, const tb_tensor* const* inputs, int32_t coun
 tb_status tb_result_shape(const tb_tensor* const* inputs, int32_t count, int64_t* shape,
                           int32_t capacity, int32_t* ndim) {
   return give(__func__, {{"input", inputs, count}}, ndim, [&] {
-    const Layout result = core::result_layout(tensors_of(inputs, count, "the inputs"));
+    const Layout result = result_layout(core::layouts_of(tensors_of(inputs, count, "the inputs")));
     store_per_axis(result.shape, shape, capacity);
     return result.ndim();
   });

@@ -24,7 +24,7 @@
 #include <stdint.h>
 
 #define TB_VERSION_MAJOR 1 /**< The release of this header; tb_version() gives the library's. */
-#define TB_VERSION_MINOR 1 /**< Grows when a release adds something. */
+#define TB_VERSION_MINOR 2 /**< Grows when a release adds something. */
 #define TB_VERSION_PATCH 0 /**< Grows when a release only corrects something. */
 
 #ifndef TB_API
@@ -85,7 +85,7 @@ TB_API tb_status tb_set_num_threads(int32_t count);
 /** How many threads a kernel called from this thread may use. */
 TB_API int32_t tb_get_num_threads(void);
 /** Sets how many bytes of freed tensors the process keeps for new ones, and frees any more at once.
- * It starts at 512 MiB, and 0 turns reuse off. Since 1.1. */
+ * It starts at 128 MiB, and 0 turns reuse off. Since 1.1. */
 TB_API tb_status tb_set_reuse_limit(int64_t bytes);
 
 /** @} */
@@ -434,6 +434,11 @@ typedef struct tb_options {
   int32_t saturate; /**< Not 0: the final cast to an output clamps, and does not wrap. */
   int32_t threads;  /**< The most threads to use; 0 means tb_get_num_threads(). */
   void* stream;     /**< A device's stream. CPU kernels ignore it. */
+  /** Not 0: that cast fails with #TB_ERROR_DTYPE if it goes to a lower kind and does not saturate.
+   * As in NumPy, the kinds rise from bool through unsigned and signed integers to floats.
+   * Since 1.2. */
+  int32_t same_kind;
+  int32_t reserved; /**< 0. */
 } tb_options;
 
 /** An elementwise operation: one of #tb_op_values. */
@@ -668,19 +673,20 @@ TB_API tb_status tb_nonzero(const tb_tensor* x, const tb_options* options, tb_te
 /** What fills a border: one of #tb_pad_mode_values. */
 typedef int32_t tb_pad_mode;
 
-/** NumPy's modes, each with what it makes of `a b c` and widths of 2. */
+/** NumPy's modes, each with what it makes of `a b c` and widths of 2. Wider borders repeat the
+ * pattern. */
 enum tb_pad_mode_values {
   TB_PAD_CONSTANT = 0,  /**< `v v a b c v v` */
   TB_PAD_EDGE = 1,      /**< `a a a b c c c` */
-  TB_PAD_REFLECT = 2,   /**< `c b a b c b a`, for widths below the extent */
-  TB_PAD_SYMMETRIC = 3, /**< `b a a b c c b`, for widths up to the extent */
-  TB_PAD_WRAP = 4       /**< `b c a b c a b`, likewise */
+  TB_PAD_REFLECT = 2,   /**< `c b a b c b a` */
+  TB_PAD_SYMMETRIC = 3, /**< `b a a b c c b` */
+  TB_PAD_WRAP = 4       /**< `b c a b c a b` */
 };
 
 /** `x` with `before[i]` and `after[i]` more elements around each axis i. `value` is only for
  * #TB_PAD_CONSTANT: it broadcasts to `dst`, and NULL means 0. If `x` is the middle of `dst`
- * already, only the borders are written. A width that is negative, or more than the mode allows,
- * fails with #TB_ERROR_SHAPE. */
+ * already, only the borders are written. A negative width, or a border that would repeat an axis of
+ * no elements, fails with #TB_ERROR_SHAPE. */
 TB_API tb_status tb_pad(tb_tensor* dst, const tb_tensor* x, const int64_t* before,
                         const int64_t* after, int32_t ndim, tb_pad_mode mode,
                         const tb_tensor* value, const tb_options* options);

@@ -7,7 +7,7 @@ void CopyList::add(const Tensor& output, const Tensor& input) {
   const std::array inputs{&input};
   const Call call{kCopy, outputs, inputs, options_};
   if (const CallKey key(call); slots_.empty() || !slots_.front().serves(key, call)) {
-    Application application(kCopy, inputs, options_.saturate);
+    Application application(kCopy, inputs, options_);
     slots_.emplace_front().prepare(key, call, application, outputs);
   }
   if (output.count() > 0) copies_.emplace_back(output, input, slots_.front().prepared());

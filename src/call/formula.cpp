@@ -37,11 +37,14 @@ Number number_in(const Tensor& scalar) {
   return large.number;
 }
 
-Application::Application(const Formula& formula, Tensors inputs, bool saturate)
-    : inputs_(inputs), is_shaped_(formula.is_shaped()), builder_(evaluate_constants, saturate) {
+Application::Application(const Formula& formula, Tensors inputs, const Options& options)
+    : formula_(formula),
+      inputs_(inputs),
+      keeps_kinds_(options.same_kind && !options.saturate),
+      builder_(evaluate_constants, options.saturate) {
   if (inputs.size() > kMaxInputs)
     fail(TB_ERROR_ARGUMENT, inputs.size(), " inputs are more than the limit of ", kMaxInputs);
-  if (is_shaped_) builder_.track_shapes(layouts_of(inputs));
+  if (formula.is_shaped()) builder_.track_shapes(layouts_of(inputs));
   Terms terms;
   for (const Tensor* input : inputs) {
     const int source = static_cast<int>(terms.size());
@@ -59,12 +62,15 @@ DTypes Application::result_dtypes() const {
 }
 
 Layout Application::result_layout(std::size_t result) {
-  return is_shaped_ ? builder_.layout(results_[result]) : tblob::result_layout(layouts_of(inputs_));
+  return formula_.is_shaped() ? builder_.layout(results_[result])
+                              : formula_.broadcast_layout(layouts_of(inputs_), result);
 }
 
 Program Application::finish(Tensors outputs) {
-  for (std::size_t i = 0; i < results_.size(); ++i)
+  for (std::size_t i = 0; i < results_.size(); ++i) {
+    if (keeps_kinds_) builder_.require_same_kind(results_[i], outputs[i]->dtype());
     results_[i] = builder_.cast(results_[i], outputs[i]->dtype(), builder_.saturates());
+  }
   return finish();
 }
 

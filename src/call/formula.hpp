@@ -10,7 +10,8 @@ namespace tblob::core {
 
 struct Options {
   bool saturate = false;
-  int threads = 0;  ///< 0 for the default.
+  int threads = 0;         ///< 0 for the default.
+  bool same_kind = false;  ///< See tb_options.
 };
 
 /// See tb_map().
@@ -44,6 +45,11 @@ class Formula {
   bool is_shaped() const { return is_shaped_; }
   /// What else decides the program of a shaped formula, beside its id and its inputs.
   virtual std::span<const std::uint64_t> parameters() const { return {}; }
+  /// The row-major layout of a result of a formula that is not shaped. All results have the same
+  /// axes, but named ones may come in different orders.
+  virtual Layout broadcast_layout(Layouts inputs, std::size_t /*result*/) const {
+    return tblob::result_layout(inputs);
+  }
 
  protected:
   constexpr explicit Formula(std::int64_t id, const CallerKernel* kernel = nullptr)
@@ -78,10 +84,10 @@ inline SmallVector<const Layout*, 8> layouts_of(Tensors tensors) {
 
 using DTypes = SmallVector<DType, 8>;
 
-/// A formula applied to the dtypes of some inputs.
+/// A formula applied to the dtypes of some inputs. It borrows both.
 class Application {
  public:
-  Application(const Formula& formula, Tensors inputs, bool saturate = false);
+  Application(const Formula& formula, Tensors inputs, const Options& options = {});
 
   DTypes result_dtypes() const;
   /// Row-major. Throws if the inputs do not broadcast.
@@ -93,8 +99,9 @@ class Application {
   const Builder& builder() const { return builder_; }
 
  private:
+  const Formula& formula_;
   Tensors inputs_;
-  bool is_shaped_;
+  bool keeps_kinds_;
   Builder builder_;
   Terms results_;
 };

@@ -22,8 +22,8 @@ class CallKey {
  public:
   CallKey() = default;
   [[gnu::always_inline]] explicit CallKey(const Call& call) {
-    add(call.formula.id() << 16 | std::ssize(call.inputs) << 8 | std::ssize(call.outputs) << 1 |
-        (call.options.saturate ? 1 : 0));
+    add(call.formula.id() << 16 | std::ssize(call.inputs) << 9 | std::ssize(call.outputs) << 2 |
+        (call.options.same_kind ? 2 : 0) | (call.options.saturate ? 1 : 0));
     bool is_complete = call.formula.kernel() == nullptr && !call.formula.is_shaped();
     const auto add_summaries = [&](Tensors tensors) {
       for (const Tensor* tensor : tensors) {

@@ -1,6 +1,5 @@
 #include "call/operands.hpp"
 
-#include "call/formula.hpp"
 #include "tensor/byte_range.hpp"
 #include "tensor/overlap.hpp"
 
@@ -71,15 +70,25 @@ Layout checked_result(const Tensor& output, const Layout& result, std::size_t nu
   return layout;
 }
 
-Layout result_layout(Tensors inputs) { return tblob::result_layout(layouts_of(inputs)); }
-
-void Operands::align_names() {
+void Operands::align_names(const Formula& formula) {
   if (!any_named(inputs)) return;
   const auto is_named = [](const Tensor* tensor) { return tensor->layout().is_named(); };
-  const Layout result = result_layout(inputs);
-  const bool all_named = std::all_of(outputs.begin(), outputs.end(), is_named);
-  // An unnamed output takes the result's order; a named one may have axes that the result lacks.
-  const Names order = all_named ? outputs[0]->layout().names : result.names;
+  const auto names_of_result = [&](std::size_t result) {
+    return formula.broadcast_layout(layouts_of(inputs), result).names;
+  };
+  const Names first = names_of_result(0);
+  // An unnamed output takes its result's order; a named one may have axes that the result lacks.
+  const Names order =
+      std::all_of(outputs.begin(), outputs.end(), is_named) ? outputs[0]->layout().names : first;
+  for (std::size_t i = 1; i < outputs.size(); ++i) {
+    const int leading = outputs[i]->ndim() - order.size();
+    if (is_named(outputs[i]) || leading < 0) continue;
+    const Names own = names_of_result(i);
+    Axes axes;
+    for (int axis = 0; axis < outputs[i]->ndim(); ++axis)
+      axes.push_back(axis < leading ? axis : leading + own.find(order[axis - leading]).value());
+    if (own != order) replace(outputs[i], outputs[i]->view(permute(outputs[i]->layout(), axes)));
+  }
   for (TensorList* list : {&outputs, &inputs}) {
     for (const Tensor*& tensor : *list) {
       if (is_named(tensor) && tensor->layout().names != order)

@@ -3,8 +3,8 @@
 
 #include <forward_list>
 
+#include "call/formula.hpp"
 #include "program/domain.hpp"
-#include "tensor/tensor.hpp"
 
 namespace tblob::core {
 
@@ -19,9 +19,6 @@ Layout checked_result(const Tensor& output, const Layout& result, std::size_t nu
 
 /// Throws if an output may share memory with those before it.
 void require_apart(Tensors earlier, const Tensor& output);
-
-/// The contiguous layout of an elementwise result.
-Layout result_layout(Tensors inputs);
 
 inline bool any_named(Tensors tensors) {
   bool any = false;
@@ -39,7 +36,7 @@ struct Operands {
     operand = &kept.emplace_front(std::move(tensor));
   }
   /// If any input has names, puts every named tensor's axes in one order.
-  void align_names();
+  void align_names(const Formula& formula);
 };
 
 }  // namespace tblob::core

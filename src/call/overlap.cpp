@@ -52,7 +52,7 @@ std::unique_ptr<CallSlot> prepare_overwriting(const Call& call, std::uint64_t ov
   }
   common.inputs = overlapping;
   auto slot = std::make_unique<CallSlot>();
-  Application application(call.formula, call.inputs, call.options.saturate);
+  Application application(call.formula, call.inputs, call.options);
   slot->prepare({}, call, application, call.outputs, common);
   return slot;
 }

@@ -49,7 +49,8 @@ PassMaker::PassMaker(const Program& program, const Program* after_callback, cons
 void PassMaker::feed(Fold& fold) {
   const std::int64_t group = work_.block;
   if (!machine_.optimize || work_.route != Route::kStages ||
-      lowered_.width != itemsize(fold.dtype) || (fold.block % group != 0 && fold.rows > fold.block))
+      lowered_.width != itemsize(fold.source) ||
+      (fold.block % group != 0 && fold.rows > fold.block))
     return;
   if (fold.rows % group != 0) {
     if (fold.rows < kLeastRaggedGroups * group || space_.extents[0] % fold.rows != 0) return;
@@ -88,7 +89,7 @@ Pass& PassMaker::make(const Target& target, ScratchLayout& scratch) {
   pass.dtypes = arena_.copy<DType>(domain_.dtypes);
   if (fed_ != nullptr && has_whole_groups(pass)) {
     fed_->has_trees = true;
-    lowered_.store_tree = machine_.kernels->reductions[fed_->op][fed_->dtype].store_tree;
+    lowered_.store_tree = fed_->store_tree;
   }
   if (!pass.plan.is_copy()) add_routines(pass);
   lay_out_scratch(pass, scratch);

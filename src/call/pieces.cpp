@@ -101,8 +101,7 @@ class PiecePreparer {
 
   Step make_copy(const Shape& box, Layout to, Layout from, const Tensor& input,
                  const std::array<Binding, 2>& operands, const Target& target) {
-    Program program =
-        Application(kCopy, std::array{&input}, options_.saturate).finish(std::array{&output_});
+    Program program = Application(kCopy, std::array{&input}, options_).finish(std::array{&output_});
     if (!program.is_copy()) optimize(program, machine());
     Domain domain{box, 1};
     to.shape = from.shape = box;

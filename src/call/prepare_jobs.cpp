@@ -169,6 +169,8 @@ class JobPreparer {
   /// `fold` is a level's own, or that which a pass feeds.
   Step make_step(const Task& task, const Shape& box, const Slabs& slabs, bool may_share,
                  Fold* fold = nullptr) {
+    if (task.operands.size() > kMaxOperands)
+      detail::fail(TB_ERROR_SYNTAX, "one formula reads more than ", kMaxOperands, " stored values");
     detail::SmallVector<Binding, 8> bindings;
     for (const int number : task.operands) bindings.push_back(bind(number, slabs));
     Step step{.operands = arena_.copy<Binding>(bindings)};

@@ -11,7 +11,7 @@ namespace {
 
 // Apart from its callers, so that a cached call does not pay for this stack frame.
 [[gnu::noinline]] CallSlot& prepare_in(CallSlot* slot, const CallKey& key, const Call& call) {
-  Application application(call.formula, call.inputs, call.options.saturate);
+  Application application(call.formula, call.inputs, call.options);
   if (slot == nullptr) slot = &CallCache::of_this_thread().make_room(key);
   slot->prepare(key, call, application, call.outputs);
   return *slot;
@@ -68,7 +68,7 @@ void run_aligned(const Call& call, CallSlot* own) {
 
 [[gnu::noinline]] void run_named(const Call& call, CallSlot* own) {
   Operands operands{call.outputs, call.inputs};
-  operands.align_names();
+  operands.align_names(call.formula);
   run_aligned({call.formula, operands.outputs, operands.inputs, call.options}, own);
 }
 
@@ -89,7 +89,7 @@ TensorList allocate_all(Source& source, const Allocate& allocate) {
 [[gnu::noinline]] void run_new_uncached(const CallKey& key, const Call& call,
                                         const Allocate& allocate) {
   for (const Tensor* input : call.inputs) require_host(*input);
-  Application application(call.formula, call.inputs, call.options.saturate);
+  Application application(call.formula, call.inputs, call.options);
   const TensorList outputs = allocate_all(application, allocate);
   const Call whole{call.formula, outputs, call.inputs, call.options};
   if (needs_aligning(call)) return run_named(whole, nullptr);
@@ -123,7 +123,7 @@ void copy(const Tensor& output, const Tensor& input, const Options& options) {
 std::string explain(const Formula& formula, Tensors outputs, Tensors inputs,
                     const Options& options) {
   Operands operands{outputs, inputs};
-  if (!formula.is_shaped()) operands.align_names();
+  if (!formula.is_shaped()) operands.align_names(formula);
   const Call call{formula, operands.outputs, operands.inputs, options};
   const CallSlot& slot = find_or_prepare(call, nullptr);
   const std::uint64_t overlapping = slot.find_overlap(call);

@@ -43,9 +43,35 @@ void Expr::check_output_count(std::int64_t count) const {
     fail(TB_ERROR_ARGUMENT, "the expression's output count is ", outputs_.size(), ", not ", count);
 }
 
+void Expr::check_input_count(std::int64_t count) const {
+  if (count != inputs_)
+    fail(TB_ERROR_ARGUMENT, "the expression's input count is ", inputs_, ", not ", count);
+}
+
+Layout Expr::broadcast_layout(Layouts inputs, std::size_t result) const {
+  check_input_count(std::ssize(inputs));
+  Layout all = tblob::result_layout(inputs);
+  const auto agrees = [&](const Layout* input) {
+    return !input->is_named() || input->names == all.names;
+  };
+  if (std::all_of(inputs.begin(), inputs.end(), agrees)) return all;
+  std::vector<Layout> layouts;
+  layouts.reserve(nodes_.size());
+  for (const Subexpression& node : nodes_) {
+    SmallVector<const Layout*, kMaxOpInputs> arguments;
+    if (node.kind == Kind::kInput) arguments.push_back(inputs[node.which]);
+    for (int i = 0; i < node.count; ++i) arguments.push_back(&layouts[node.inputs[i]]);
+    layouts.push_back(tblob::result_layout(arguments));
+  }
+  // A result that lacks some axes gets them from the others, and last from unused inputs.
+  SmallVector<const Layout*, 8> sources{&layouts[outputs_[result]]};
+  for (const Id output : outputs_) sources.push_back(&layouts[output]);
+  sources.append(inputs);
+  return tblob::result_layout(sources);
+}
+
 Terms Expr::build(Builder& builder, std::span<const Term> inputs) const {
-  if (std::ssize(inputs) != inputs_)
-    fail(TB_ERROR_ARGUMENT, "the expression's input count is ", inputs_, ", not ", inputs.size());
+  check_input_count(std::ssize(inputs));
   // A cast that only an output's own has replaced must not refuse what that would clamp.
   SmallVector<bool, 32> is_read(nodes_.size(), false);
   for (const Id output : outputs_) is_read[output] = true;

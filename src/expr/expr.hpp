@@ -57,6 +57,8 @@ class Expr final : public Formula {
   int output_count() const { return static_cast<int>(outputs_.size()); }
 
   Terms build(Builder& builder, std::span<const Term> inputs) const override;
+  /// Named axes come in the order that the steps would give one by one.
+  Layout broadcast_layout(Layouts inputs, std::size_t result) const override;
 
   void run(Tensors outputs, Tensors inputs, const Options& options) const;
   std::vector<Tensor> run_new(Tensors inputs, const Options& options) const;
@@ -91,6 +93,7 @@ class Expr final : public Formula {
     }
   };
 
+  void check_input_count(std::int64_t count) const;
   Id add(const Subexpression& node);
   Id add_shaped(const Subexpression& node);
   Term build_node(Builder& builder, const Subexpression& node, const Terms& arguments,

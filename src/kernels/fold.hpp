@@ -5,7 +5,8 @@
 // or *along* a block whose rows are single, contiguous elements.
 //
 // Either way it adds 8 vectors as a tree, and at most 8 such trees one after another. So a level
-// rounds about as often as pairwise summation would.
+// rounds about as often as pairwise summation would. Scans have an order of their own: see
+// simd/scans.cpp.
 #pragma once
 
 #include <array>
@@ -18,7 +19,8 @@
 namespace tblob::core {
 
 inline constexpr std::int64_t kRowsAtOnce = 8;
-/// A block has up to this many rows, times Fold::interleave; or along, this many vectors.
+/// A block has up to this many rows, times Fold::interleave; or along, this many vectors. Those
+/// of Instruction::is_rough() are longer.
 inline constexpr std::int64_t kBlockRows = 64;
 /// Narrower rows are taken several at a time, as one row of at least this width.
 inline constexpr std::int64_t kInterleavedBytes = 256;
@@ -28,8 +30,9 @@ template <class T>
 struct FoldOperands {
   T result{};
   T source{};
-  T per_block{};    ///< A search's extremes, or what precedes each block of a scan.
-  T per_element{};  ///< The indices that a search's source stands for.
+  T per_block{};  ///< A search's extremes, or a scan's carry.
+  /// The indices that a search's source stands for. In a scan, the rest of each block's carry.
+  T per_element{};
 
   T& operator[](std::size_t i) {
     return *std::array{&result, &source, &per_block, &per_element}[i];
@@ -49,6 +52,15 @@ struct FoldAxis {
   FoldSteps steps{};
 };
 
+/// What a level of a scan gives. A block's *carry* is the combination of all blocks before it.
+enum class ScanPart : std::uint8_t {
+  kResults,
+  kTotals,   ///< For each block, the last result that it would have without a carry.
+  kCarries,  ///< From those totals, in one block.
+  /// Likewise, what each carry lacks: the rounding error of a sum, or a product's power of 2.
+  kCarryRests,
+};
+
 struct Fold;
 /// It writes exactly its results, and reads only within its source's span.
 using FoldKernel = void (*)(const Fold& fold, FoldData data, Prefetcher ahead);
@@ -66,10 +78,13 @@ struct Fold {
   FoldAxis sheets{};
   std::span<const FoldAxis> outer{};  ///< The kernel runs once for each index of these.
   std::int64_t weight = 0;            ///< What each row of a search's block adds to the index.
-  bool is_exclusive = false;          ///< A scan's result leaves its own element out.
+  ScanPart part = ScanPart::kResults;
   /// The pass that wrote the source has done the trees: of each whole group of 8 vectors in a
-  /// block, only the first holds anything, and that is their combination.
+  /// block, only the first holds anything, and that is their combination. If a plain sum widens its
+  /// source, the first two do, each for half of the group.
   bool has_trees = false;
+  StageFunction store_tree = nullptr;  ///< With which that pass can do so.
+  DType source{};                      ///< Narrower than `dtype` in a sum that widens.
   /// The sheets are adjacent rows of 3, such as points or pixels, to be combined from left to
   /// right.
   bool has_triples = false;
@@ -87,10 +102,19 @@ struct FoldKernels {
   StageFunction store_tree = nullptr;  ///< Of a reduction: see Fold::has_trees.
 };
 
-/// Whether a sum across rows can widen its source as it reads it.
-constexpr bool is_widened_by_sums(DType source, DType sum) {
+struct ScanKernels {
+  FoldKernels results;
+  FoldKernels totals;
+  FoldKernels carries;  ///< Only across.
+};
+
+/// Whether a sum can widen its source as it reads it.
+constexpr bool is_widened_by_sums(DType source, DType sum, bool is_along) {
+  if (source == DType::kFloat32) return sum == DType::kFloat64;
+  if (is_along) return false;
   if (sum == DType::kInt32) return is_kind(source, kIntegers) && itemsize(source) <= 2;
-  return sum == DType::kFloat32 && (source == DType::kFloat16 || source == DType::kBFloat16);
+  return (sum == DType::kFloat32 || sum == DType::kFloat64) &&
+         (source == DType::kFloat16 || source == DType::kBFloat16);
 }
 
 }  // namespace tblob::core

@@ -109,8 +109,9 @@ struct Kernels {
 
   /// By the operation that combines two elements.
   std::array<ByDType<FoldKernels>, TB_OP_MAXIMUM + 1> reductions{};
-  std::array<ByDType<FoldKernels>, TB_OP_MULTIPLY + 1> scans{};
-  ByDType<FoldKernel> widening_sums{};  ///< Across rows, by the source.
+  std::array<ByDType<ScanKernels>, TB_OP_MULTIPLY + 1> scans{};
+  ByDType<ByDType<FoldKernels>> widening_sums{};  ///< By source, then sum.
+  FoldKernels sum_of_squares;                     ///< Of float32: see Instruction::is_rough().
   ByDType<FoldKernels> searches{};
 
   GatherKernel gather = nullptr;

@@ -12,8 +12,8 @@ namespace tblob::core {
 /// A cache line that a tile will touch, as an operand and a byte offset from the tile's start in
 /// it.
 struct Line {
-  std::int64_t operand : 8;
-  std::int64_t offset : 56;
+  std::int64_t operand : 9;
+  std::int64_t offset : 55;
 };
 
 struct Lines {

@@ -24,8 +24,9 @@ namespace tblob::core {
 /// As many vectors as the calling conventions pass in registers.
 inline constexpr int kRegisters = 8;
 inline constexpr std::int64_t kWidestVector = 64;
-/// tb_map has the most: each of its inputs, and a converted copy of each.
-inline constexpr int kMaxOperands = 2 * kMaxInputs;
+/// tb_map has each of its inputs, and a converted copy of each. The last pass of a formula may have
+/// its output, every input, two values for each reduction, and some that are kept.
+inline constexpr int kMaxOperands = 2 * kMaxInputs + 16;
 
 enum : Opcode {
   kJoin = kTypedOpcodes,  ///< A complex result from its two parts. Its stage is a store.

@@ -38,6 +38,10 @@ class Splitter {
 
     const Opcode op = next.opcode;
     const Complex a = parts(next.slots[op == TB_OP_WHERE ? 1 : 0]);
+    if (op == kScale) {
+      const Real power{&out_, next.slots[1]};
+      return join({of(op, a.re, power), of(op, a.im, power)});
+    }
     const Complex b = parts(next.arguments().back());
     switch (op) {
       case TB_OP_ADD:
@@ -53,6 +57,7 @@ class Splitter {
       case TB_OP_REAL: return a.re.value;
       case TB_OP_IMAG: return a.im.value;
       case TB_OP_ABS: return of(TB_OP_HYPOT, a.re, a.im).value;
+      case kExponent: return of(op, of(TB_OP_MAXIMUM, abs(a.re), abs(a.im))).value;
       case TB_OP_EQUAL: return (holds(op, a.re, b.re) && holds(op, a.im, b.im)).value;
       case TB_OP_NOT_EQUAL: return (holds(op, a.re, b.re) || holds(op, a.im, b.im)).value;
       case TB_OP_ISFINITE: return (holds(op, a.re) && holds(op, a.im)).value;

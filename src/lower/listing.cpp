@@ -16,6 +16,8 @@ std::string_view name_of(Opcode opcode) {
                                                                      "bit_cast",
                                                                      "power",
                                                                      "multiply_high",
+                                                                     "exponent",
+                                                                     "scale",
                                                                      "reduce",
                                                                      "locate",
                                                                      "scan",

@@ -9,11 +9,6 @@ namespace {
 constexpr std::array<std::string_view, TB_PAD_WRAP + 1> kPadModes{"constant", "edge", "reflect",
                                                                   "symmetric", "wrap"};
 
-std::int64_t widest_pad(tb_pad_mode mode, std::int64_t extent) {
-  if (mode == TB_PAD_CONSTANT || (mode == TB_PAD_EDGE && extent > 0)) return INT64_MAX;
-  return mode == TB_PAD_REFLECT ? std::max<std::int64_t>(extent - 1, 0) : extent;
-}
-
 Layout padded_layout(const Layout& input, const Padding& padding) {
   const tb_pad_mode mode = padding.mode;
   if (mode < 0 || mode >= std::ssize(kPadModes))
@@ -25,14 +20,12 @@ Layout padded_layout(const Layout& input, const Padding& padding) {
          input.shape);
   Shape shape = input.shape;
   for (int axis = 0; axis < input.ndim(); ++axis) {
-    const std::int64_t widest = widest_pad(mode, input.shape[axis]);
     for (const std::int64_t width : {padding.before[axis], padding.after[axis]}) {
       if (width < 0)
         fail(TB_ERROR_SHAPE, "the pad width ", width, " on axis ", axis, " is negative");
-      if (width > widest) {
-        fail(TB_ERROR_SHAPE, "the pad width ", width, " on axis ", axis, " of extent ",
-             input.shape[axis], " is above the ", widest, " that mode ", kPadModes[mode],
-             " allows");
+      if (width > 0 && input.shape[axis] == 0 && mode != TB_PAD_CONSTANT) {
+        fail(TB_ERROR_SHAPE, "mode ", kPadModes[mode], " has nothing to repeat on axis ", axis,
+             " of extent 0");
       }
       shape[axis] = detail::checked_add(shape[axis], width, "the padded extent");
     }
@@ -49,6 +42,32 @@ Layout border_source(const Layout& inside, int axis, tb_pad_mode mode, bool is_a
   const std::int64_t start = is_at_end ? inside.shape[axis] - skipped - length : skipped;
   const Layout part = slice(inside, axis, start, start + length);
   return mode == TB_PAD_WRAP ? part : flip(part, axis);
+}
+
+/// Fills one border of an axis from the elements between `start` and `end`. `whole` is the part of
+/// the target that has all of that axis.
+void repeat_into_border(Assembly& assembly, const Layout& whole, int axis, std::int64_t start,
+                        std::int64_t end, tb_pad_mode mode, bool is_after) {
+  const std::int64_t extent = end - start;
+  const std::int64_t width = is_after ? whole.shape[axis] - end : start;
+  // Both ends count outward from the inside's edge.
+  const auto part = [&](std::int64_t near, std::int64_t far) {
+    return is_after ? slice(whole, axis, end + near, end + far)
+                    : slice(whole, axis, start - far, start - near);
+  };
+  if (extent == 1) mode = TB_PAD_EDGE;
+  const std::int64_t most = mode == TB_PAD_REFLECT ? extent - 1 : extent;
+  std::int64_t done = mode == TB_PAD_EDGE ? width : std::min(width, most);
+  assembly.copy_within(part(0, done),
+                       border_source(slice(whole, axis, start, end), axis, mode, is_after, done));
+  // The inside and that much border hold a whole period. Each further copy doubles what there is.
+  const std::int64_t period = mode == TB_PAD_WRAP ? extent : 2 * most;
+  while (done < width) {
+    const std::int64_t shift = (extent + done) / period * period;
+    const std::int64_t next = done + std::min(shift, width - done);
+    assembly.copy_within(part(done, next), part(done - shift, next - shift));
+    done = next;
+  }
 }
 
 /// Of rank 0, or of the result's shape.
@@ -87,16 +106,16 @@ Tensor pad(const Tensor* output, const Tensor& input, const Padding& padding,
     for (const bool is_after : {false, true}) {
       const std::int64_t width = (is_after ? padding.after : padding.before)[axis];
       if (width == 0) continue;
+      if (padding.mode != TB_PAD_CONSTANT) {
+        repeat_into_border(assembly, inside(target.layout(), axis), axis, padding.before[axis],
+                           padding.before[axis] + input.shape()[axis], padding.mode, is_after);
+        continue;
+      }
       const std::int64_t start = is_after ? result.shape[axis] - width : 0;
       const auto border = [&](const Tensor& whole) {
         return slice(inside(whole.layout(), axis), axis, start, start + width);
       };
-      if (padding.mode == TB_PAD_CONSTANT) {
-        assembly.copy(border(target), value.ndim() == 0 ? value : value.view(border(value)));
-      } else {
-        assembly.copy_within(border(target), border_source(inside(target.layout(), axis + 1), axis,
-                                                           padding.mode, is_after, width));
-      }
+      assembly.copy(border(target), value.ndim() == 0 ? value : value.view(border(value)));
     }
   }
   return assembly.finish();

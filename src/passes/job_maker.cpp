@@ -11,6 +11,7 @@ class JobMaker {
       : program_(program), shapes_(shapes), labels_(labels) {}
 
   Job make(PlacedList outputs, PlacedList inputs) && {
+    arrangements_ = find_arrangements(program_, shapes_, arrangements_of(inputs));
     job_.domain = {labels_.extents, static_cast<int>(outputs.size())};
     for (std::size_t i = 0; i < outputs.size(); ++i) add_operand(outputs[i], program_.results[i]);
     Value value = 0;
@@ -30,8 +31,6 @@ class JobMaker {
   }
 
  private:
-  using Operands = detail::SmallVector<int, 8>;
-
   void add_operand(const Placed& placed, Value value) {
     const DType dtype = program_.dtype(value);
     const Axes& labels = labels_.of_value[value];
@@ -57,16 +56,11 @@ class JobMaker {
     return grain;
   }
 
-  /// The labels along which a value changes, and those of `also`, from the slowest in memory to the
-  /// fastest. `own` is the value in the program, and `made` the one in `out`.
-  Axes order_of(const Program& out, Value own, Value made, AxisSet also = 0) const {
-    const Operands inputs = inputs_of(out, made);
+  /// Arrangement::order(), as labels.
+  Axes order_of(Value value, AxisSet also = 0) const {
     Axes order;
-    for (const int label : labels_.of_value[own]) {
-      const auto changes = [&](int input) { return job_.domain.stride(label, input) != 0; };
-      if (label >= 0 && (detail::has_axis(also | generated_, label) ||
-                         std::any_of(inputs.begin(), inputs.end(), changes)))
-        insert_by_stride(order, label, inputs);
+    for (const int axis : arrangements_[value].order(also)) {
+      if (const int label = labels_.of_value[value][axis]; label >= 0) order.push_back(label);
     }
     return order;
   }
@@ -80,8 +74,7 @@ class JobMaker {
   Value add_regroup(Program& out, const Instruction& next, Value own) {
     const Value argument = program_[own].slots[0];
     const int packed = labels_.of_value[own].back();
-    generated_ |= AxisSet{1} << packed;
-    Axes order = order_of(out, argument, next.slots[0]);
+    Axes order = order_of(argument, AxisSet{1} << (labels_.of_value[own].size() - 1));
     order.erase(std::find(order.begin(), order.end(), packed) - order.begin());
     order.push_back(packed);
     return add_movement(out, next,
@@ -100,10 +93,10 @@ class JobMaker {
       return std::abs(given != 0 ? given : stride);
     };
     Axes order;
-    for (const int label : order_of(out, own, next.slots[0], job_.domain.axes_of(operand)))
+    for (const int label : order_of(own))
       insert_sorted(order, label, [&](int axis) { return -step(axis); });
     const Value indices = program_[own].slots[0];
-    const Axes theirs = order_of(out, indices, next.slots[0]);
+    const Axes theirs = order_of(indices);
     return add_movement(out, next,
                         {{grain_of(own, order), order},
                          {grain_of(indices, theirs), theirs},
@@ -116,56 +109,24 @@ class JobMaker {
     if (shapes_.of(program_, argument).count() == 0)
       return out.constant(of_nothing(next.source, next.dtype));
     const Axes& labels = labels_.of_value[argument];
-    Combination combination{next.source, {}, {}};
-    AxisSet combined = 0;
+    Combination combination{next.source, {}, {}, next.is_rough()};
     for (int axis = 0; axis < std::ssize(labels); ++axis) {
       if (labels[axis] < 0 || !detail::has_axis(next.axes(), axis)) continue;
       combination.axes.push_back(labels[axis]);
-      combined |= AxisSet{1} << labels[axis];
     }
-    combination.order = order_of(out, argument, next.slots[0], combined);
+    combination.order = order_of(argument, next.axes());
     if (combination.axes.empty())
       return next.opcode == kLocate ? out.constant({next.dtype}) : next.slots[0];
-    if (next.opcode == kScan) generated_ |= combined;
     next.source = intern(job_.combinations, combination);
     next.bytes = {};
     return out.add(next);
-  }
-
-  /// The domain's operands on which a value depends.
-  Operands inputs_of(const Program& out, Value root) const {
-    const std::vector<bool> needed = needed_by(out, root, [](Value /*value*/) { return false; });
-    Operands inputs;
-    for (Value value = 0; value <= root; ++value) {
-      if (needed[value] && out[value].opcode == kInput)
-        inputs.push_back(job_.domain.outputs + out[value].source);
-    }
-    return inputs;
-  }
-
-  /// Appends an axis, and moves it before those that are faster in every input which has both.
-  void insert_by_stride(Axes& order, int axis, const Operands& inputs) const {
-    std::size_t place = order.size();
-    for (std::size_t at = order.size(); at-- > 0;) {
-      bool is_slower = false;
-      bool is_faster = false;
-      for (const int input : inputs) {
-        const std::int64_t own = std::abs(job_.domain.stride(axis, input));
-        const std::int64_t other = std::abs(job_.domain.stride(order[at], input));
-        if (own != 0 && other != 0) (own > other ? is_slower : is_faster) = true;
-      }
-      if (is_faster) break;
-      if (is_slower) place = at;
-    }
-    order.insert(place, axis);
   }
 
   const Program& program_;
   Shapes& shapes_;
   const Labels& labels_;
   Job job_;
-  /// The axes of scans and of packing, along which results change even where no input does.
-  AxisSet generated_ = 0;
+  std::vector<Arrangement> arrangements_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "passes/arrangements.hpp"
 #include "passes/jobs.hpp"
 
 namespace tblob::core {
@@ -14,6 +15,8 @@ struct Placed {
   std::int64_t offset = 0;  ///< In elements.
   /// For the table of a take: the extent of the taken axis, which has extent 1 in `layout`.
   std::int64_t entries = 0;
+  /// For a value that an earlier job has stored: what it had before that.
+  std::optional<Arrangement> arrangement{};
 };
 using PlacedList = std::span<const Placed>;
 
@@ -21,6 +24,13 @@ inline detail::SmallVector<const Layout*, 8> layouts_of(PlacedList placed) {
   detail::SmallVector<const Layout*, 8> layouts;
   for (const Placed& one : placed) layouts.push_back(&one.layout);
   return layouts;
+}
+
+inline std::vector<Arrangement> arrangements_of(PlacedList placed) {
+  std::vector<Arrangement> all;
+  for (const Placed& one : placed)
+    all.push_back(one.arrangement ? *one.arrangement : Arrangement::of(one.layout));
+  return all;
 }
 
 /// What combining no elements gives. A minimum or maximum of none is that of `all` or `any`.

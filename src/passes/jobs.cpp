@@ -25,6 +25,7 @@ class Splitter {
         outputs_(outputs),
         inputs_(inputs),
         shapes_(layouts_of(inputs)),
+        arrangements_(find_arrangements(program, shapes_, arrangements_of(inputs))),
         stored_(program.size()),
         jobs_(jobs) {}
 
@@ -91,6 +92,16 @@ class Splitter {
     job.grains = {Shape(output.layout.shape.size(), 1)};
   }
 
+  Placed as_input(Value value) const {
+    Placed placed = *stored_[value];
+    if (program_[value].opcode == kInput) return placed;
+    placed.arrangement = arrangements_[value];
+    for (int axis = 0; axis < placed.layout.ndim(); ++axis) {
+      if (!detail::has_axis(arrangements_[value].changing, axis)) placed.layout.strides[axis] = 0;
+    }
+    return placed;
+  }
+
   void compute(Value root, const Placed& output) {
     if (output.layout.count() == 0) return;
     Values given;
@@ -98,7 +109,7 @@ class Splitter {
         program_, root, [&](Value value) { return stored_[value].has_value(); }, given);
     if (Instruction& last = part.code.back(); last.opcode == kScan) last.set_axes(last.axes());
     std::vector<Placed> inputs;
-    for (const Value value : given) inputs.push_back(*stored_[value]);
+    for (const Value value : given) inputs.push_back(as_input(value));
     std::optional<Job> job = make_job(part, {&output, 1}, inputs);
     if (!job) detail::fail(TB_ERROR_INTERNAL, "the axes of a value do not fit one domain");
     jobs_.list.push_back(*std::move(job));
@@ -108,6 +119,7 @@ class Splitter {
   PlacedList outputs_;
   PlacedList inputs_;
   Shapes shapes_;
+  std::vector<Arrangement> arrangements_;
   std::vector<std::optional<Placed>> stored_;
   Jobs& jobs_;
 };

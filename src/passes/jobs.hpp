@@ -23,6 +23,7 @@ struct Combination {
   /// Those and all others along which the argument changes, from the slowest in memory to the
   /// fastest. With the extents, this alone decides the order in which elements are combined.
   Axes order;
+  bool is_rough = false;  ///< See Instruction::is_rough().
 
   bool operator==(const Combination&) const = default;
 };

@@ -49,20 +49,6 @@ class LabelSets {
   std::vector<std::int64_t> extents_;
 };
 
-/// The axis of an instruction's result that an axis of its argument becomes.
-int result_axis(const Instruction& instruction, bool is_first, const Layout& from, const Layout& to,
-                int axis) {
-  if (instruction.opcode == kTake && !instruction.is_along()) {
-    const int taken = std::countr_zero(instruction.axes());
-    if (is_first) return taken + axis;
-    return axis < taken ? axis : axis + to.ndim() - from.ndim();
-  }
-  if (instruction.opcode == kSqueeze)
-    return axis - std::popcount(instruction.axes() & ((std::uint64_t{1} << axis) - 1));
-  return from.is_named() && to.is_named() ? to.axis(from.names[axis])
-                                          : axis + to.ndim() - from.ndim();
-}
-
 /// Whether the levels of reductions, which count in whole elements of the domain, can be made.
 bool combines_only_unpacked(const Program& program, Shapes& shapes, const Labels& labels) {
   for (const Instruction& instruction : program.code) {

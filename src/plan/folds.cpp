@@ -18,15 +18,32 @@ bool merge(FoldAxis& faster, FoldAxis slower, int operands) {
   return true;
 }
 
-void choose_kernel(Fold& fold, Opcode opcode, tb_op op, const Kernels& kernels) {
-  const FoldKernels& both = opcode == kLocate ? kernels.searches[fold.dtype]
-                            : opcode == kScan ? kernels.scans[op][fold.dtype]
-                                              : kernels.reductions[op][fold.dtype];
+struct NamedKernels {
+  const char* name;
+  const FoldKernels& kernels;
+};
+
+NamedKernels kernels_for(const Fold& fold, Opcode opcode, const Level& level, const Kernels& all) {
+  if (opcode == kLocate) return {"search for", all.searches[fold.dtype]};
+  if (opcode == kScan) {
+    const ScanKernels& scans = all.scans[level.op][fold.dtype];
+    if (level.part == ScanPart::kResults) return {"scan by", scans.results};
+    if (level.part == ScanPart::kTotals) return {"find totals by", scans.totals};
+    return {"carry by", scans.carries};
+  }
+  if (level.is_of_squares) return {"square, and reduce by", all.sum_of_squares};
+  return {"reduce by", fold.source != fold.dtype ? all.widening_sums[fold.source][fold.dtype]
+                                                 : all.reductions[level.op][fold.dtype]};
+}
+
+void choose_kernel(Fold& fold, Opcode opcode, const Level& level, const Kernels& kernels) {
+  const auto [name, both] = kernels_for(fold, opcode, level, kernels);
   fold.kernel = fold.is_along ? both.along : both.across;
-  fold.name = opcode == kLocate ? "search for" : opcode == kScan ? "scan by" : "reduce by";
-  fold.op = op;
+  fold.store_tree = both.store_tree;
+  fold.name = name;
+  fold.op = level.op;
   if (fold.kernel == nullptr)
-    detail::fail(TB_ERROR_INTERNAL, "no kernel to ", fold.name, " ", kOps[op].name, " on ",
+    detail::fail(TB_ERROR_INTERNAL, "no kernel to ", fold.name, " ", kOps[fold.op].name, " on ",
                  fold.dtype);
 }
 
@@ -37,12 +54,12 @@ Fold compile_fold(Opcode opcode, const Level& level, const Domain& operands, con
   Fold fold{.block = level.rows,
             .interleave = level.interleave,
             .weight = level.weight,
-            .is_exclusive = level.is_exclusive,
+            .part = level.part,
+            .source = operands.dtypes[1],
             .has_triples = level.has_triples,
             .dtype = operands.dtypes[opcode == kLocate ? 1 : 0],
             .is_along = level.is_along};
-  choose_kernel(fold, opcode, level.op, kernels);
-  if (operands.dtypes[1] != fold.dtype) fold.kernel = kernels.widening_sums[operands.dtypes[1]];
+  choose_kernel(fold, opcode, level, kernels);
   AxisSet in_block = 0;
   for (const int axis : level.axes) {
     in_block |= AxisSet{1} << axis;
@@ -69,7 +86,7 @@ Fold compile_fold(Opcode opcode, const Level& level, const Domain& operands, con
   std::span<const FoldAxis> outer = std::span(loops).subspan(1);
   const bool needs_adjacent_results = opcode == kReduce && fold.is_along;
   const bool has_gaps =
-      fold.has_triples && !outer.empty() && outer[0].steps.source != 3 * fold.width;
+      fold.has_triples && !outer.empty() && outer[0].steps.source != 3 * itemsize(fold.source);
   if (!outer.empty() && !has_gaps &&
       (!needs_adjacent_results ||
        outer[0].steps.result == ceil_div(fold.rows, fold.block) * fold.width)) {

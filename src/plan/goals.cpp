@@ -102,8 +102,8 @@ class GoalFinder {
     const Instruction& instruction = program_[value];
     const Level& level = levels_[instruction.source];
     Goal goal{value, &level, {}, {}, 0};
-    const int result =
-        result_buffer(value, instruction.opcode == kScan ? level.source : level.blocks);
+    const bool keeps_grid = instruction.opcode == kScan && level.part != ScanPart::kTotals;
+    const int result = result_buffer(value, keeps_grid ? level.source : level.blocks);
     goal.operands = {result, source_buffer(instruction.slots[0], level,
                                            instruction.opcode == kRegroup ? result : -1)};
     add_reads(goal, instruction.slots[0], goal.operands[1]);

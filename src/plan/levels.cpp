@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-#include "kernels/fold.hpp"
 #include "passes/share.hpp"
 
 namespace tblob::core {
@@ -11,6 +10,12 @@ namespace {
 /// Up to this many short rows, such as a pixel's channels, are first split into planes. Combining
 /// them where they lie would fill only a part of each vector.
 constexpr std::int64_t kMostPlanes = 8;
+/// A sum with accuracy to spare has blocks that are so many times as long. Most rows of a layer
+/// norm then need one level.
+constexpr std::int64_t kRoughLength = 4;
+/// The product of this many mantissas stays in range, even if they are complex.
+constexpr std::int64_t kMostFactors = 512;
+static_assert(kBlockRows * kWidestVector / sizeof(double) <= kMostFactors);
 
 /// A partial result: the input of the next level.
 struct Partial {
@@ -31,6 +36,7 @@ class LevelMaker {
 
   Value add(const Instruction& instruction, const Combination& combination) {
     op_ = combination.op;
+    is_rough_ = combination.is_rough;
     Partial x{instruction.slots[0], {Shape(extents_.size(), 0), combination.order}, {}};
     for (const int axis : combination.order) x.grid.grain[axis] = 1;
     x.strides = strides_of(x.value);
@@ -66,6 +72,19 @@ class LevelMaker {
   }
   std::int64_t size_of(const Partial& x) const { return itemsize(out_.dtype(x.value)); }
   bool is_complex(const Partial& x) const { return is_kind(out_.dtype(x.value), kComplexKind); }
+  /// Some factors of a product may leave the range where all together do not. So each level
+  /// multiplies only their mantissas, and adds up their exponents apart.
+  bool is_scaled(const Partial& x) const {
+    return op_ == TB_OP_MULTIPLY && is_kind(out_.dtype(x.value), kInexact);
+  }
+
+  /// Leaves the mantissas in `x`, and returns the exponents.
+  Value split_off_exponents(Partial& x) {
+    const Value exponents = out_.add(kExponent, DType::kFloat64, {x.value});
+    x = {scaled(x.value, out_.add(TB_OP_NEGATIVE, {exponents})), x.grid, {}};
+    return exponents;
+  }
+  Value scaled(Value x, Value power) { return out_.add(kScale, out_.dtype(x), {x, power}); }
 
   std::int64_t count(const Grid& grid, std::span<const int> axes) const {
     std::int64_t product = 1;
@@ -105,6 +124,10 @@ class LevelMaker {
 
   bool is_readable(const Partial& x, const Level& level) const {
     if (x.strides.empty()) return false;
+    const std::span<const int> order = x.grid.order;
+    if (level.has_triples &&
+        !is_run(x, order.last(std::min<std::size_t>(order.size(), 2)), size_of(x)))
+      return false;
     std::span<const int> columns = inside(x.grid.order, level.axes.back());
     if (level.is_along || level.interleave > 1)
       return is_run(x, columns, size_of(x)) &&
@@ -128,16 +151,18 @@ class LevelMaker {
       const auto ways = std::bit_ceil<std::uint64_t>(
           ceil_div(kInterleavedBytes, count(x.grid, columns) * size_of(x)));
       level.interleave = std::min<std::int64_t>(ways, ceil_div(count(x.grid, group), kRowsAtOnce));
+      if (is_scaled(x)) level.interleave = std::min(level.interleave, kMostFactors / kBlockRows);
     }
     for (const int axis : level.interleave > 1 ? columns : std::span<const int>())
       level.granule[axis] = extents_[axis];
-    const std::int64_t most = kBlockRows * (is_along ? vector_ / size_of(x) : level.interleave);
+    const std::int64_t lanes = vector_ / size_of(x) * (is_rough_ ? kRoughLength : 1);
+    const std::int64_t most = kBlockRows * (is_along ? lanes : level.interleave);
     for (std::size_t i = group.size(); i-- > 0 && 2 * level.rows <= most;) {
       const int axis = group[i];
       const std::int64_t extent = x.grid.extent(axis, extents_);
       std::int64_t length = std::min(extent, most / level.rows);
       // Whole groups of vectors have no ends to mask, and stages can combine them.
-      const std::int64_t group_rows = kRowsAtOnce * vector_ / size_of(x);
+      const std::int64_t group_rows = kRowsAtOnce * vector_ / (is_rough_ ? 4 : size_of(x));
       const std::int64_t step = group_rows / std::gcd(group_rows, level.rows);
       if (is_along && length < extent && length >= step) length -= length % step;
       level.axes.insert(0, axis);
@@ -158,17 +183,43 @@ class LevelMaker {
     return value;
   }
 
-  Partial fold(const Partial& x, Level level) {
-    Value source = x.value;
-    if (const Instruction& cast = out_[source];
-        op_ == TB_OP_ADD && !level.is_along && cast.opcode == kCast &&
-        is_widened_by_sums(cast.argument_dtype, cast.dtype) &&
-        is_readable({cast.slots[0], level.source, strides_of(cast.slots[0])}, level)) {
-      source = cast.slots[0];
-      level.is_staged = false;
-    }
-    return {emit(kReduce, out_.dtype(x.value), level, {source}), level.blocks,
+  Partial emit_blocks(Opcode opcode, const Partial& x, const Level& level, Value source) {
+    return {emit(opcode, out_.dtype(x.value), level, {source}), level.blocks,
             level.blocks.dense_strides(extents_, size_of(x))};
+  }
+
+  /// The float32 of which a float64 is the cast; -1 if there is none.
+  Value single_in(Value value) const {
+    const Instruction& made = out_[value];
+    const bool widens = made.opcode == kCast && made.argument_dtype == DType::kFloat32 &&
+                        made.dtype == DType::kFloat64;
+    return widens ? made.slots[0] : -1;
+  }
+
+  /// What the kernel of a sum reads, if it does the last steps of the terms by itself.
+  Value source_of_sum(Value term, Level& level) const {
+    const auto is_in_place = [&](Value value) {
+      return is_readable({value, level.source, strides_of(value)}, level);
+    };
+    const bool is_square = is_rough_ && out_[term].opcode == TB_OP_SQUARE;
+    Value source = term;
+    if (const Value single = single_in(is_square ? out_[term].slots[0] : term); single >= 0) {
+      source = single;
+      level.is_of_squares = is_square;
+      level.is_staged = !is_in_place(single);
+    }
+    const Instruction& cast = out_[source];
+    if (level.is_of_squares || cast.opcode != kCast ||
+        !is_widened_by_sums(cast.argument_dtype, out_.dtype(term), level.is_along) ||
+        !is_in_place(cast.slots[0]))
+      return source;
+    level.is_staged = false;
+    return cast.slots[0];
+  }
+
+  Partial fold(const Partial& x, Level level) {
+    const Value source = level.op == TB_OP_ADD ? source_of_sum(x.value, level) : x.value;
+    return emit_blocks(kReduce, x, level, source);
   }
 
   /// The level for a reduction of some neighbouring axes.
@@ -194,12 +245,16 @@ class LevelMaker {
     return best;
   }
 
-  /// Whether a block's sum is an integer that 32 bits hold, which take fewer instructions. That of
-  /// bytes is exact in float32 too.
-  static bool has_small_sums(const Instruction& term) {
-    if (term.opcode != kCast || !is_kind(term.argument_dtype, kWhole)) return false;
-    return itemsize(term.argument_dtype) <= (is_kind(term.dtype, kIntegers) ? 2 : 1) &&
-           (is_kind(term.dtype, kIntegers) || term.dtype == DType::kFloat32);
+  /// The integers that the terms were cast from, if 32 bits hold a block's sum, which then takes
+  /// fewer instructions. The sum's own dtype must hold it exactly too. Else -1.
+  Value small_integers_in(Value term) const {
+    const DType sum = out_.dtype(term);
+    const Instruction& cast = out_[single_in(term) >= 0 ? single_in(term) : term];
+    if (cast.opcode != kCast || !is_kind(cast.argument_dtype, kWhole)) return -1;
+    const std::int64_t most = is_kind(sum, kIntegers) || sum == DType::kFloat64 ? 2
+                              : sum == DType::kFloat32                          ? 1
+                                                                                : 0;
+    return itemsize(cast.argument_dtype) <= most ? cast.slots[0] : -1;
   }
 
   /// Adjacent rows of 3 need not be split into planes, and give the same bits.
@@ -209,25 +264,30 @@ class LevelMaker {
       return by_planes;
     Level level = cut(x, group, true, false);
     level.has_triples = true;
-    const std::span<const int> order = x.grid.order;
-    level.is_staged = level.is_staged ||
-                      !is_run(x, order.last(std::min<std::size_t>(order.size(), 2)), size_of(x));
+    level.is_staged = !is_readable(x, level);
     return level;
   }
 
   Value reduce(Partial x, const Axes& axes) {
     const DType dtype = out_.dtype(x.value);
-    if (op_ == TB_OP_ADD && has_small_sums(out_[x.value]))
-      x.value = out_.cast(out_[x.value].slots[0], DType::kInt32);
+    if (const Value small = small_integers_in(x.value); op_ == TB_OP_ADD && small >= 0)
+      x.value = out_.cast(small, DType::kInt32);
     std::int64_t combined = 1;
+    Value power = -1;
     for (Axes group; !(group = largest_group(x.grid, axes)).empty();) {
+      if (is_scaled(x)) {
+        const Value own = split_off_exponents(x);
+        power = power < 0 ? own : out_.add(TB_OP_ADD, {power, own});
+      }
       // Splitting does not pay for the few partial results of long rows.
-      const Level level = with_triples(x, group, cut_rows(x, group, combined <= kMostPlanes));
+      Level level = with_triples(x, group, cut_rows(x, group, combined <= kMostPlanes));
       x = fold(x, level);
       combined *= level.rows;
+      level.op = TB_OP_ADD;
+      if (power >= 0) power = fold({power, level.source, {}}, level).value;
       if (out_.dtype(x.value) != dtype) x = {out_.cast(x.value, dtype), x.grid, {}};
     }
-    return x.value;
+    return power < 0 ? x.value : scaled(x.value, power);
   }
 
   /// Takes the axes from the logically last, so that the first match in a block is the first of
@@ -260,22 +320,51 @@ class LevelMaker {
 
   Value scan(Partial x, int axis) {
     bool is_along = false;
-    if (!is_complex(x) && is_narrow(x, {axis})) {
+    if (is_narrow(x, {axis})) {
       is_along = extents_[axis] > kMostPlanes;
       if (is_along) (x.grid.order = without(x.grid.order, {axis})).push_back(axis);
       if (!is_along) make_slowest(x.grid, {axis});
     }
-    return scan(x, axis, is_along, false);
+    const bool is_product = is_scaled(x);
+    const Value exponents = is_product ? split_off_exponents(x) : -1;
+    Level level = cut(x, {axis}, is_along, false);
+    const DType dtype = out_.dtype(x.value);
+    Values arguments = with_carries(x, level);
+    if (!is_product) return emit(kScan, dtype, level, arguments);
+
+    // What the carries of the mantissas have shed is the rest of those of the exponents.
+    Level sums = level;
+    sums.op = TB_OP_ADD;
+    Values powers = with_carries({out_.cast(exponents, dtype), x.grid, {}}, sums);
+    if (arguments.size() > 1) {
+      powers.back() = arguments.back();
+      arguments.pop_back();
+    }
+    Value power = emit(kScan, dtype, sums, powers);
+    if (is_complex(x)) power = out_.add(TB_OP_REAL, DType::kFloat64, {power});
+    return scaled(emit(kScan, dtype, level, arguments), power);
   }
 
-  /// Each block starts from an exclusive scan of the totals of all blocks.
-  Value scan(const Partial& x, int axis, bool is_along, bool is_exclusive) {
-    Level level = cut(x, {axis}, is_along, false);
+  /// The arguments of a scan's last level.
+  Values with_carries(const Partial& x, Level level) {
     Values arguments{x.value};
-    if (level.blocks.grain[axis] != 0)
-      arguments.push_back(scan(fold(x, level), axis, is_along, true));
-    level.is_exclusive = is_exclusive;
-    return emit(kScan, out_.dtype(x.value), level, arguments);
+    const int axis = level.axes[0];
+    if (level.blocks.grain[axis] == 0) return arguments;
+    level.part = ScanPart::kTotals;
+    const Partial totals = emit_blocks(kScan, x, level, x.value);
+    Level chain{.op = level.op,
+                .source = totals.grid,
+                .blocks = totals.grid,
+                .axes = {axis},
+                .rows = totals.grid.extent(axis, extents_),
+                .part = ScanPart::kCarries,
+                .granule = totals.grid.grain};
+    chain.granule[axis] = extents_[axis];
+    const DType dtype = out_.dtype(x.value);
+    arguments.push_back(emit(kScan, dtype, chain, {totals.value}));
+    chain.part = ScanPart::kCarryRests;
+    if (is_kind(dtype, kInexact)) arguments.push_back(emit(kScan, dtype, chain, {totals.value}));
+    return arguments;
   }
 
   const Domain& domain_;
@@ -284,6 +373,7 @@ class LevelMaker {
   std::vector<Level>& levels_;
   Program& out_;
   tb_op op_ = TB_OP_ADD;
+  bool is_rough_ = false;
 };
 
 }  // namespace

@@ -10,6 +10,7 @@
 
 #include <vector>
 
+#include "kernels/fold.hpp"
 #include "passes/jobs.hpp"
 #include "platform/platform.hpp"
 
@@ -17,7 +18,7 @@ namespace tblob::core {
 
 /// See kernels/fold.hpp for the terms. A kReduce has the source as its argument. A kLocate also has
 /// the blocks' extremes, and after the first level the indices of the source's elements. A kScan
-/// may have what precedes each block.
+/// may have the blocks' carries, and their rests.
 ///
 /// A take and a regrouping are one level each, whose source and blocks are both their result.
 struct Level {
@@ -33,8 +34,9 @@ struct Level {
   /// The kernel cannot read the source where it lies, so a pass must first write it densely.
   bool is_staged = false;
   std::int64_t weight = 0;
-  bool is_exclusive = false;
-  Shape granule;  ///< A slab's extents must be whole, or multiples of these.
+  ScanPart part = ScanPart::kResults;
+  bool is_of_squares = false;  ///< A sum that squares its float32 source in float64.
+  Shape granule;               ///< A slab's extents must be whole, or multiples of these.
   const Movement* movement = nullptr;
 
   bool operator==(const Level&) const = default;

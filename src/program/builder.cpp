@@ -27,6 +27,19 @@ Term Builder::cast(Term term, DType target, bool saturate) {
   return {program_.add(saturate ? kSaturatingCast : kCast, target, {term.value})};
 }
 
+void Builder::require_same_kind(Term term, DType target) const {
+  // cast() refuses what would drop an imaginary part, and a weak integer that does not fit.
+  if (!is_kind(target, kWhole) || is_kind(dtype(term), kComplexKind) ||
+      (is_weak_integer(term) && is_kind(target, kIntegers)))
+    return;
+  const Kinds allowed = target == DType::kBool           ? kBoolKind
+                        : is_kind(target, kUnsignedKind) ? kBoolKind | kUnsignedKind
+                                                         : kWhole;
+  if (is_kind(dtype(term), allowed)) return;
+  detail::fail(TB_ERROR_DTYPE, "the ", dtype(term), " result would lose values in an output of ",
+               target, ": keep it in a new tensor, cast it explicitly, or saturate");
+}
+
 Term Builder::apply(tb_op op, std::span<const Term> inputs) {
   const OpInfo& info = op_info(op);
   if (const std::string complaint = arity_complaint(info, std::ssize(inputs)); !complaint.empty()) {
@@ -80,9 +93,12 @@ std::optional<Term> Builder::compare_exactly(const OpInfo& info, Term a, Term b,
     if (!self.is_weak() && !other.is_weak() && is_kind(dtype(self), kSignedKind) &&
         dtype(other) == DType::kUInt64) {
       const Term zero = number(Number::of_integer(0));
-      const Term if_negative = compare(number(Number::of_integer(-1)), zero);
-      return apply(TB_OP_WHERE, {apply(TB_OP_LESS, {self, zero}), if_negative,
-                                 compare(cast(self, DType::kUInt64), other)});
+      const bool holds_if_negative =
+          pin(compare(number(Number::of_integer(-1)), zero)).integer != 0;
+      // The comparison comes first, since that sets the order of named axes.
+      return apply(holds_if_negative ? TB_OP_LOGICAL_OR : TB_OP_LOGICAL_AND,
+                   {compare(cast(self, DType::kUInt64), other),
+                    apply(holds_if_negative ? TB_OP_LESS : TB_OP_GREATER_EQUAL, {self, zero})});
     }
   }
   return std::nullopt;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 
+#include "platform/float_mode.hpp"
 #include "program/four_bits.hpp"
 #include "program/indexing.hpp"
 #include "program/program.hpp"
@@ -56,6 +57,8 @@ class Builder {
   DType dtype(Term term) const { return program_.dtype(term.value); }
 
   Term cast(Term term, DType target, bool saturate = false);
+  /// Throws if that cast would go to a lower kind: see tb_options::same_kind.
+  void require_same_kind(Term term, DType target) const;
   Term bit_cast(Term term, DType target);
   Term apply(tb_op op, std::span<const Term> inputs);
   Term apply(tb_op op, std::initializer_list<Term> inputs) {
@@ -113,15 +116,19 @@ class Builder {
 
   // In statistics.cpp.
   Term reduce_keeping_axes(const Reduction& reduction, Term x, AxisSet axes);
-  Term combine(Opcode opcode, tb_op op, Term x, AxisSet axes, bool includes_initial = false);
+  Term combine(Opcode opcode, tb_op op, Term x, AxisSet axes, bool flag = false);
   Term accumulate(const Reduction& reduction, Term x, AxisSet axes);
-  Term mean(Term x, AxisSet axes, double correction);
+  Term with_real(tb_op op, Term x, double real);
+  Term over_count(Term sum, std::int64_t count, double correction);
+  Term mean(Term x, AxisSet axes);
+  Term squared_size(Term x);
   Term variance(Term x, AxisSet axes, double correction);
 
   // In takes.cpp.
   Term with_integer(tb_op op, Term x, std::int64_t integer);
   void add_check(Term indices, int axis, std::int64_t extent);
 
+  DefaultFloatMode mode_;  ///< Numbers are converted and folded all through a builder's life.
   Evaluate evaluate_;
   bool saturates_;
   std::optional<Shapes> shapes_;

@@ -30,6 +30,9 @@ enum : Opcode {
   kBitCast,        ///< The same bits as another real dtype of their size.
   kConstantPower,  ///< Its argument to the power of the float64 in `bytes`: see passes/powers.hpp.
   kMultiplyHigh,   ///< The upper half of the product of two unsigned integers.
+  kExponent,       ///< Of a float64 or of a complex128's larger part, as a float64. Finite for any
+                   ///< input.
+  kScale,  ///< A float64 or complex128 times 2 to the power of a whole float64, rounded once.
   // These three combine elements with the operation `source`, along Instruction::axes(). Their
   // results keep those axes. From passes/jobs.hpp on, `source` is a row of a table instead.
   kReduce,
@@ -71,10 +74,14 @@ struct Instruction {
   /// A bit for each of some axes of the argument.
   std::uint64_t axes() const { return std::bit_cast<Words>(bytes)[0]; }
   /// For a kScan: its result starts with the identity, and is one longer.
-  bool includes_initial() const { return std::bit_cast<Words>(bytes)[1] != 0; }
+  bool includes_initial() const { return opcode == kScan && has_flag(); }
+  /// For a kReduce that adds in float64: float32's accuracy is enough, though not its
+  /// range.
+  bool is_rough() const { return opcode == kReduce && has_flag(); }
   /// For a kTake: see Indexing::is_along.
-  bool is_along() const { return std::bit_cast<Words>(bytes)[1] != 0; }
-  /// `flag` is either of the last two.
+  bool is_along() const { return has_flag(); }
+  bool has_flag() const { return std::bit_cast<Words>(bytes)[1] != 0; }
+  /// `flag` is one of the three above.
   void set_axes(std::uint64_t set, bool flag = false) {
     bytes = std::bit_cast<Constant::Bytes>(Words{set, flag ? 1U : 0U});
   }

@@ -10,8 +10,8 @@
 
 namespace tblob::core {
 
-/// In one expression, with its takes, packs and unpacks. Each is an operand of the passes that read
-/// it, and those have a limit.
+/// In one expression, with its takes, packs and unpacks. Each is one or two operands of the passes
+/// that read it, and those have a limit.
 inline constexpr int kMaxReductions = 32;
 
 struct ReductionInfo {

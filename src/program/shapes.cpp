@@ -4,6 +4,19 @@
 
 namespace tblob::core {
 
+int result_axis(const Instruction& instruction, bool is_first, const Layout& from, const Layout& to,
+                int axis) {
+  if (instruction.opcode == kTake && !instruction.is_along()) {
+    const int taken = std::countr_zero(instruction.axes());
+    if (is_first) return taken + axis;
+    return axis < taken ? axis : axis + to.ndim() - from.ndim();
+  }
+  if (instruction.opcode == kSqueeze)
+    return axis - std::popcount(instruction.axes() & ((std::uint64_t{1} << axis) - 1));
+  return from.is_named() && to.is_named() ? to.axis(from.names[axis])
+                                          : axis + to.ndim() - from.ndim();
+}
+
 const Layout& Shapes::of(const Program& program, Value value) {
   while (std::ssize(values_) <= value)
     values_.push_back(infer(program[static_cast<Value>(values_.size())]));

@@ -12,6 +12,10 @@ namespace tblob::core {
 
 using Layouts = std::span<const Layout* const>;
 
+/// The axis of an instruction's result that an axis of its first or a later argument becomes.
+int result_axis(const Instruction& instruction, bool is_first, const Layout& from, const Layout& to,
+                int axis);
+
 class Shapes {
  public:
   /// Borrows the layouts of the program's inputs.

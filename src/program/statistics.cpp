@@ -10,6 +10,17 @@ namespace {
 /// No call on more elements would end, and below it sizes in bytes cannot overflow.
 constexpr std::int64_t kMostReduced = std::int64_t{1} << 52;
 
+DType in_single(DType dtype) {
+  return is_kind(dtype, kComplexKind) ? DType::kComplex64 : DType::kFloat32;
+}
+DType in_double(DType dtype) {
+  return is_kind(dtype, kComplexKind) ? DType::kComplex128 : DType::kFloat64;
+}
+/// Whether its parts are float32 or a narrower float.
+bool is_single_or_less(DType dtype) {
+  return is_kind(dtype, kInexact) && dtype != in_double(dtype);
+}
+
 /// The dtype in which elements are combined.
 DType combined_as(DType dtype, tb_op op) {
   const bool is_extreme = op == TB_OP_MINIMUM || op == TB_OP_MAXIMUM;
@@ -17,9 +28,8 @@ DType combined_as(DType dtype, tb_op op) {
     if (is_extreme) return dtype == DType::kBool ? DType::kUInt8 : dtype;
     return integer_of(8, !is_kind(dtype, kUnsignedKind));
   }
-  // A product's error grows with its length in any order, and a part of it overflows easily.
-  if (op == TB_OP_MULTIPLY)
-    return is_kind(dtype, kComplexKind) ? DType::kComplex128 : DType::kFloat64;
+  // A product's error grows with its length in any order.
+  if (op == TB_OP_MULTIPLY) return in_double(dtype);
   return is_narrow_float(dtype) ? DType::kFloat32 : dtype;
 }
 
@@ -53,7 +63,7 @@ Term Builder::reduce_keeping_axes(const Reduction& reduction, Term x, AxisSet ax
     case TB_REDUCE_VAR:
     case TB_REDUCE_STD: {
       require(!reduction.dtype || given == inexact);
-      if (reduction.kind == TB_REDUCE_MEAN) return cast(mean(x, axes, 0), inexact);
+      if (reduction.kind == TB_REDUCE_MEAN) return cast(mean(x, axes), inexact);
       const Term var = variance(x, axes, reduction.correction);
       return cast(reduction.kind == TB_REDUCE_STD ? apply(TB_OP_SQRT, {var}) : var,
                   part_of(inexact));
@@ -82,12 +92,13 @@ Term Builder::reduce_keeping_axes(const Reduction& reduction, Term x, AxisSet ax
   }
 }
 
-Term Builder::combine(Opcode opcode, tb_op op, Term x, AxisSet axes, bool includes_initial) {
+/// `flag` is as in Instruction::set_axes().
+Term Builder::combine(Opcode opcode, tb_op op, Term x, AxisSet axes, bool flag) {
   const DType combined = combined_as(dtype(x), op);
   const Value result =
       program_.add(opcode, opcode == kLocate ? DType::kInt64 : combined, {cast(x, combined).value});
   program_.code[result].source = op;
-  program_.code[result].set_axes(axes, includes_initial);
+  program_.code[result].set_axes(axes, flag);
   return {result};
 }
 
@@ -99,28 +110,60 @@ Term Builder::accumulate(const Reduction& reduction, Term x, AxisSet axes) {
   return is_kind(dtype(x), kWhole) && !reduction.dtype ? result : cast(result, dtype(x));
 }
 
-/// In float32 for narrower floats. NaN where the correction leaves no elements.
-Term Builder::mean(Term x, AxisSet axes, double correction) {
-  const std::int64_t count = Domain{layout(x).shape}.count(axes);
-  // Integers are added as they are while their sum is sure to fit, which is exact and quicker.
-  if (is_kind(dtype(x), kIntegers) &&
-      std::bit_width<std::uint64_t>(count) + 8 * itemsize(dtype(x)) >= 64)
-    x = cast(x, DType::kFloat64);
+/// NaN where the correction leaves no elements.
+Term Builder::over_count(Term sum, std::int64_t count, double correction) {
   const double divisor = static_cast<double>(count) - correction;
-  const Term sum = combine(kReduce, TB_OP_ADD, x, axes);
-  const Term by =
-      number(Number::of_real(divisor > 0 ? divisor : std::numeric_limits<double>::quiet_NaN()));
-  return apply(TB_OP_DIVIDE, {sum, by});
+  return with_real(TB_OP_DIVIDE, sum,
+                   divisor > 0 ? divisor : std::numeric_limits<double>::quiet_NaN());
+}
+
+Term Builder::with_real(tb_op op, Term x, double real) {
+  return apply(op, {x, number(Number::of_real(real))});
+}
+
+/// In float64, where no sum of narrower floats overflows.
+Term Builder::mean(Term x, AxisSet axes) {
+  const DType given = dtype(x);
+  const std::int64_t count = Domain{layout(x).shape}.count(axes);
+  // The kernels widen float32 as they add it, so narrower floats go by way of that.
+  if (is_single_or_less(given)) x = cast(cast(x, in_single(given)), in_double(given));
+  // Integers are added as they are while their sum is sure to fit, which is exact and quicker.
+  if (is_kind(given, kIntegers) && std::bit_width<std::uint64_t>(count) + 8 * itemsize(given) >= 64)
+    x = cast(x, DType::kFloat64);
+  return over_count(combine(kReduce, TB_OP_ADD, x, axes, is_single_or_less(given)), count, 0);
+}
+
+/// In float64, which holds the square of any float32.
+Term Builder::squared_size(Term x) {
+  const auto square_of = [&](tb_op part) {
+    return apply(TB_OP_SQUARE, {cast(apply(part, {x}), DType::kFloat64)});
+  };
+  if (!is_kind(dtype(x), kComplexKind)) return square_of(TB_OP_REAL);
+  return apply(TB_OP_ADD, {square_of(TB_OP_REAL), square_of(TB_OP_IMAG)});
 }
 
 /// In two passes, so that a large mean does not cancel the digits of a small spread.
 Term Builder::variance(Term x, AxisSet axes, double correction) {
-  const Term centre = mean(x, axes, 0);
-  const Term distance = apply(TB_OP_SUBTRACT, {cast(x, dtype(centre)), centre});
-  const auto square_of = [&](tb_op part) { return apply(TB_OP_SQUARE, {apply(part, {distance})}); };
-  Term square = square_of(TB_OP_REAL);
-  if (is_kind(dtype(x), kComplexKind)) square = apply(TB_OP_ADD, {square, square_of(TB_OP_IMAG)});
-  return mean(square, axes, correction);
+  const std::int64_t count = Domain{layout(x).shape}.count(axes);
+  const auto squares_around = [&](Term terms, Term centre) {
+    return combine(kReduce, TB_OP_ADD, squared_size(apply(TB_OP_SUBTRACT, {terms, centre})), axes,
+                   is_single_or_less(dtype(x)));
+  };
+  const Term centre = mean(x, axes);
+  if (!is_single_or_less(dtype(x)))
+    return over_count(squares_around(cast(x, dtype(centre)), centre), count, correction);
+
+  // Distances are taken in float32, which is twice as fast, and halved so that none overflows.
+  const DType single = in_single(dtype(x));
+  const Term half = with_real(TB_OP_MULTIPLY, centre, 0.5);
+  const Term rounded = cast(half, single);
+  const Term squares = squares_around(with_real(TB_OP_MULTIPLY, cast(x, single), 0.5), rounded);
+  // Rounding the centre has added the square of its error to each term.
+  const Term excess =
+      with_real(TB_OP_MULTIPLY, squared_size(apply(TB_OP_SUBTRACT, {half, rounded})),
+                static_cast<double>(count));
+  const Term exact = apply(TB_OP_RELU, {apply(TB_OP_SUBTRACT, {squares, excess})});
+  return over_count(with_real(TB_OP_MULTIPLY, exact, 4), count, correction);
 }
 
 }  // namespace tblob::core

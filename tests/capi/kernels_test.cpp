@@ -81,11 +81,30 @@ TEST_CASE("a result's shape can be asked for", "[kernels]") {
 TEST_CASE("filling and joining take options as the other kernels do", "[kernels]") {
   const Tensor bytes = Tensor::empty_like(counting({2}), DType::kUInt8);
   const int large = 300;
-  const tb_options saturating{sizeof(tb_options), 1, 0, nullptr};
+  const tb_options saturating = detail::to_c(Options{.saturate = true});
   CHECK(tb_fill(bytes.get(), TB_INT32, &large, &saturating) == TB_OK);
   CHECK(values_of(bytes) == Values{255, 255});
   CHECK(values_of(concat({bytes, counting({1})}, 0, {.threads = 1})) == Values{255, 255, 0});
   CHECK_REFUSED(stack({bytes, bytes}, 0, {.threads = -1}), TB_ERROR_ARGUMENT, "thread count");
+}
+
+TEST_CASE("a cast to an output of a lower kind can be refused", "[kernels]") {
+  const std::array kinds{DType::kBool, DType::kUInt16, DType::kInt8, DType::kBFloat16};
+  for (std::size_t from = 0; from < kinds.size(); ++from) {
+    for (std::size_t to = 0; to < kinds.size(); ++to) {
+      const Tensor source = Tensor::full({1}, 1).clone(kinds[from]);
+      const Tensor output = Tensor::full({1}, 1).clone(kinds[to]);
+      copy(output, source);
+      copy(output, source, {.saturate = true, .same_kind = true});
+      output.fill(0);
+      if (to < from) {
+        CHECK_REFUSED(copy(output, source, {.same_kind = true}), TB_ERROR_DTYPE, "lose values");
+      } else {
+        copy(output, source, {.same_kind = true});
+      }
+      CHECK(values_of(output) == Values{to < from ? 0.0 : 1.0});
+    }
+  }
 }
 
 TEST_CASE("options of an older or a newer caller", "[kernels]") {
@@ -94,7 +113,8 @@ TEST_CASE("options of an older or a newer caller", "[kernels]") {
   struct Newer {
     tb_options known;
     std::int64_t later;
-  } options{{sizeof(std::uint64_t), 1, 0, nullptr}, 0};
+  } options{detail::to_c(Options{.saturate = true}), 0};
+  options.known.size = sizeof(std::uint64_t);
   CHECK(tb_copy(bytes.get(), large.get(), &options.known) == TB_OK);
   CHECK(values_of(bytes) == Values{44});
   options.known.size = sizeof(Newer);

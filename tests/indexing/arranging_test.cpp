@@ -64,13 +64,23 @@ TEST_CASE("a border's value broadcasts, and is cast", "[arranging]") {
         Values{5, 5});
 }
 
+TEST_CASE("a border that is wider than its axis repeats the pattern", "[arranging]") {
+  const auto [mode, period] =
+      GENERATE(table<tb_pad_mode, Values>({{TB_PAD_REFLECT, {1, 2, 3, 2}},
+                                           {TB_PAD_SYMMETRIC, {1, 2, 3, 3, 2, 1}},
+                                           {TB_PAD_WRAP, {1, 2, 3}}}));
+  for (const std::int64_t before : {0, 3, 4, 7, 120}) {
+    Values expected;
+    for (std::int64_t i = -before; i < 3 + 41; ++i)
+      expected.push_back(period[(i + 120) % period.size()]);
+    CHECK(values_of(pad_new(tensor_of<int>({1, 2, 3}), {{before}, {41}, mode})) == expected);
+  }
+  CHECK(values_of(pad_new(tensor_of<int>({5}), {{2}, {1}, mode})) == Values(4, 5));
+}
+
 TEST_CASE("a pad or a join that fails changes nothing", "[arranging]") {
   const Tensor x = counting({9}, DType::kUInt8);
   const Tensor part = x.slice(0, 0, 3);
-  CHECK_REFUSED(pad(x, part, {{3}, {3}, TB_PAD_REFLECT}), TB_ERROR_SHAPE,
-                "width 3 on axis 0 of extent 3 is above the 2 that mode reflect allows");
-  CHECK_REFUSED(pad(x, part, {{2}, {4}, TB_PAD_SYMMETRIC}), TB_ERROR_SHAPE, "width 4");
-  CHECK_REFUSED(pad(x, part, {{4}, {2}, TB_PAD_WRAP}), TB_ERROR_SHAPE, "width 4");
   CHECK_REFUSED(pad(x, x.slice(0, 0, 0), {{9}, {0}, TB_PAD_EDGE}), TB_ERROR_SHAPE, "extent 0");
   CHECK_REFUSED(pad(x, part, {{7}, {-1}}), TB_ERROR_SHAPE, "negative");
   CHECK_REFUSED(pad(x, part, {{3}, {2}}), TB_ERROR_SHAPE, "(8)");

@@ -7,7 +7,7 @@ import abi
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")])
 
 
 def squeezed(code):
@@ -40,9 +40,8 @@ def test_a_frozen_program_calls_every_function():
 
 
 def test_the_descriptor_includes_no_wrapper_of_the_c_abi():
-    entry_points = {"tblob.hpp", "tensor.hpp", "kernels.hpp", "graph.hpp"}
     headers = [*(ROOT / "include/tblob").glob("*.hpp"), *(ROOT / "include/tblob/detail").iterdir()]
-    assert {path.name for path in headers if '"tblob/handles/' in path.read_text()} == entry_points
+    assert {path.name for path in headers if '"tblob/handles/' in path.read_text()} == {"tblob.hpp"}
 
 
 def test_each_layer_includes_only_those_before_it():

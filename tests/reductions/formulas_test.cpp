@@ -17,6 +17,10 @@ std::vector<Statements> formulas_along(const std::string& axis) {
       {{"d", "float32(float64(x) * 3)"}, {"s", "sum(d" + dropped}, {"y", "std(s)"}},
       {{"d", "x * w"}, {"i", "argmax(d" + dropped}, {"l", "min(x" + dropped}, {"y", "i + l"}},
       {{"d", "x * x"}, {"c", "cumulative_sum(d, axis=-1)"}, {"s", "sum(d" + kept}, {"y", "c / s"}},
+      {{"d", "1 + x / 64"},
+       {"c", "cumulative_prod(d, axis=0)"},
+       {"p", "prod(d" + kept},
+       {"y", "c - p"}},
       {{"c", "cumulative_sum(x, axis=0, include_initial=True)"}, {"y", "max(c" + dropped}},
   };
 }
@@ -139,6 +143,21 @@ TEST_CASE("named axes line up across reductions", "[reductions]") {
         Values{4, 10, 16});
   CHECK(values_of(Expr("sum(b, axis=0) + min(a, axis=1)", {"a", "b"}).run_new({x, y})[0]) ==
         Values{6, 12});
+}
+
+TEST_CASE("the order of named axes follows the text alone", "[reductions]") {
+  const Tensor a = counting({2, 3}, DType::kUInt64).with_names("NC");
+  const Tensor b = counting({3, 2}, DType::kInt64).with_names("CN");
+  for (const char* text : {"a - b, b - a, a < b", "a - b, b - a, a < b, sum(b)"}) {
+    const std::vector<Tensor> results = Expr(text, {"b", "a"}).run_new({b, a});
+    CHECK(std::vector{results[0].names(), results[1].names(), results[2].names()} ==
+          std::vector<Names>{"NC", "CN", "NC"});
+  }
+  const std::vector unnamed{Tensor::empty({2, 3}, DType::kInt32),
+                            Tensor::empty({3, 2}, DType::kInt32)};
+  Expr("a - b, b - a", {"b", "a"}).run(unnamed, {b, a});
+  CHECK(values_of(unnamed[0]) == Values{0, -1, -2, 2, 1, 0});
+  CHECK(values_of(unnamed[1]) == Values{0, -2, 1, -1, 2, 0});
 }
 
 TEST_CASE("outputs may overlap the inputs of reductions", "[reductions]") {

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "reference/expected.hpp"
-#include "tblob/kernels.hpp"
+#include "tblob/tblob.hpp"
 
 namespace tblob::reference {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "reference/random.hpp"
 #include "reference/scalar.hpp"
-#include "tblob/tensor.hpp"
+#include "tblob/tblob.hpp"
 
 namespace tblob::reference {
 

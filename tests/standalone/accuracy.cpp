@@ -9,7 +9,7 @@
 #include "kernels/machine.hpp"
 #include "reference/operations.hpp"
 #include "reference/random.hpp"
-#include "tblob/kernels.hpp"
+#include "tblob/tblob.hpp"
 
 namespace tblob::reference {
 namespace {

@@ -96,7 +96,7 @@ struct Fixture {
   std::array<char, 4096> text{};
   std::array<std::int32_t, 2> ints{};
   std::array<double, 2> value{};
-  tb_options options{sizeof(tb_options), 1, 2, nullptr};
+  tb_options options{sizeof(tb_options), 1, 2, nullptr, 0, 0};
   tb_reduce_options how{sizeof(tb_reduce_options), nullptr, "W", nullptr, 0, 0, 0, 0, 0};
   tb_info info = x.info();
   const std::int64_t* borrowed = nullptr;

@@ -284,6 +284,13 @@ static void odd_float_mode(void) {
     EXPECT(TB(wrap)(values + 2 * i, (int64_t[]){2}, 1, TB_FLOAT32, NULL, &parts[i]) == TB_OK);
   EXPECT(TB(binary)(TB_OP_ADD, parts[2], parts[0], parts[1]) == TB_OK && values[4] == 1);
   EXPECT(TB(binary)(TB_OP_DIVIDE, parts[2], parts[0], parts[1]) == TB_OK && values[4] == 0x1p30F);
+  /* The nearest float64 is below this integer. */
+  tb_expr* literal = NULL;
+  tb_tensor* sum = NULL;
+  double value = 0;
+  EXPECT(TB(expr_parse)("float64(x) * 0 + 10**23", (const char*[]){"x"}, 1, &literal) == TB_OK);
+  EXPECT(TB(expr_run_new)(literal, (const tb_tensor*[]){parts[0]}, 1, NULL, &sum, 1) == TB_OK);
+  EXPECT(TB(get_item)(sum, (int64_t[]){0}, 1, TB_FLOAT64, &value) == TB_OK && value == 1e23);
   EXPECT(fegetround() == FE_UPWARD);
 #ifdef __x86_64__
   EXPECT((_mm_getcsr() & ~0x3FU) == mode);

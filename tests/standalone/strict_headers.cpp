@@ -1,5 +1,5 @@
-// Compiled with the warnings that the public headers promise to be clean under, through the include
-// paths of release 1.0. Templates warn only once they are instantiated.
+// Compiled with the warnings that the public headers promise to be clean under. Templates warn only
+// once they are instantiated.
 #include <sstream>
 
 #include "tblob/blob.hpp"
@@ -8,15 +8,12 @@
 #include "tblob/dtype.hpp"
 #include "tblob/error.hpp"
 #include "tblob/fixed_shape.hpp"
-#include "tblob/graph.hpp"
-#include "tblob/kernels.hpp"
 #include "tblob/layout.hpp"
 #include "tblob/named.hpp"
 #include "tblob/names.hpp"
 #include "tblob/reshape.hpp"
 #include "tblob/shape.hpp"
 #include "tblob/tblob.hpp"
-#include "tblob/tensor.hpp"
 #include "tblob/typed_view.hpp"
 #include "tblob/views.hpp"
 

@@ -10,8 +10,9 @@ namespace tblob {
 
 /// How to run a kernel: see #tb_options.
 struct Options {
-  bool saturate = false;  ///< The cast to the output clamps where it would wrap or overflow.
-  int threads = 0;        ///< The most threads to use; 0 means the default.
+  bool saturate = false;   ///< The cast to the output clamps where it would wrap or overflow.
+  int threads = 0;         ///< The most threads to use; 0 means the default.
+  bool same_kind = false;  ///< That cast is refused if it goes to a lower kind, as in NumPy.
 };
 
 namespace detail {
@@ -63,7 +64,9 @@ class Operands {
 namespace detail {
 
 inline tb_options to_c(const Options& options) {
-  return {sizeof(tb_options), options.saturate ? 1 : 0, options.threads, nullptr};
+  return {sizeof(tb_options),        options.saturate ? 1 : 0,
+          options.threads,           nullptr,
+          options.same_kind ? 1 : 0, 0};
 }
 
 /// Calls a C function whose last arguments are the options and a new tensor.

@@ -109,11 +109,12 @@ class Tensor {
   }
 
   /// The descriptor, for every query and for typed views. The tensor keeps its memory alive.
-  /// It allows writing even if the tensor is read-only, and so does a tensor that borrows it.
+  /// If the tensor is read-only, it gives only const views: see Blob::as_const().
   Blob blob() const {
-    return Blob(detail::ask<DLTensor>(tb_to_dltensor, get())).with_names(names());
+    const Blob whole = Blob(detail::ask<DLTensor>(tb_to_dltensor, get())).with_names(names());
+    return is_read_only() ? whole.as_const() : whole;
   }
-  /// The descriptor for reading only: see Blob::as_const().
+  /// The descriptor for reading only, whether or not the tensor is read-only.
   Blob const_blob() const { return blob().as_const(); }
   /// See tb_get_info().
   tb_info info() const {

@@ -29,12 +29,12 @@ HWY_INLINE void store_first(V v, std::byte* to, std::int64_t bytes) {
 }
 
 /// Calls `run(data, rows)` for each block of each sheet. `kIsScan` says that the result has a row
-/// for each of the source's.
+/// for each of the source's, and the last operand one for each block.
 template <bool kIsScan, class Run>
 HWY_INLINE void for_each_block(const Fold& fold, const FoldData& data, const Run& run) {
   const FoldSteps steps{fold.pitch.result * (kIsScan ? fold.block : 1),
                         fold.pitch.source * fold.block, fold.pitch.per_block,
-                        fold.pitch.per_element * fold.block};
+                        fold.pitch.per_element * (kIsScan ? 1 : fold.block)};
   for (std::int64_t sheet = 0; sheet < fold.sheets.extent; ++sheet) {
     FoldData block = advanced(data, fold.sheets.steps, sheet);
     for (std::int64_t left = fold.rows; left > 0;

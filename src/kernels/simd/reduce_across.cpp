@@ -1,5 +1,4 @@
 // The kernels that reduce across rows of many columns: see kernels/fold.hpp.
-#include "kernels/simd/narrow_float.hpp"
 #include "kernels/simd/trees.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -16,26 +15,14 @@ struct Rows {
   bool adds;           ///< To what `to` holds.
 };
 
-template <class T, class Source>
-HWY_INLINE auto load_as(const std::byte* from) {
-  const Rebind<LaneOf<Source>, ScalableTag<T>> d;
-  if constexpr (std::is_same_v<T, Source>) {
-    return load(d, from);
-  } else if constexpr (std::is_integral_v<Source>) {
-    return PromoteTo(ScalableTag<T>(), load(d, from));
-  } else {
-    return Widen<Source>()(d, load(d, from));
-  }
-}
-
 /// Prefetches at `pace` for each vector of the rows' width. `kRows` is 1 for any number of rows.
-template <class Op, class T, class Source, int kRows>
+template <class Op, class Read, int kRows>
 HWY_INLINE void combine_columns(const Rows rows, Prefetcher& given, Prefetcher::Pace pace) {
-  const ScalableTag<T> d;
+  const ScalableTag<typename Read::Result> d;
   const auto column = [=](std::uint64_t at) TBLOB_INLINE_LAMBDA {
-    const std::byte* const top = rows.from + at / (sizeof(T) / sizeof(Source));
+    const std::byte* const top = rows.from + (at >> Read::kShift);
     const auto in_row = [=](std::int64_t row) TBLOB_INLINE_LAMBDA {
-      return in_order(load_as<T, Source>(top + row * rows.pitch));
+      return in_order(Read::at(top + row * rows.pitch));
     };
     auto v = tree<Op, kRows>(d, in_row);
     for (std::int64_t row = 1; kRows == 1 && row < rows.count; ++row) v = Op()(d, v, in_row(row));
@@ -46,7 +33,7 @@ HWY_INLINE void combine_columns(const Rows rows, Prefetcher& given, Prefetcher::
   const auto last = column(rows.bytes - kVector);
   for (std::int64_t at = 0; at < rows.bytes - kVector; at += kVector) {
     // A column of a few rows is too little work to be worth a turn of the prefetcher.
-    constexpr std::int64_t kColumns = kRows == 2 || sizeof(Source) < sizeof(T) ? 4 : 1;
+    constexpr std::int64_t kColumns = kRows == 2 || Read::kShift > 0 ? 4 : 1;
     if (at % (kColumns * kVector) == 0 && pace.steps > 0) ahead.fetch(pace * kColumns);
     store(column(at), rows.to + at);
   }
@@ -55,40 +42,41 @@ HWY_INLINE void combine_columns(const Rows rows, Prefetcher& given, Prefetcher::
 }
 
 /// For rows of a vector or more.
-template <class Op, class T, class Source>
+template <class Op, class Read>
 void combine_rows(const Rows& rows, Prefetcher& ahead, Prefetcher::Pace pace) {
   switch (rows.count) {
-    case kRowsAtOnce: return combine_columns<Op, T, Source, kRowsAtOnce>(rows, ahead, pace);
-    case 2: return combine_columns<Op, T, Source, 2>(rows, ahead, pace);
-    default: return combine_columns<Op, T, Source, 1>(rows, ahead, pace);
+    case kRowsAtOnce: return combine_columns<Op, Read, kRowsAtOnce>(rows, ahead, pace);
+    case 2: return combine_columns<Op, Read, 2>(rows, ahead, pace);
+    default: return combine_columns<Op, Read, 1>(rows, ahead, pace);
   }
 }
 
 /// All of a reduction across rows that is the same for every dtype and operation.
 class Across {
  public:
-  template <class Op, class T, class Source = T>
+  template <class Op, class Read>
   static void kernel(const Fold& fold, FoldData data, Prefetcher ahead) {
-    Across(fold, ahead, {combine_rows<Op, T, Source>, std::countr_zero(sizeof(T) / sizeof(Source))},
-           {combine_rows<Op, T, T>, 0})
+    Across(fold, ahead, {combine_rows<Op, Read>, Read::kShift},
+           {combine_rows<Op, Reader<typename Read::Result>>, 0})
         .run(data);
   }
 
-  template <class Op, class T>
+  template <class Op, class Read>
   static void one(FoldKernels& entry) {
-    entry.across = kernel<Op, T>;
+    entry.across = kernel<Op, Read>;
   }
 
  private:
   /// Wide rows go in strips, whose results stay in the first-level cache.
   static constexpr std::int64_t kStrip = 8 * kKiB;
 
-  struct Reader {
+  struct Combiner {
     void (*combine)(const Rows& rows, Prefetcher& ahead, Prefetcher::Pace pace);
     int shift;  ///< From bytes of results to bytes that it reads.
   };
 
-  HWY_INLINE Across(const Fold& fold, const Prefetcher& ahead, Reader of_source, Reader of_totals)
+  HWY_INLINE Across(const Fold& fold, const Prefetcher& ahead, Combiner of_source,
+                    Combiner of_totals)
       : fold_(fold), ahead_(ahead), of_source_(of_source), of_totals_(of_totals) {}
 
   HWY_NOINLINE void run(const FoldData& data) {
@@ -103,17 +91,18 @@ class Across {
     ahead_.finish();
   }
 
-  HWY_NOINLINE void combine_narrow(const Reader& reader, const Rows& rows) {
+  HWY_NOINLINE void combine_narrow(const Combiner& combiner, const Rows& rows) {
     alignas(kVector) std::byte padded[1 + kRowsAtOnce][kVector];
     if (rows.adds) store(load_bytes(rows.to, rows.bytes), padded[0]);
     for (std::int64_t row = 0; row < rows.count; ++row)
-      store(load_bytes(rows.from + row * rows.pitch, rows.bytes >> reader.shift), padded[1 + row]);
-    reader.combine({padded[0], padded[1], kVector, rows.count, kVector, rows.adds}, ahead_, {});
+      store(load_bytes(rows.from + row * rows.pitch, rows.bytes >> combiner.shift),
+            padded[1 + row]);
+    combiner.combine({padded[0], padded[1], kVector, rows.count, kVector, rows.adds}, ahead_, {});
     copy_short(padded[0], rows.to, rows.bytes);
   }
 
-  HWY_INLINE void combine(const Reader& reader, const Rows& rows, Prefetcher::Pace pace = {}) {
-    rows.bytes < kVector ? combine_narrow(reader, rows) : reader.combine(rows, ahead_, pace);
+  HWY_INLINE void combine(const Combiner& combiner, const Rows& rows, Prefetcher::Pace pace = {}) {
+    rows.bytes < kVector ? combine_narrow(combiner, rows) : combiner.combine(rows, ahead_, pace);
     if (pace.steps > 0) ahead_.fetch(pace);
   }
 
@@ -150,15 +139,16 @@ class Across {
 
   const Fold& fold_;
   Prefetcher ahead_;
-  Reader of_source_;
-  Reader of_totals_;
+  Combiner of_source_;
+  Combiner of_totals_;
   Prefetcher::Pace pace_;  ///< For each vector of a group of rows.
 };
 
 template <class T, class... Source>
 void add_widening_sums(Kernels& kernels, Types<Source...> /*sources*/) {
-  static_assert((is_widened_by_sums(dtype_of<Source>, dtype_of<T>) && ...));
-  ((kernels.widening_sums[dtype_of<Source>] = Across::kernel<AddOp, T, Source>), ...);
+  static_assert((is_widened_by_sums(dtype_of<Source>, dtype_of<T>, false) && ...));
+  (Across::one<AddOp, Reader<T, Source>>(kernels.widening_sums[dtype_of<Source>][dtype_of<T>]),
+   ...);
 }
 
 }  // namespace
@@ -169,10 +159,11 @@ void add_reductions_across(Kernels& kernels) {
   sums[DType::kComplex64].across = sums[DType::kFloat32].across;
   sums[DType::kComplex128].across = sums[DType::kFloat64].across;
   kernels.reductions[TB_OP_MULTIPLY][DType::kComplex128].across =
-      Across::kernel<ComplexMultiplyOp, double>;
+      Across::kernel<ComplexMultiplyOp, Reader<double>>;
   add_widening_sums<std::int32_t>(kernels,
                                   Types<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t>());
   add_widening_sums<float>(kernels, Types<Float16, BFloat16>());
+  add_widening_sums<double>(kernels, Types<Float16, BFloat16>());
 }
 
 }  // namespace tblob::core::TBLOB_ISA

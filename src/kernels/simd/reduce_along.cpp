@@ -7,19 +7,54 @@ namespace tblob::core::TBLOB_ISA {
 namespace {
 
 static_assert(kRowsAtOnce == kRegisters, "a stage's block is one group of vectors");
-constexpr std::int64_t kGroup = kRowsAtOnce * kVector;
+/// The bytes of a stage's block.
+constexpr std::int64_t kStageBytes = kRegisters * kVector;
+
+/// Combines half of the source's vectors that `leaf(i)` gives if it widens them, and else all.
+template <class Op, class Read, int kHalf, class Leaf>
+HWY_INLINE auto tree_of_registers(const Leaf& leaf) {
+  static_assert(Read::kShift <= 1);
+  const auto term = [&](int i) TBLOB_INLINE_LAMBDA {
+    const typename Read::Tag d;
+    const auto whole = leaf((kHalf * kRowsAtOnce + i) >> Read::kShift);
+    if constexpr (Read::kShift == 0) {
+      return Read::term(whole);
+    } else {
+      return Read::term(i % 2 == 0 ? LowerHalf(d, whole) : UpperHalf(d, whole));
+    }
+  };
+  return tree<Op, kRowsAtOnce>(ScalableTag<typename Read::Result>(), term);
+}
+
+/// Adds the squares of kRegisters vectors in float32, which is three times as fast, unless they
+/// come near an end of its range.
+template <class Read, class Leaf>
+HWY_INLINE auto rough_squares(const Leaf& leaf) {
+  const ScalableTag<float> d;
+  const ScalableTag<double> wide;
+  const auto sum = tree<AddOp, kRegisters>(d, [&](int i) TBLOB_INLINE_LAMBDA {
+    const auto v = leaf(i);
+    return v * v;
+  });
+  if (HWY_LIKELY(AllTrue(d, And(sum > Set(d, 0x1p-100F), sum < Inf(d)))))
+    return PromoteLowerTo(wide, sum) + PromoteUpperTo(wide, sum);
+  return tree_of_registers<AddOp, Read, 0>(leaf) + tree_of_registers<AddOp, Read, 1>(leaf);
+}
 
 /// See Fold::has_trees.
-template <class Op, class T>
+template <class Op, class Read>
 struct StoreTree {
   static HWY_INLINE const Stage* run(Block& block) {
     std::byte* const to = block.address(block.stage.a);
+    const auto leaf = [&](int i)
+                          TBLOB_INLINE_LAMBDA { return block.get<TFromD<typename Read::Tag>>(i); };
     if (HWY_UNLIKELY(block.frame.is_edge)) {
       block.save(to);
+    } else if constexpr (Read::kSquares) {
+      store(rough_squares<Read>(leaf), to);
     } else {
-      store(tree<Op, kRegisters>(ScalableTag<T>(),
-                                 [&](int i) TBLOB_INLINE_LAMBDA { return block.get<T>(i); }),
-            to);
+      store(tree_of_registers<Op, Read, 0>(leaf), to);
+      if constexpr (Read::kShift > 0) store(tree_of_registers<Op, Read, 1>(leaf), to + kVector);
     }
     return nullptr;
   }
@@ -27,7 +62,7 @@ struct StoreTree {
 
 /// Each block first becomes one vector. A batch of those is then halved until a lane is left of
 /// each, which takes about one step a block where a single vector would take several.
-template <class Op, class T>
+template <class Op, class Read>
 class Along {
  public:
   static void run(const Fold& fold, FoldData data, Prefetcher ahead) {
@@ -37,7 +72,7 @@ class Along {
     const bool are_adjacent = fold.sheets.steps.source == bytes;
     std::int64_t done = 0;
     if (fold.has_triples) return along.triples(data.source, fold.sheets.extent, prefetcher);
-    if (bytes > kSize && bytes <= kVector && std::has_single_bit<std::uint64_t>(bytes) &&
+    if (bytes > kSize && bytes <= kStep && std::has_single_bit<std::uint64_t>(bytes) &&
         are_adjacent)
       done = along.packed_rows(data.source, fold.sheets.extent, bytes, prefetcher);
     const Rows rest{data.source + done * fold.sheets.steps.source, fold.sheets.extent - done,
@@ -48,9 +83,13 @@ class Along {
   }
 
  private:
+  using T = typename Read::Result;
   static constexpr ScalableTag<T> kTag{};
-  static constexpr std::int64_t kSize = sizeof(T);
-  static constexpr std::int64_t kLanes = kVector / kSize;
+  // The source's bytes in an element, a vector and a group of vectors.
+  static constexpr std::int64_t kSize = Read::kSize;
+  static constexpr std::int64_t kStep = Read::kStep;
+  static constexpr std::int64_t kGroup = kRowsAtOnce * kStep;
+  static constexpr std::int64_t kLanes = kStep / kSize;
   static constexpr std::int64_t kBatch = 64;
   using V = Vec<ScalableTag<T>>;
 
@@ -70,7 +109,7 @@ class Along {
   template <int kCount>
   static HWY_INLINE V tree_at(const std::byte* from) {
     return tree<Op, kCount>(
-        kTag, [=](int i) TBLOB_INLINE_LAMBDA { return in_order(load(kTag, from + i * kVector)); });
+        kTag, [=](int i) TBLOB_INLINE_LAMBDA { return in_order(Read::at(from + i * kStep)); });
   }
 
   static HWY_INLINE V halved(const std::byte* first, const std::byte* second) {
@@ -98,50 +137,53 @@ class Along {
   HWY_INLINE std::int64_t packed_rows(const std::byte* from, std::int64_t rows, std::int64_t bytes,
                                       EvenPrefetcher& prefetcher) {
     const int shift = std::countr_zero<std::uint64_t>(bytes);
-    const std::int64_t vectors = rows * bytes / kVector;
-    for (std::int64_t at = 0; at < vectors; at += kBatch) {
+    const std::int64_t vectors = rows * bytes / kStep;
+    for (std::int64_t at = 0; at < vectors; at += kBatch, from += kBatch * kStep) {
       const std::int64_t count = std::min(vectors - at, kBatch);
-      give(from + at * kVector, count, bytes / kSize);
-      prefetcher.turn(count * kVector >> shift);
+      for (std::int64_t i = 0; Read::kShift > 0 && i < count; ++i)
+        store(Read::at(from + i * kStep), batch_ + i * kVector);
+      give(Read::kShift > 0 ? batch_ : from, count, bytes / kSize);
+      prefetcher.turn(count * kStep >> shift);
     }
-    return vectors * kVector >> shift;
+    return vectors * kStep >> shift;
   }
 
   static HWY_INLINE V of_triples(const std::byte* from) {
-    V a;
-    V b;
-    V c;
-    LoadInterleaved3(kTag, reinterpret_cast<const T*>(from), a, b, c);
-    return Op()(kTag, Op()(kTag, a, b), c);
+    const typename Read::Tag d;
+    Vec<decltype(d)> a;
+    Vec<decltype(d)> b;
+    Vec<decltype(d)> c;
+    LoadInterleaved3(d, reinterpret_cast<const TFromD<decltype(d)>*>(from), a, b, c);
+    return Op()(kTag, Op()(kTag, Read::term(a), Read::term(b)), Read::term(c));
   }
 
   HWY_INLINE void triples(const std::byte* from, std::int64_t rows, EvenPrefetcher& prefetcher) {
     std::byte* to = to_;
     for (std::int64_t left = rows * kSize; left > 0;
-         left -= kVector, from += 3 * kVector, to += kVector) {
-      if (HWY_UNLIKELY(left < kVector)) {
-        std::memset(batch_, 0, 3 * kVector);
+         left -= kStep, from += 3 * kStep, to += kVector) {
+      if (HWY_UNLIKELY(left < kStep)) {
+        std::memset(batch_, 0, 3 * kStep);
         std::memcpy(batch_, std::exchange(from, batch_), 3 * left);
       }
       const V results = of_triples(from);
-      left < kVector ? store_first(results, to, left) : store(results, to);
+      left < kStep ? store_first(results, to, left << Read::kShift) : store(results, to);
       prefetcher.turn(kLanes);
     }
   }
 
   /// Of fewer than kRowsAtOnce vectors.
   HWY_INLINE V short_run(const std::byte* from, std::int64_t bytes) const {
-    if (bytes < kVector) {
-      const V v = from + kVector <= end_ ? load(kTag, from) : load_first(kTag, from, bytes);
+    if (bytes < kStep) {
+      const V v = from + kStep <= end_ ? Read::at(from) : Read::first(from, bytes);
       return IfThenElse(FirstN(kTag, bytes / kSize), v, identity<Op>(kTag));
     }
-    std::int64_t at = bytes < 4 * kVector ? kVector : 4 * kVector;
-    V total = at == kVector ? load(kTag, from) : tree_at<4>(from);
-    for (; at + kVector <= bytes; at += kVector) total = Op()(kTag, total, load(kTag, from + at));
+    std::int64_t at = bytes < 4 * kStep ? kStep : 4 * kStep;
+    V total = at == kStep ? Read::at(from) : tree_at<4>(from);
+    for (; at + kStep <= bytes; at += kStep) total = Op()(kTag, total, Read::at(from + at));
     if (at == bytes) return total;
-    const auto is_old = FirstN(kTag, (at + kVector - bytes) / kSize);
+    const auto is_old = FirstN(kTag, (at + kStep - bytes) / kSize);
     return Op()(kTag, total,
-                IfThenElse(is_old, identity<Op>(kTag), load(kTag, from + bytes - kVector)));
+                IfThenElse(is_old, identity<Op>(kTag), Read::at(from + bytes - kStep)));
   }
 
   HWY_INLINE void short_rows(Rows rows, EvenPrefetcher& prefetcher) {
@@ -160,8 +202,19 @@ class Along {
                      EvenPrefetcher& prefetcher) const {
     V total = identity<Op>(kTag);
     std::int64_t at = 0;
-    for (; has_trees && at + kGroup <= bytes; at += kGroup)
+    for (; has_trees && at + kStageBytes <= bytes; at += kStageBytes) {
       total = Op()(kTag, total, load(kTag, from + at));
+      if constexpr (Read::kShift > 0 && !Read::kSquares)
+        total = Op()(kTag, total, load(kTag, from + at + kVector));
+    }
+    if constexpr (Read::kSquares) {
+      for (; at + kStageBytes <= bytes; at += kStageBytes) {
+        prefetcher.turn(kStageBytes / kGroup);
+        total += rough_squares<Read>([=](int i) TBLOB_INLINE_LAMBDA {
+          return load(ScalableTag<float>(), from + at + i * kVector);
+        });
+      }
+    }
     for (; at + kGroup <= bytes; at += kGroup) {
       prefetcher.turn();
       total = Op()(kTag, total, tree_at<kRowsAtOnce>(from + at));
@@ -191,10 +244,10 @@ class Along {
 };
 
 struct EnterAlong {
-  template <class Op, class T>
+  template <class Op, class Read>
   static void one(FoldKernels& entry) {
-    entry.along = Along<Op, T>::run;
-    entry.store_tree = stage_of<StoreTree<Op, T>>();
+    entry.along = Along<Op, Read>::run;
+    entry.store_tree = stage_of<StoreTree<Op, Read>>();
   }
 };
 

@@ -2,7 +2,7 @@
 // rows and on Fold::interleave, and on nothing else.
 #pragma once
 
-#include "kernels/simd/blocks.hpp"
+#include "kernels/simd/readers.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tblob::core::TBLOB_ISA {
@@ -56,11 +56,12 @@ HWY_INLINE Vec<D> tree(D d, const Leaf& leaf) {
   }
 }
 
-/// Calls `Enter::template one<Op, T>(entry)` for each real dtype that is reduced in itself.
+/// Calls `Enter::template one<Op, Reader>(entry)` for each real reduction that runs both across
+/// and along.
 template <class Enter>
 void enter_reductions(Kernels& kernels) {
   const auto enter = [&]<class Op, class... T>(Op /*op*/, tb_op op, Types<T...> /*types*/) {
-    (Enter::template one<Op, T>(kernels.reductions[op][dtype_of<T>]), ...);
+    (Enter::template one<Op, Reader<T>>(kernels.reductions[op][dtype_of<T>]), ...);
   };
   enter(AddOp(), TB_OP_ADD, kFloats + Types<std::int32_t, std::int64_t>());
   enter(MultiplyOp(), TB_OP_MULTIPLY, Types<double, std::int64_t>());
@@ -68,6 +69,9 @@ void enter_reductions(Kernels& kernels) {
   enter(MaximumOp(), TB_OP_MAXIMUM, kReals);
   for (const tb_op op : {TB_OP_ADD, TB_OP_MULTIPLY})
     kernels.reductions[op][DType::kUInt64] = kernels.reductions[op][DType::kInt64];
+  Enter::template one<AddOp, Reader<double, float>>(
+      kernels.widening_sums[DType::kFloat32][DType::kFloat64]);
+  Enter::template one<AddOp, Reader<double, float, true>>(kernels.sum_of_squares);
 }
 
 }  // namespace tblob::core::TBLOB_ISA
