@@ -18,18 +18,23 @@ Tensor through_python(const char* function, nb::handle object) {
   return converted.is_none() ? Tensor() : nb::cast<Tensor>(converted);
 }
 
-/// No tensor for another kind of object, or for a NumPy array that DLPack cannot describe, since
-/// there may be another way.
-Tensor from_producer(nb::handle object, bool may_copy) {
-  static const nb::handle kMethod = interned("__dlpack__");
-  if (Tensor tensor = import_through_table(object); tensor.get() != nullptr) return tensor;
-  if (!nb::hasattr(object, kMethod)) return {};
-  try {
-    return import_dlpack(object, may_copy);
-  } catch (const nb::python_error& error) {
-    if (!error.matches(PyExc_BufferError) || !nb::hasattr(object, "__array_struct__")) throw;
-    return {};
+/// Whether the library's own cast does what tblob/_lists.py would with this number.
+bool is_plain_number(PyObject* object, DType dtype) {
+  constexpr double kLargestFloat8 = 448;
+  const std::uint8_t code = dtype_to_dlpack(dtype).code;
+  const bool is_whole = code == kDLInt || code == kDLUInt || code == kDLBool;
+  double value = 0;
+  if (PyLong_Check(object)) {
+    int beyond = 0;
+    value = static_cast<double>(PyLong_AsLongLongAndOverflow(object, &beyond));
+    if (is_whole || beyond != 0) return is_whole;
+  } else if (PyFloat_CheckExact(object) && !is_whole) {
+    value = PyFloat_AS_DOUBLE(object);
+  } else {
+    return false;
   }
+  const double most = itemsize(dtype) < 4 ? kLargestFloat8 : std::numeric_limits<float>::max();
+  return is_computable(dtype) && std::abs(value) <= most;
 }
 
 }  // namespace
@@ -42,7 +47,7 @@ Tensor to_tensor(nb::handle object) {
   if (PyFloat_CheckExact(raw)) return Tensor::scalar(PyFloat_AsDouble(raw));
   if (PyComplex_CheckExact(raw))
     return Tensor::scalar(std::complex(PyComplex_RealAsDouble(raw), PyComplex_ImagAsDouble(raw)));
-  Tensor tensor = from_producer(object, true);
+  Tensor tensor = from_producer(object, TB_COPY_IF_NEEDED);
   return tensor.get() != nullptr ? tensor : through_python("convert", object);
 }
 
@@ -75,18 +80,24 @@ std::vector<Variable> variables_of(nb::handle objects) {
 
 Tensor require_output(nb::handle object) {
   const Tensor* const own = inside<Tensor>(object);
-  Tensor tensor = own != nullptr ? *own : from_producer(object, false);
-  if (tensor.get() == nullptr) tensor = through_python("share", object);
-  warn_if_unflagged(tensor);
-  return tensor;
+  Tensor tensor = own != nullptr ? *own : from_producer(object, TB_COPY_NEVER);
+  return tensor.get() != nullptr ? tensor : through_python("share", object);
 }
 
-void warn_if_unflagged(const Tensor& output) {
-  if (output.info().unflagged != 0) {
-    warn(
-        "the output came through legacy DLPack, which cannot say whether it may be written, and "
-        "JAX's and PyArrow's arrays are immutable; require(writable=True) gives a copy");
-  }
+Tensor value_for(nb::handle object, DType dtype, bool saturate) {
+  if (saturate || inside<Tensor>(object) != nullptr || is_plain_number(object.ptr(), dtype) ||
+      is_plain_array(object))
+    return require_tensor(object);
+  return require_tensor(call_python("tblob._lists", "in_dtype", object, to_string(dtype)));
+}
+
+bool is_plain_array(nb::handle object) {
+  return std::string_view(Py_TYPE(object.ptr())->tp_name) == "numpy.ndarray";
+}
+
+Order order_like(const Tensor& model, nb::handle order) {
+  if (text_of(order) != "A") return read<Order>(order);
+  return model.info().order == TB_ORDER_F ? Order::kF : Order::kC;
 }
 
 std::int64_t integer_of(nb::handle object, std::int64_t highest) {

@@ -16,9 +16,12 @@ Tensor require_tensor(nb::handle object);
 std::vector<Tensor> tensors_of(nb::handle objects);
 /// Any other operand becomes a constant.
 std::vector<Variable> variables_of(nb::handle objects);
-/// The object's own memory, and never a copy. Warns if that may be immutable.
+/// The object's own memory, and never a copy.
 Tensor require_output(nb::handle object);
-void warn_if_unflagged(const Tensor& output);
+/// An operand that is about to be written to elements of this dtype. Python's numbers must fit,
+/// unless they may saturate.
+Tensor value_for(nb::handle object, DType dtype, bool saturate = false);
+bool is_plain_array(nb::handle object);
 std::int64_t integer_of(nb::handle object, std::int64_t highest);
 std::string text_of(nb::handle object);
 
@@ -43,6 +46,9 @@ T read(nb::handle object) {
       raise(PyExc_ValueError, "the order is '", order, "' and not 'C', 'F' or 'K'");
     return order == "C" ? Order::kC : order == "F" ? Order::kF : Order::kAny;
   } else if constexpr (std::is_same_v<T, DType>) {
+    static const nb::handle kFlag = interned("_flag");
+    if (!PyUnicode_Check(object.ptr()))
+      return static_cast<DType>(read<tb_dtype>(object.attr(kFlag)));
     const std::string name = text_of(object);
     return static_cast<DType>(
         detail::ask<tb_dtype>(tb_dtype_from_name, detail::c_text(name, TB_ERROR_DTYPE)));
@@ -54,6 +60,20 @@ T read(nb::handle object) {
   } else {
     return T(text_of(object));
   }
+}
+
+/// For a call on `model`, which also takes NumPy's order "A": column-major if `model` is only that.
+Order order_like(const Tensor& model, nb::handle order);
+
+/// Python's copy=None, False and True.
+inline tb_copy_mode copy_mode(nb::handle copy) {
+  if (copy.is_none()) return TB_COPY_IF_NEEDED;
+  return read<bool>(copy) ? TB_COPY_ALWAYS : TB_COPY_NEVER;
+}
+
+/// For a result that may go to an `out`, which must not be of a lower kind, as in NumPy.
+inline Options result_options(bool saturate = false, int threads = 0) {
+  return {.saturate = saturate, .threads = threads, .same_kind = true};
 }
 
 /// Tensors, variables and the module's own classes choose among overloads, so nanobind reads them.
@@ -105,21 +125,25 @@ nb::object write_result(nb::handle out, std::int64_t elements, const Into& into,
       into(result);
     }
   }
+  if (out.is_none()) return box_result(std::move(result));
   return inside<Tensor>(out) != nullptr ? nb::borrow(out) : box(std::move(result));
 }
 
 /// No tensor unless the producer's type has DLPack's C exchange table, and that can be used.
 Tensor import_through_table(nb::handle producer);
-/// `may_copy` is the protocol's `copy=None`, as against False.
-Tensor import_dlpack(nb::handle producer, bool may_copy = true);
-/// An export that import_dlpack() recognises when it comes back.
+/// From any DLPack producer. No tensor for another kind of object, or for a NumPy array that DLPack
+/// cannot describe, since there may be another way.
+Tensor from_producer(nb::handle object, tb_copy_mode copy, bool to_cpu = false);
+/// A view through which nothing can be written. It has no axis names.
+Tensor read_only_view(const Tensor& tensor);
+/// An export that from_producer() recognises when it comes back.
 DLManagedTensorVersioned* export_versioned(const Tensor& tensor, std::uint64_t flags = 0);
 nb::object exchange_table();
 int get_buffer(PyObject* self, Py_buffer* view, int flags);
 void release_buffer(PyObject* self, Py_buffer* view);
 
 nb::object apply_to_tensors(tb_op op, const Operands& inputs, nb::handle out = nb::none(),
-                            const Options& options = {});
+                            const Options& options = result_options());
 nb::object record(tb_op op, nb::handle inputs);
 
 using Slots = std::vector<PyType_Slot>;
@@ -129,8 +153,7 @@ PyType_Slot slot(int number, Function* function) {
   return {number, reinterpret_cast<void*>(function)};
 }
 
-/// Variables get no operators in place, so that Python makes `x += 1` a new variable.
-void add_operators(Slots& slots, bool in_place);
+void add_operators(Slots& slots);
 template <Array T>
 void add_indexing(Slots& slots);
 
@@ -140,6 +163,7 @@ void bind_views(nb::module_& module);
 void bind_creation(nb::module_& module);
 void bind_exchange(nb::module_& module);
 void bind_buffers(nb::module_& module);
+void bind_arrow(nb::module_& module);
 void bind_kernels(nb::module_& module);
 void bind_programs(nb::module_& module);
 void bind_joining(nb::module_& module);

@@ -12,18 +12,18 @@ Tensor arange(T start, T stop, T step, DType dtype) {
   return Tensor::arange(start, stop, step, dtype);
 }
 
-Tensor convert(const Tensor& x, DType dtype, Order order, bool saturate) {
-  Tensor result = Tensor::empty_like(x, dtype, order);
+Tensor convert(const Tensor& x, DType dtype, nb::handle order, bool saturate) {
+  Tensor result = Tensor::empty_like(x, dtype, order_like(x, order));
   const Unlocked unlocked(x.count());
   copy(result, x, {.saturate = saturate});
   return result;
 }
 
-Tensor require(const Tensor& x, DType dtype, Order order, std::int64_t alignment,
+Tensor require(const Tensor& x, DType dtype, nb::handle order, std::int64_t alignment,
                std::uint32_t needs) {
+  const Order wanted = order_like(x, order);
   const Unlocked unlocked(x.count());
-  const bool is_doubtful = (needs & TB_NEED_WRITABLE) != 0 && x.info().unflagged != 0;
-  return (is_doubtful ? x.clone(dtype, order) : x).require(dtype, order, alignment, needs);
+  return x.require(dtype, wanted, alignment, needs);
 }
 
 }  // namespace
@@ -31,6 +31,10 @@ Tensor require(const Tensor& x, DType dtype, Order order, std::int64_t alignment
 void bind_creation(nb::module_& module) {
   define(module, "tensor", require_tensor);
   define(module, "output", require_output);
+  define(module, "value_for", value_for);
+  define(
+      module, "like_number",
+      +[](const Tensor& x, nb::handle model) { return is_number(model) ? box_result(x) : box(x); });
   define(
       module, "array", +[](nb::handle x) {
         const bool is_array = inside<Tensor>(x) != nullptr || inside<Variable>(x) != nullptr;
@@ -43,8 +47,8 @@ void bind_creation(nb::module_& module) {
         return Tensor::empty(shape, dtype, order);
       });
   define(
-      module, "empty_like", +[](const Tensor& x, DType dtype, Order order) {
-        return Tensor::empty_like(x, dtype, order);
+      module, "empty_like", +[](const Tensor& x, DType dtype, nb::handle order) {
+        return Tensor::empty_like(x, dtype, order_like(x, order));
       });
   define(
       module, "zeros", +[](const Shape& shape, DType dtype, Order order) {

@@ -72,10 +72,6 @@ struct Export {
   }
 };
 
-bool is_plain_array(nb::handle object) {
-  return std::string_view(Py_TYPE(object.ptr())->tp_name) == "numpy.ndarray";
-}
-
 /// The tensor that an array or its parent came from, if that is an import too.
 const Tensor* origin_of(nb::handle array) {
   constexpr const char* kName = "numpy_dltensor_versioned";
@@ -99,8 +95,8 @@ Tensor with_storage_of(const Tensor& owner, const DLManagedTensorVersioned& desc
   return tensor;
 }
 
-/// For a producer whose legacy structs are known to describe writable memory.
-tb_status from_writable_legacy(DLManagedTensor* legacy, tb_tensor** out) {
+template <std::uint64_t kFlags>
+tb_status from_legacy(DLManagedTensor* legacy, tb_tensor** out) {
   auto* const managed = new DLManagedTensorVersioned{
       {DLPACK_MAJOR_VERSION, 0},
       legacy,
@@ -109,7 +105,7 @@ tb_status from_writable_legacy(DLManagedTensor* legacy, tb_tensor** out) {
         delete self;
         if (inner->deleter != nullptr) inner->deleter(inner);
       },
-      0,
+      kFlags,
       legacy->dl_tensor};
   const tb_status status = tb_from_dlpack(managed, out);
   if (status != TB_OK) delete managed;
@@ -122,37 +118,78 @@ void check_producer(nb::handle producer) {
     raise(PyExc_BufferError,
           "DLPack drops the sign of a lazily negated tensor: call resolve_neg() first");
   if (nb::hasattr(producer, "mask") && nb::hasattr(producer, "filled"))
-    warn("tblob ignores the mask of a masked array; pass its filled() or its data");
+    raise(PyExc_TypeError,
+          "a tensor has no mask: pass the masked array's filled(value), or its data");
 }
 
+struct Answer {
+  nb::object capsule;
+  bool has_heard_copy;  ///< The producer has taken that keyword.
+};
+
 /// Asks with ever fewer keywords, until the producer knows them all.
-nb::object ask_for_capsule(nb::handle producer, bool may_copy) {
+Answer ask_for_capsule(nb::handle producer, tb_copy_mode copy, bool to_cpu) {
   const nb::object method = producer.attr("__dlpack__");
   // Without stream=None, PyTorch would not wait for a device's pending work.
-  static const nb::handle kNames =
-      nb::make_tuple(interned("stream"), interned("max_version"), interned("copy")).release();
+  static const nb::handle kNames = nb::make_tuple(interned("stream"), interned("max_version"),
+                                                  interned("copy"), interned("dl_device"))
+                                       .release();
   static const nb::handle kVersion =
       nb::make_tuple(DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION).release();
-  const std::array<PyObject*, 3> values{Py_None, kVersion.ptr(), Py_False};
-  for (Py_ssize_t count = may_copy ? 2 : 3;; --count) {
-    const nb::object names = nb::steal(PyTuple_GetSlice(kNames.ptr(), 0, count));
-    if (!names) nb::raise_python_error();
+  static const nb::handle kCpu = nb::make_tuple(int{kDLCPU}, 0).release();
+  const std::array values{Py_None, kVersion.ptr(), std::array{Py_False, Py_None, Py_True}[copy],
+                          kCpu.ptr()};
+  for (Py_ssize_t count = to_cpu ? 4 : copy == TB_COPY_IF_NEEDED ? 2 : 3;; --count) {
+    const nb::object names = checked(PyTuple_GetSlice(kNames.ptr(), 0, count));
     PyObject* const capsule = ParkAtExit::around([&] {
       return PyObject_Vectorcall(method.ptr(), values.data(), 0, count > 0 ? names.ptr() : nullptr);
     });
-    if (capsule != nullptr) return nb::steal(capsule);
+    if (capsule != nullptr) return {nb::steal(capsule), count >= 3};
     if (count == 0 || PyErr_ExceptionMatches(PyExc_TypeError) == 0) nb::raise_python_error();
     PyErr_Clear();
   }
 }
 
+Tensor clone_unlocked(const Tensor& tensor) {
+  const Unlocked unlocked(tensor.count());
+  return tensor.clone();
+}
+
+Tensor import_dlpack(nb::handle producer, tb_copy_mode copy, bool to_cpu) {
+  const bool is_array = is_plain_array(producer);
+  if (!is_array) check_producer(producer);
+  const auto [capsule, has_heard_copy] = ask_for_capsule(producer, copy, to_cpu);
+  auto* const managed = unused_in<DLManagedTensorVersioned>(capsule.ptr());
+  bool is_copied = false;
+  Tensor tensor;
+  if (managed == nullptr) {
+    // The legacy struct cannot say that memory is immutable. NumPy's and PyTorch's never is.
+    const bool is_writable = is_array || nb::hasattr(producer, "copy_");
+    tensor =
+        consume(capsule, is_writable ? from_legacy<0> : from_legacy<DLPACK_FLAG_BITMASK_READ_ONLY>);
+    if (tensor.get() == nullptr)
+      raise(PyExc_BufferError, "__dlpack__ did not return an unused DLPack capsule");
+  } else if (managed->version.major == DLPACK_MAJOR_VERSION) {
+    is_copied = (managed->flags & DLPACK_FLAG_BITMASK_IS_COPIED) != 0;
+    if (is_copied && copy == TB_COPY_NEVER)
+      raise(PyExc_BufferError, "the producer gave a copy, where its own memory is needed");
+    // A write to a copy that nobody asked for would be lost.
+    if (is_copied && copy == TB_COPY_IF_NEEDED && !to_cpu)
+      managed->flags |= DLPACK_FLAG_BITMASK_READ_ONLY;
+    if (const Tensor* const owner = is_array ? origin_of(producer) : Export::behind(managed))
+      tensor = with_storage_of(*owner, *managed);
+  }
+  if (tensor.get() == nullptr) tensor = consume(capsule, tb_from_dlpack);
+  if (copy != TB_COPY_ALWAYS) return tensor;
+  // Not every producer marks its copies, and only one on a device must be taken on trust.
+  const bool is_own =
+      tensor.blob().device().is_host() ? is_copied && !tensor.is_read_only() : has_heard_copy;
+  return is_own ? tensor : clone_unlocked(tensor);
+}
+
 nb::object to_capsule(const Tensor& tensor, bool is_versioned, bool copies) {
   try {
-    Tensor exported = tensor;
-    if (copies) {
-      const Unlocked unlocked(tensor.count());
-      exported = tensor.clone();
-    }
+    const Tensor exported = copies ? clone_unlocked(tensor) : tensor;
     if (!is_versioned) {
       return wrap(detail::ask<DLManagedTensor*>(tb_to_dlpack_legacy, exported.get()));
     }
@@ -165,24 +202,25 @@ nb::object to_capsule(const Tensor& tensor, bool is_versioned, bool copies) {
 
 }  // namespace
 
-Tensor import_dlpack(nb::handle producer, bool may_copy) {
-  const bool is_array = is_plain_array(producer);
-  if (!is_array) check_producer(producer);
-  const nb::object capsule = ask_for_capsule(producer, may_copy);
-  if (const auto* const managed = unused_in<DLManagedTensorVersioned>(capsule.ptr())) {
-    if (managed->version.major == DLPACK_MAJOR_VERSION) {
-      if (!may_copy && (managed->flags & DLPACK_FLAG_BITMASK_IS_COPIED) != 0)
-        raise(PyExc_BufferError, "the producer gave a copy, where its own memory is needed");
-      if (const Tensor* const owner = is_array ? origin_of(producer) : Export::behind(managed))
-        return with_storage_of(*owner, *managed);
-    }
-    return consume(capsule, tb_from_dlpack);
+Tensor from_producer(nb::handle object, tb_copy_mode copy, bool to_cpu) {
+  static const nb::handle kMethod = interned("__dlpack__");
+  if (Tensor tensor = import_through_table(object); tensor.get() != nullptr)
+    return copy == TB_COPY_ALWAYS ? clone_unlocked(tensor) : tensor;
+  if (!nb::hasattr(object, kMethod)) return {};
+  try {
+    return import_dlpack(object, copy, to_cpu);
+  } catch (const nb::python_error& error) {
+    if (!error.matches(PyExc_BufferError) || !nb::hasattr(object, "__array_struct__")) throw;
+    return {};
   }
-  const bool is_writable = is_array || nb::hasattr(producer, "copy_");  // NumPy's and PyTorch's
-  Tensor tensor = consume(capsule, is_writable ? from_writable_legacy : tb_from_dlpack_legacy);
-  if (tensor.get() == nullptr)
-    raise(PyExc_BufferError, "__dlpack__ did not return an unused DLPack capsule");
-  return tensor;
+}
+
+Tensor read_only_view(const Tensor& tensor) {
+  return with_storage_of(tensor, {{},
+                                  nullptr,
+                                  nullptr,
+                                  DLPACK_FLAG_BITMASK_READ_ONLY,
+                                  detail::ask<DLTensor>(tb_to_dltensor, tensor.get())});
 }
 
 DLManagedTensorVersioned* export_versioned(const Tensor& tensor, std::uint64_t flags) {
@@ -191,9 +229,9 @@ DLManagedTensorVersioned* export_versioned(const Tensor& tensor, std::uint64_t f
 
 void bind_exchange(nb::module_& module) {
   define(
-      module, "from_dlpack", +[](nb::handle producer, bool may_copy) {
-        Tensor tensor = import_through_table(producer);
-        return tensor.get() != nullptr ? tensor : import_dlpack(producer, may_copy);
+      module, "from_dlpack", +[](nb::handle producer, nb::handle copy, bool to_cpu) {
+        Tensor tensor = from_producer(producer, copy_mode(copy), to_cpu);
+        return tensor.get() != nullptr ? box(std::move(tensor)) : nb::none();
       });
   define(module, "to_dlpack", to_capsule);
 }

@@ -1,4 +1,4 @@
-// NumPy's basic indexing, which always gives a view.
+// NumPy's basic indexing, which gives a view, or for an integer on every axis a number.
 #include "views.hpp"
 
 namespace tblob::python {
@@ -10,8 +10,11 @@ bool has_arrays(nb::handle key) {
     PyObject* const raw = item.ptr();
     if (PyLong_Check(raw) || PySlice_Check(raw) || raw == Py_Ellipsis || raw == Py_None)
       return false;
-    if (PyList_Check(raw)) return true;
-    if (!nb::hasattr(item, "__dlpack__")) return false;
+    if (!nb::hasattr(item, "__dlpack__")) {
+      return !PyUnicode_Check(raw) && !PyBytes_Check(raw) &&
+             !nb::hasattr(item, "__array_struct__") &&
+             (PySequence_Check(raw) != 0 || nb::hasattr(item, "__array__"));
+    }
     const Tensor tensor = require_tensor(item);
     return tensor.ndim() > 0 || tensor.dtype() == DType::kBool;
   };
@@ -69,13 +72,50 @@ T index_view(T tensor, nb::handle key) {
   return tensor;
 }
 
+bool has_ellipsis(nb::handle key) {
+  if (!PyTuple_Check(key.ptr())) return key.ptr() == Py_Ellipsis;
+  const std::span items(&PyTuple_GET_ITEM(key.ptr(), 0),
+                        static_cast<std::size_t>(Py_SIZE(key.ptr())));
+  return std::find(items.begin(), items.end(), Py_Ellipsis) != items.end();
+}
+
+/// A read-only copy of one element, so that `x[0], x[1] = x[1], x[0]` swaps. On a device that the
+/// CPU cannot read, it can only be a view.
+Tensor own_element(const Tensor& element) {
+  const tb_info info = element.info();
+  if (!Device{info.device_type, info.device_id}.is_host()) return read_only_view(element);
+  auto bytes = std::make_unique<char[]>(info.itemsize);
+  std::memcpy(bytes.get(), info.data, info.itemsize);
+  tb_wrap_options options{};
+  options.size = sizeof(options);
+  options.read_only = 1;
+  options.deleter = [](void* own) { delete[] static_cast<char*>(own); };
+  options.context = bytes.get();
+  Tensor own = Tensor::adopt(
+      detail::ask<tb_tensor*>(tb_wrap, bytes.get(), nullptr, 0, info.dtype, &options));
+  std::ignore = bytes.release();
+  return own;
+}
+
+nb::object get_view(const Tensor& x, nb::handle /*self*/, nb::handle key) {
+  Tensor view = index_view(x, key);
+  return view.ndim() > 0 || has_ellipsis(key) ? box(std::move(view))
+                                              : box_result(own_element(view));
+}
+
+/// An operator in place changes one object, so no two may stand for the same variable.
+nb::object get_view(const Variable& x, nb::handle self, nb::handle key) {
+  Variable view = index_view(x, key);
+  return view.is(x) ? nb::borrow(self) : box(std::move(view));
+}
+
 template <Array T>
 PyObject* get_items(PyObject* self, PyObject* key) {
   return from_slot([&] {
     [[maybe_unused]] const LockFor<T> lock;
     const T& x = *inside<T>(self);
     if (PySlice_Check(key)) return box(sliced(x, 0, key));
-    if (!has_arrays(key)) return box(index_view(x, key));
+    if (!has_arrays(key)) return get_view(x, self, key);
     return call_python("tblob._indexing", "get_items", require_tensor(self), nb::handle(key));
   });
 }
@@ -90,17 +130,12 @@ int set_items(PyObject* self, PyObject* key, PyObject* object) {
   return from_slot([&] {
     if (object == nullptr) raise(PyExc_TypeError, "the elements of a tensor cannot be deleted");
     const Tensor tensor = require_tensor(self);
-    const Tensor value =
-        PyList_Check(object) || PyTuple_Check(object)
-            ? require_tensor(call_python("tblob._lists", "from_lists", nb::handle(object),
-                                         to_string(tensor.dtype())))
-            : require_tensor(object);
+    const Tensor value = value_for(object, tensor.dtype());
     if (has_arrays(key)) {
       call_python("tblob._indexing", "set_items", tensor, nb::handle(key), value);
       return;
     }
     const Tensor view = index_view(tensor, key);
-    warn_if_unflagged(view);
     const Unlocked unlocked(view.count());
     copy(view, value);
   });

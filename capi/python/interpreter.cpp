@@ -54,8 +54,6 @@ void set_python_error() {
   }
 }
 
-void warn(const std::string& message) { call_python("tblob._errors", "warn", message.c_str()); }
-
 std::int64_t elements_of(const Operands& inputs) {
   const std::span all(inputs.data(), inputs.size());
   const auto count = [](const tb_tensor* input) {

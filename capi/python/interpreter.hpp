@@ -90,9 +90,6 @@ nb::object call_python(const char* module, const char* name, const Arguments&...
   return call(found.attr(name), nb::make_tuple(arguments...));
 }
 
-/// Throws if the program has made warnings errors.
-void warn(const std::string& message);
-
 /// About how many elements a call on these goes through.
 std::int64_t elements_of(const Operands& inputs);
 

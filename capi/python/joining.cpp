@@ -62,7 +62,7 @@ nb::object join(nb::handle tuple, int axis, bool adds_axis, nb::handle out, bool
   std::int64_t elements = 0;
   for (const Tensor& tensor : tensors)
     elements += std::min(tensor.count(), Unlocked::kLeastElements);
-  const Options options{saturate, threads};
+  const Options options = result_options(saturate, threads);
   return write_result(
       out, elements,
       [&](const Tensor& dst) {

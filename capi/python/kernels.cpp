@@ -18,7 +18,7 @@ nb::object apply_to_any(tb_op op, nb::handle inputs, nb::handle out, bool satura
     refuse_options(out, saturate, threads);
     return record(op, items);
   }
-  return apply_to_tensors(op, tensors_of(items), out, {saturate, threads});
+  return apply_to_tensors(op, tensors_of(items), out, result_options(saturate, threads));
 }
 
 template <Array T>
@@ -33,7 +33,7 @@ nb::object reduce_any(const T& x, tb_reduction kind, nb::handle axes, nb::handle
     refuse_options(out, saturate, threads);
     return box(x.reduce(kind, how));
   } else {
-    const Options options{saturate, threads};
+    const Options options = result_options(saturate, threads);
     return write_result(
         out, x.count(), [&](const Tensor& dst) { reduce(kind, dst, x, how, options); },
         [&] { return reduce_new(kind, x, how, options); });

@@ -14,8 +14,9 @@ NB_MODULE(_tblob, module) {
       set_python_error();
     }
   });
-  for (const auto bind : {bind_types, bind_queries, bind_views, bind_creation, bind_exchange,
-                          bind_buffers, bind_kernels, bind_programs, bind_joining, bind_movements})
+  for (const auto bind :
+       {bind_types, bind_queries, bind_views, bind_creation, bind_exchange, bind_buffers,
+        bind_arrow, bind_kernels, bind_programs, bind_joining, bind_movements})
     bind(module);
   define(
       module, "set_num_threads",
@@ -29,10 +30,39 @@ NB_MODULE(_tblob, module) {
 }
 #undef PyInit__tblob
 
-// The process has one class Tensor, which would end with the first interpreter that does.
+namespace {
+
+/// The process has one class Tensor, which would end with the first interpreter that does.
+bool require_main_interpreter() {
+  if (PyInterpreterState_Get() == PyInterpreterState_Main()) return true;
+  PyErr_SetString(PyExc_ImportError, "tblob can be imported only in the main interpreter");
+  return false;
+}
+
+PyObject* create_module(PyObject* spec, PyModuleDef* /*definition*/) {
+  if (!require_main_interpreter()) return nullptr;
+  PyObject* const name = PyObject_GetAttrString(spec, "name");
+  PyObject* const module = name != nullptr ? PyModule_NewObject(name) : nullptr;
+  Py_XDECREF(name);
+  return module;
+}
+
+}  // namespace
+
+// From Python 3.13 on, this runs in the main interpreter whichever one imports. So the check is
+// also the module's first step, before nanobind has set up anything in the importing interpreter.
 PyMODINIT_FUNC
 PyInit__tblob() {  // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
-  if (PyInterpreterState_Get() == PyInterpreterState_Main()) return init_in_main_interpreter();
-  PyErr_SetString(PyExc_ImportError, "tblob can be imported only in the main interpreter");
-  return nullptr;
+  if (!require_main_interpreter()) return nullptr;
+  PyObject* const made = init_in_main_interpreter();
+  if (made == nullptr) return nullptr;
+  auto* const definition = reinterpret_cast<PyModuleDef*>(made);
+  static std::vector<PyModuleDef_Slot> slots = [&] {
+    std::vector<PyModuleDef_Slot> all{{Py_mod_create, reinterpret_cast<void*>(create_module)}};
+    for (const PyModuleDef_Slot* own = definition->m_slots; all.back().slot != 0; ++own)
+      all.push_back(*own);
+    return all;
+  }();
+  definition->m_slots = slots.data();
+  return made;
 }

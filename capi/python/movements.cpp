@@ -18,7 +18,7 @@ void bind_indices(nb::module_& module) {
       module, "take",
       +[](const Tensor& x, const Tensor& indices, int axis, std::uint32_t flags, nb::handle out,
           bool saturate, int threads) {
-        const Options options{saturate, threads};
+        const Options options = result_options(saturate, threads);
         return write_result(
             out, moved_by(x, indices, axis, flags),
             [&](const Tensor& dst) { take(dst, x, indices, axis, flags, options); },
@@ -51,7 +51,7 @@ void bind_arrangements(nb::module_& module) {
           nb::handle value, nb::handle out, bool saturate, int threads) {
         const Padding padding{before, after, mode,
                               value.is_none() ? Tensor() : require_tensor(value)};
-        const Options options{saturate, threads};
+        const Options options = result_options(saturate, threads);
         return write_result(
             out, Unlocked::kLeastElements,
             [&](const Tensor& dst) { pad(dst, x, padding, options); },

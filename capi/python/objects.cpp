@@ -54,7 +54,7 @@ nb::object make_type(const char* name, Slots slots) {
   static std::array<PyMemberDef, 2> members{
       {{"__weaklistoffset__", T_PYSSIZET, offsetof(Object<T>, weak_references), READONLY,
         nullptr}}};
-  add_operators(slots, std::is_same_v<T, Tensor>);
+  add_operators(slots);
   add_indexing<T>(slots);
   slots.insert(slots.end(),
                {slot(Py_tp_dealloc, deallocate<T>), {Py_tp_members, members.data()}, {}});
@@ -70,9 +70,10 @@ void bind_types(nb::module_& module) {
   static std::array<PyMethodDef, 2> methods{
       {{"reshape", reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(reshape_quickly)),
         METH_FASTCALL | METH_KEYWORDS,
-        "reshape($self, /, shape, *extents, order='C', copy=False)\n--\n\n"
-        "A view under another shape, given as a tuple or as extents, of which one may be -1.\n"
-        "With copy=None, a copy where the strides allow no view."}}};
+        "reshape($self, /, shape, *extents, order='C', copy=None)\n--\n\n"
+        "The elements under another shape, given as a tuple or as extents, of which one may be "
+        "-1.\n"
+        "It is a view where the strides allow. `copy` is as in the function `reshape`."}}};
   VariableLock::holder = nb::list().release();
   module.attr("Variable") = make_type<Variable>("tblob.Variable", {});
   module.attr("Tensor") =

@@ -18,6 +18,9 @@ struct Object {
   PyObject head;
   PyObject* weak_references;
   T value;
+  /// It stands where NumPy gives a scalar. As that does, it makes a new object on `x += 1`, and
+  /// repeats a list.
+  bool is_number;
 
   static inline PyTypeObject* type = nullptr;
 };
@@ -36,6 +39,7 @@ PyObject* new_object(T value) noexcept {
   Object<T>* const object = PyObject_New(Object<T>, Object<T>::type);
   if (object == nullptr) return nullptr;
   object->weak_references = nullptr;
+  object->is_number = false;
   new (&object->value) T(std::move(value));
   return &object->head;
 }
@@ -43,6 +47,19 @@ PyObject* new_object(T value) noexcept {
 template <Array T>
 nb::object box(T value) {
   return checked(new_object(std::move(value)));
+}
+
+inline bool is_number(nb::handle object) {
+  return inside<Tensor>(object) != nullptr &&
+         reinterpret_cast<Object<Tensor>*>(object.ptr())->is_number;
+}
+
+/// For a new result, which is a number if it has rank 0.
+inline nb::object box_result(Tensor result) {
+  const bool has_axes = result.ndim() > 0;
+  nb::object object = box(std::move(result));
+  reinterpret_cast<Object<Tensor>*>(object.ptr())->is_number = !has_axes;
+  return object;
 }
 
 /// Variables are not thread-safe, and Python may free one on any thread. Where there is no GIL,

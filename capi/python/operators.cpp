@@ -4,57 +4,92 @@
 namespace tblob::python {
 namespace {
 
-/// Text must not get its turn, in which it would be repeated or joined to the tensor's bytes.
-nb::object decline(tb_op op, nb::handle object) {
-  if (op != TB_OP_EQUAL && op != TB_OP_NOT_EQUAL &&
-      (PyUnicode_Check(object.ptr()) || PyBytes_Check(object.ptr())))
-    raise(PyExc_TypeError, "an operand of a Tensor cannot be ", class_name(object));
-  return nb::not_implemented();
+bool is_text(nb::handle object) {
+  return PyUnicode_Check(object.ptr()) || PyBytes_Check(object.ptr());
 }
 
-int rank_of_kind(DType dtype) {
-  switch (dtype_to_dlpack(dtype).code) {
-    case kDLBool: return 0;
-    case kDLUInt: return 1;
-    case kDLInt: return 2;
-    case kDLComplex: return 4;
-    default: return 3;
+/// As NumPy's integers do, `[0] * n` repeats the list.
+bool repeats(nb::handle count, nb::handle items) {
+  if (!is_number(count)) return false;
+  const PySequenceMethods* const sequence = Py_TYPE(items.ptr())->tp_as_sequence;
+  const std::uint8_t code = dtype_to_dlpack(inside<Tensor>(count)->dtype()).code;
+  return sequence != nullptr && sequence->sq_repeat != nullptr &&
+         (code == kDLInt || code == kDLUInt);
+}
+
+/// The usual operands, none of which has operators that must come first.
+bool is_plain(nb::handle object) {
+  return inside<Tensor>(object) != nullptr || inside<Variable>(object) != nullptr ||
+         PyLong_Check(object.ptr()) || PyFloat_Check(object.ptr()) || is_plain_array(object);
+}
+
+/// Whether a variable may be one that a tensor would share memory with.
+bool is_view(const Operator& source) {
+  constexpr std::array kViews{
+      "slice",     "select",  "flip",       "broadcast_to",      "permute",       "permute_named",
+      "rearrange", "reshape", "with_names", "expand_dims_named", "squeeze_named", "combine_axes"};
+  return std::find(kViews.begin(), kViews.end(), source.name()) != kViews.end();
+}
+
+/// `x += y` on a Variable. A graph has no memory, so this can do what a Tensor does only if the
+/// change would show through nothing but this object.
+nb::object record_in_place(tb_op op, nb::handle self, nb::handle other) {
+  const VariableLock lock;
+  Variable& x = reinterpret_cast<Object<Variable>*>(self.ptr())->value;
+  const std::optional<Operator> source = x.output_from();
+  const std::vector<Operator> readers = x.input_to();
+  const bool is_computed = source && !is_view(*source);
+  Variable result = Variable::apply(op, variables_of(nb::make_tuple(self, other)));
+  if (is_computed && x.shape().empty()) return box(std::move(result));  // it stands for a number
+  if (!is_computed || std::any_of(readers.begin(), readers.end(), is_view)) {
+    raise(PyExc_TypeError,
+          "an operator in place cannot change a Variable that is an input or a "
+          "view, or that has views: write `x = x + y` for a new one");
   }
+  if (result.shape() != x.shape())
+    raise(PyExc_ValueError, "a result of shape ", result.shape(), " does not fit in place of ",
+          x.shape());
+  // A copy of no elements raises where a Tensor would refuse the cast.
+  copy(Tensor::empty({0}, x.dtype()), Tensor::empty({0}, result.dtype()), result_options());
+  x = result.dtype() == x.dtype() ? result : result.cast(x.dtype());
+  return nb::borrow(self);
 }
 
-/// Warns where NumPy refuses: the result is of a higher kind than the tensor that takes it.
-void check_in_place(tb_op op, const Tensor& self, const Tensor& other) {
-  const DType own = self.dtype();
-  const bool is_plain = own != DType::kBool && op != TB_OP_DIVIDE && other.dtype() == own;
-  if (is_plain || rank_of_kind(own) >= rank_of_kind(DType::kFloat32)) return;
-  tb_dtype flag = TB_DTYPE_AUTO;
-  if (tb_result_dtype(op, Operands{self, other}.data(), 2, &flag) != TB_OK) return;
-  const auto result = static_cast<DType>(flag);
-  if (rank_of_kind(result) > rank_of_kind(own) && dtype_to_dlpack(result).code != kDLComplex) {
-    warn(detail::concat("an operator in place casts its ", result, " result to ", own,
-                        "; write `x = x ...` to keep it, or pass out= to mean the cast"));
-  }
-}
-
-/// `out` is None or `left`.
-PyObject* operate(tb_op op, nb::handle left, nb::handle right, nb::handle out = Py_None) {
+PyObject* operate(tb_op op, nb::handle left, nb::handle right, bool is_in_place = false) {
   return from_slot([&]() -> nb::object {
+    is_in_place = is_in_place && !is_number(left);
+    if (is_in_place && inside<Variable>(left) != nullptr) return record_in_place(op, left, right);
+    if (op == TB_OP_MULTIPLY && (repeats(left, right) || repeats(right, left)))
+      return nb::not_implemented();
     const std::array sides{left, right};
     std::array<nb::object, 2> operands;
     for (const int i : {0, 1}) {
       if (inside<Tensor>(sides[i]) != nullptr || inside<Variable>(sides[i]) != nullptr) {
         operands[i] = nb::borrow(sides[i]);
-      } else if (Tensor tensor = to_tensor(sides[i]); tensor.get() != nullptr) {
-        operands[i] = box(std::move(tensor));
-      } else {
-        return decline(op, sides[i]);
+        continue;
       }
+      if (is_text(sides[i])) {
+        if (op == TB_OP_EQUAL || op == TB_OP_NOT_EQUAL) return nb::not_implemented();
+        // It must not get its turn, in which it would be repeated or joined to the tensor's bytes.
+        raise(PyExc_TypeError, "an operand of a Tensor cannot be ", class_name(sides[i]));
+      }
+      if (!is_plain(sides[i]) && !is_in_place && inside<Tensor>(sides[1 - i]) != nullptr) {
+        nb::object theirs = call_python("tblob._dispatch", "by_other_library",
+                                        detail::ask<const char*>(tb_op_name, op), left, right);
+        if (!theirs.is_none()) return theirs;
+      }
+      // Declining an operator in place would have Python drop the update, and make a new object.
+      Tensor tensor = is_in_place ? require_tensor(sides[i]) : to_tensor(sides[i]);
+      if (tensor.get() == nullptr) return nb::not_implemented();
+      operands[i] = box(std::move(tensor));
     }
     const Tensor* const a = inside<Tensor>(operands[0]);
     const Tensor* const b = inside<Tensor>(operands[1]);
-    if (a == nullptr || b == nullptr) return record(op, nb::make_tuple(operands[0], operands[1]));
-    if (!out.is_none()) check_in_place(op, *a, *b);
-    return apply_to_tensors(op, {*a, *b}, out);
+    if (a != nullptr && b != nullptr)
+      return apply_to_tensors(op, {*a, *b}, is_in_place ? left : Py_None);
+    if (is_in_place)
+      raise(PyExc_TypeError, "a Variable has no values to write into a Tensor: write `x = x + y`");
+    return record(op, nb::make_tuple(operands[0], operands[1]));
   });
 }
 
@@ -69,7 +104,7 @@ PyObject* unary(PyObject* x) {
 
 template <tb_op kOp, bool kInPlace>
 PyObject* binary(PyObject* left, PyObject* right) {
-  return operate(kOp, left, right, kInPlace ? left : Py_None);
+  return operate(kOp, left, right, kInPlace);
 }
 
 template <bool kInPlace>
@@ -86,26 +121,26 @@ PyObject* compare(PyObject* left, PyObject* right, int comparison) {
 }
 
 template <tb_op kOp>
-void add_binary(Slots& slots, int plain, int in_place, bool has_in_place) {
+void add_binary(Slots& slots, int plain, int in_place) {
   slots.push_back(slot(plain, binary<kOp, false>));
-  if (has_in_place) slots.push_back(slot(in_place, binary<kOp, true>));
+  slots.push_back(slot(in_place, binary<kOp, true>));
 }
 
 }  // namespace
 
-void add_operators(Slots& slots, bool in_place) {
-  add_binary<TB_OP_ADD>(slots, Py_nb_add, Py_nb_inplace_add, in_place);
-  add_binary<TB_OP_SUBTRACT>(slots, Py_nb_subtract, Py_nb_inplace_subtract, in_place);
-  add_binary<TB_OP_MULTIPLY>(slots, Py_nb_multiply, Py_nb_inplace_multiply, in_place);
-  add_binary<TB_OP_DIVIDE>(slots, Py_nb_true_divide, Py_nb_inplace_true_divide, in_place);
-  add_binary<TB_OP_FLOOR_DIVIDE>(slots, Py_nb_floor_divide, Py_nb_inplace_floor_divide, in_place);
-  add_binary<TB_OP_REMAINDER>(slots, Py_nb_remainder, Py_nb_inplace_remainder, in_place);
-  add_binary<TB_OP_BITWISE_AND>(slots, Py_nb_and, Py_nb_inplace_and, in_place);
-  add_binary<TB_OP_BITWISE_OR>(slots, Py_nb_or, Py_nb_inplace_or, in_place);
-  add_binary<TB_OP_BITWISE_XOR>(slots, Py_nb_xor, Py_nb_inplace_xor, in_place);
-  add_binary<TB_OP_BITWISE_LEFT_SHIFT>(slots, Py_nb_lshift, Py_nb_inplace_lshift, in_place);
-  add_binary<TB_OP_BITWISE_RIGHT_SHIFT>(slots, Py_nb_rshift, Py_nb_inplace_rshift, in_place);
-  if (in_place) slots.push_back(slot(Py_nb_inplace_power, power<true>));
+void add_operators(Slots& slots) {
+  add_binary<TB_OP_ADD>(slots, Py_nb_add, Py_nb_inplace_add);
+  add_binary<TB_OP_SUBTRACT>(slots, Py_nb_subtract, Py_nb_inplace_subtract);
+  add_binary<TB_OP_MULTIPLY>(slots, Py_nb_multiply, Py_nb_inplace_multiply);
+  add_binary<TB_OP_DIVIDE>(slots, Py_nb_true_divide, Py_nb_inplace_true_divide);
+  add_binary<TB_OP_FLOOR_DIVIDE>(slots, Py_nb_floor_divide, Py_nb_inplace_floor_divide);
+  add_binary<TB_OP_REMAINDER>(slots, Py_nb_remainder, Py_nb_inplace_remainder);
+  add_binary<TB_OP_BITWISE_AND>(slots, Py_nb_and, Py_nb_inplace_and);
+  add_binary<TB_OP_BITWISE_OR>(slots, Py_nb_or, Py_nb_inplace_or);
+  add_binary<TB_OP_BITWISE_XOR>(slots, Py_nb_xor, Py_nb_inplace_xor);
+  add_binary<TB_OP_BITWISE_LEFT_SHIFT>(slots, Py_nb_lshift, Py_nb_inplace_lshift);
+  add_binary<TB_OP_BITWISE_RIGHT_SHIFT>(slots, Py_nb_rshift, Py_nb_inplace_rshift);
+  slots.push_back(slot(Py_nb_inplace_power, power<true>));
   slots.insert(
       slots.end(),
       {slot(Py_nb_power, power<false>), slot(Py_tp_richcompare, compare),

@@ -32,11 +32,14 @@ nb::object run(const Program& program, nb::handle operands, std::int64_t element
     if (out.is_none()) {
       outputs = program.run_new(inputs, {saturate, threads});
     } else {
-      program.run(outputs, inputs, {saturate, threads});
+      program.run(outputs, inputs, result_options(saturate, threads));
     }
   }
   if (!out.is_none()) return nb::borrow(out);
-  return outputs.size() == 1 ? box(outputs[0]) : nb::tuple(nb::cast(outputs));
+  if (outputs.size() == 1) return box_result(outputs[0]);
+  nb::list results;
+  for (const Tensor& output : outputs) results.append(box_result(output));
+  return nb::tuple(results);
 }
 
 }  // namespace
@@ -46,8 +49,10 @@ void bind_programs(nb::module_& module) {
   define(module, "parse", parse);
   define(module, "run", run<Expr>);
   define(
-      module, "explain", +[](const Expr& parsed, nb::handle inputs, nb::handle out) {
-        return parsed.explain(outputs_of(out), tensors_of(inputs));
+      module, "explain",
+      +[](const Expr& parsed, nb::handle inputs, nb::handle out, bool saturate, int threads) {
+        return parsed.explain(outputs_of(out), tensors_of(inputs),
+                              result_options(saturate, threads));
       });
 
   const nb::class_<Graph> graph(module, "Graph");

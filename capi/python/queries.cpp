@@ -76,7 +76,7 @@ void bind_shared_queries(nb::module_& module) {
   define(
       module, "size", +[](const T& x) { return x.count(); });
   define(
-      module, "dtype", +[](const T& x) { return to_string(x.dtype()); });
+      module, "dtype", +[](const T& x) { return static_cast<tb_dtype>(x.dtype()); });
   define(
       module, "names", +[](const T& x) { return to_string(x.names()); });
 }
@@ -113,9 +113,12 @@ void bind_queries(nb::module_& module) {
   define(module, "item", item_of);
   define(module, "tolist", list_of);
   define(
-      module, "dtype_name", +[](DType dtype) { return to_string(dtype); });
+      module, "find_dtype", +[](DType dtype) { return static_cast<tb_dtype>(dtype); });
   define(
-      module, "itemsize", +[](DType dtype) { return itemsize(dtype); });
+      module, "dtype_facts", +[](tb_dtype flag) {
+        const DType dtype = dtype_from_flag(flag);
+        return nb::make_tuple(to_string(dtype), itemsize(dtype));
+      });
 }
 
 }  // namespace tblob::python

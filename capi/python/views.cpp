@@ -4,12 +4,6 @@
 namespace tblob::python {
 namespace {
 
-/// None copies where it must.
-tb_copy_mode copy_mode(nb::handle copy) {
-  if (copy.is_none()) return TB_COPY_IF_NEEDED;
-  return read<bool>(copy) ? TB_COPY_ALWAYS : TB_COPY_NEVER;
-}
-
 template <Array T>
 void bind_shared_views(nb::module_& module) {
   define(
@@ -42,8 +36,12 @@ void bind_tensor_views(nb::module_& module) {
   define(
       module, "squeeze", +[](const Tensor& x, const Axes& axes) { return x.squeeze(axes); });
   define(
-      module, "flatten",
-      +[](const Tensor& x, int first, int last) { return x.flatten(first, last); });
+      module, "flatten", +[](const Tensor& x, int first, int last, nb::handle copy) {
+        const tb_copy_mode mode = copy_mode(copy);
+        const Layout merged = flatten(Layout::contiguous(x.shape()), first, last);
+        const Unlocked unlocked(mode == TB_COPY_NEVER ? 0 : x.count());
+        return x.reshape(merged.shape, Order::kC, mode);
+      });
   define(
       module, "view", +[](const Tensor& x, DType dtype) { return x.reinterpret(dtype); });
   define(
@@ -51,8 +49,10 @@ void bind_tensor_views(nb::module_& module) {
         return x.sliding_windows(axes, lengths);
       });
   define(
-      module, "reshape", +[](const Tensor& x, const Shape& shape, Order order, nb::handle copy) {
+      module, "reshape",
+      +[](const Tensor& x, const Shape& shape, nb::handle given, nb::handle copy) {
         const tb_copy_mode mode = copy_mode(copy);
+        const Order order = order_like(x, given);
         const Unlocked unlocked(mode == TB_COPY_NEVER ? 0 : x.count());
         return x.reshape(shape, order, mode);
       });
@@ -84,7 +84,7 @@ void bind_variable_views(nb::module_& module) {
         return reshaped(x, squeeze(layout_of(x), axes));
       });
   define(
-      module, "flatten", +[](const Variable& x, int first, int last) {
+      module, "flatten", +[](const Variable& x, int first, int last, nb::handle /*copy*/) {
         return reshaped(x, flatten(layout_of(x), first, last));
       });
   define(

@@ -21,8 +21,9 @@ int8(round(w / scale)), scale
 """
 # The largest float4 is 6, whose exponent is 2. So a scale's exponent is 2 less than its block's.
 MXFP4_BLOCKS = """
-exponent = bitcast(float32(max(abs(w), axis=-1, keepdims=True)), int32) >> 23
-scale = bitcast(uint8(exponent - 2, saturate=True), float8_e8m0fnu)
+largest = float32(max(abs(w), axis=-1, keepdims=True))
+code = uint8((bitcast(largest, int32) >> 23) - 2, saturate=True)
+scale = bitcast(where(isnan(largest), 255, code), float8_e8m0fnu)
 pack(float32(w) / scale, float4_e2m1fn), scale
 """
 
@@ -54,12 +55,15 @@ def quantize(name: str, matrix: tblob.Tensor) -> dict[str, tblob.Tensor]:
 
 
 def save(path: str, tensors: dict[str, tblob.Tensor]) -> None:
+    """A padded header, and the widest dtypes first, leave every tensor aligned."""
+    tensors = dict(sorted(tensors.items(), key=lambda item: -item[1].itemsize))
     header, end = {}, 0
     for name, tensor in tensors.items():
         offsets = [end, end := end + tensor.nbytes]
-        header[name] = {"dtype": STORED[tensor.dtype], "shape": tensor.shape}
+        header[name] = {"dtype": STORED[tensor.dtype.name], "shape": tensor.shape}
         header[name]["data_offsets"] = offsets
     text = json.dumps(header).encode()
+    text += b" " * (-len(text) % 8)
     with open(path, "wb") as file:
         file.write(len(text).to_bytes(8, "little") + text)
         file.writelines(tensor.view("uint8") for tensor in tensors.values())

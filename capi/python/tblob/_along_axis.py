@@ -58,8 +58,11 @@ def vecdot(x1: Operand | Variable, x2: Operand | Variable, /, *, axis: Axis = -1
     if a.shape[-1] != b.shape[-1]:
         raise ValueError(f"vecdot() has vectors of {a.shape[-1]} and of {b.shape[-1]} elements")
     along = axis if isinstance(axis, str) else -1
+    dtype = result_type(a, b)
+    # The product of narrow floats would be rounded, and could overflow, before it is added.
+    wide = "float32" if dtype.kind == "f" and dtype.itemsize < 4 else dtype
     if isinstance(a, Variable) or isinstance(b, Variable):
-        total = (conj(a) * b).sum(along)
+        total = (conj(a).astype(wide, copy=False) * b).sum(along)
     else:
-        total = evaluate(f"sum(conj(a) * b, axis={along!r})", a=a, b=b)
-    return total.astype(result_type(a, b), copy=False)
+        total = evaluate(f"sum({wide}(conj(a)) * b, axis={along!r})", a=a, b=b)
+    return total.astype(dtype, copy=False)

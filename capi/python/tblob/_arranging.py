@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tblob import _tblob
 from tblob._arguments import integers, position, positions
-from tblob._indexing import as_integers, flattened
+from tblob._indexing import as_integers
 from tblob._tblob import Tensor
 from tblob._typing import Axes, Axis, Operand, Output, Shape
 
@@ -29,15 +29,16 @@ def pad(
     x, widths = _tblob.tensor(x), as_integers(pad_width)
     if mode not in _PAD_MODES:
         raise ValueError(f"the mode is {mode!r} and not one of {', '.join(_PAD_MODES)}")
-    if "int" not in widths.dtype:
+    if widths.dtype.kind not in "iu":
         raise TypeError(f"pad widths must be integers, not {widths.dtype}")
     before, after = widths.broadcast_to((x.ndim, 2)).T.tolist()
-    value = None if constant_values is None else _tblob.tensor(constant_values)
+    value: Tensor | None = None
     sides = None
-    if value is not None and value.ndim > 0:
-        dtype = x.dtype if out is None else _tblob.tensor(out).dtype
-        sides = value.broadcast_to((x.ndim, 2)).astype(dtype, saturate=saturate)
-        value = _tblob.zeros((), dtype, "C")
+    if constant_values is not None:
+        dtype = x.dtype if out is None else _tblob.output(out).dtype
+        value = _tblob.value_for(constant_values, dtype, saturate).astype(dtype, saturate=saturate)
+        if value.ndim > 0:
+            value, sides = _tblob.zeros((), dtype, "C"), value.broadcast_to((x.ndim, 2))
     result = _tblob.pad(x, before, after, _PAD_MODES.index(mode), value, out, saturate, threads)
     if sides is not None:
         ordered = result.permute(x.names) if x.names and result.names else result
@@ -59,7 +60,7 @@ def repeat(
     """Each entry along an axis, or of the flattened `x`, so many times."""
     x = _tblob.tensor(x)
     if axis is None:
-        x, axis = flattened(x), 0
+        x, axis = x.reshape(x.size), 0
     return _tblob.repeat(x, as_integers(repeats), position(x, axis), threads)
 
 
@@ -67,7 +68,9 @@ def roll(x: Operand, /, shift: Shape, axis: Axes | None = None, *, threads: int 
     """`x` with its elements moved on along some axes, or in row-major order, and wrapped around."""
     x, shifts = _tblob.tensor(x), integers(shift)
     if axis is None:
-        return roll(flattened(x), shifts, 0, threads=threads).reshape(x.shape).with_names(x.names)
+        return (
+            roll(x.reshape(x.size), shifts, 0, threads=threads).reshape(x.shape).with_names(x.names)
+        )
     axes = positions(x, axis)
     if len(shifts) == 1:
         shifts *= len(axes)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, SupportsIndex, TypeVar
 import tblob
 from tblob import _conversion, _reductions, _tblob, _views
 from tblob._arguments import integers, position
-from tblob._dtypes import DType, named
+from tblob._dtypes import DType, numbered
 from tblob._standard import VERSIONS, why_left_out
 from tblob._typing import Axes, Axis, Operand, Shape
 
@@ -54,7 +54,7 @@ class Array:
     @property
     def dtype(self) -> DType:
         """The type of the elements."""
-        return named(_tblob.dtype(self))
+        return numbered(_tblob.dtype(self))
 
     @property
     def itemsize(self) -> int:
@@ -82,21 +82,23 @@ class Array:
         return _views.matrix_transpose(self)
 
     def reshape(
-        self, shape: Shape, *extents: SupportsIndex, order: str = "C", copy: bool | None = False
+        self, shape: Shape, *extents: SupportsIndex, order: str = "C", copy: bool | None = None
     ) -> Self:
-        """A view under another shape, given as a tuple or as extents, of which one may be -1.
-        With copy=None, a copy where the strides allow no view."""
+        """The elements under another shape, given as a tuple or as extents, of which one may be -1.
+        It is a view where the strides allow. `copy` is as in the function `reshape`."""
         return _tblob.reshape(self, integers((shape, *extents) if extents else shape), order, copy)
 
-    def ravel(self) -> Self:
-        """The elements in row-major order along one axis: a view if they are contiguous, and else
-        a copy."""
-        must_copy = isinstance(self, _tblob.Tensor) and not self.contiguous
-        return _tblob.reshape(self, (self.size,), "C", must_copy)
+    def ravel(self, order: str = "C") -> Self:
+        """The elements along one axis, in row-major order or for "F" in column-major order: a view
+        if they are contiguous, and else a copy."""
+        if order == "K":
+            raise ValueError("ravel() takes the order 'C', 'F' or 'A'")
+        dense: Any = self.require(order=order) if isinstance(self, _tblob.Tensor) else self
+        return _tblob.reshape(dense, (self.size,), order, None)  # type: ignore[no-any-return]
 
-    def flatten(self, first: Axis = 0, last: Axis = -1) -> Self:
-        """A view with the axes from `first` to `last` merged."""
-        return _tblob.flatten(self, position(self, first), position(self, last))
+    def flatten(self, first: Axis = 0, last: Axis = -1, *, copy: bool | None = None) -> Self:
+        """Merges the axes from `first` to `last`. `copy` is as in `reshape`."""
+        return _tblob.flatten(self, position(self, first), position(self, last), copy)
 
     def permute(self, axes: Axes, *more: Axis) -> Self:
         """A view whose axes are in this order, by position or by name."""
@@ -107,12 +109,7 @@ class Array:
         """As `permute`; with no axes, a view with all of them reversed."""
         return self.T if axes is None else self.permute(axes, *more)
 
-    def squeeze(self, axis: Axes | None = None, *, axes: Axes | None = None) -> Self:
-        """A view without these axes, whose extents are 1, or without all such axes. `axes` is
-        another name for `axis`."""
-        return _views.squeeze(self, axis if axes is None else axes)
-
-    def expand_dims(self, axis: Axis = -1, name: str | None = None) -> Self:
+    def expand_dims(self, axis: Axis = 0, name: str | None = None) -> Self:
         """A view with a new axis of extent 1 at this position. Named axes need a name for it."""
         place = position(self, axis)
         if name is None:
@@ -131,13 +128,14 @@ class Array:
         """The same values, contiguous in this order of named axes."""
         return _tblob.rearrange(self, names)
 
-    def combine_axes(self, names: str, name: str, *, copy: bool | None = False) -> Self:
+    def combine_axes(self, names: str, name: str, *, copy: bool | None = None) -> Self:
         """Merges adjacent named axes into one. `copy` is as in `reshape`."""
         return _tblob.combine_axes(self, names, name, copy)
 
     astype = _conversion.astype
     broadcast_to = _views.broadcast_to
     flip = _views.flip
+    squeeze = _views.squeeze
 
     all = _reductions.all
     any = _reductions.any

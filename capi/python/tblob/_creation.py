@@ -19,20 +19,16 @@ __all__ = ["empty", "eye", "full", "ones", "tril", "triu", "zeros"]
 __all__ += ["empty_like", "full_like", "ones_like", "zeros_like"]
 
 
-def empty(
-    shape: Shape, dtype: object = "float32", order: str = "C", *, device: object = None
-) -> Tensor:
-    """A new tensor whose elements are not set. Its order is "C" or "F"."""
+def empty(shape: Shape, dtype: object = None, order: str = "C", *, device: object = None) -> Tensor:
+    """A new tensor whose elements are not set, of float64 by default. Its order is "C" or "F"."""
     check_device(device)
-    return _tblob.empty(integers(shape), dtype_or(dtype, "float32"), order)
+    return _tblob.empty(integers(shape), dtype_or(dtype, "float64"), order)
 
 
-def zeros(
-    shape: Shape, dtype: object = "float32", order: str = "C", *, device: object = None
-) -> Tensor:
-    """A new tensor filled with zeros. Unlike NumPy's, it is float32 by default."""
+def zeros(shape: Shape, dtype: object = None, order: str = "C", *, device: object = None) -> Tensor:
+    """A new tensor filled with zeros, of float64 by default."""
     check_device(device)
-    return _tblob.zeros(integers(shape), dtype_or(dtype, "float32"), order)
+    return _tblob.zeros(integers(shape), dtype_or(dtype, "float64"), order)
 
 
 def ones(shape: Shape, dtype: object = None, order: str = "C", *, device: object = None) -> Tensor:
@@ -42,23 +38,21 @@ def ones(shape: Shape, dtype: object = None, order: str = "C", *, device: object
 
 def full(
     shape: Shape,
-    fill_value: Operand | None = None,
+    fill_value: Operand,
     dtype: object = None,
     order: str = "C",
     *,
     device: object = None,
-    value: Operand | None = None,
 ) -> Tensor:
-    """A new tensor filled with `fill_value`, whose dtype it has by default. `value` is another name
-    for that."""
-    if (fill_value is None) == (value is None):
-        raise TypeError("full() takes one fill_value")
-    source = _tblob.tensor(value if fill_value is None else fill_value)
-    return _filled(empty(shape, dtype_or(dtype, source.dtype), order, device=device), source)
+    """A new tensor filled with `fill_value`, whose dtype it has by default."""
+    if dtype is None:
+        fill_value = _tblob.tensor(fill_value)
+        dtype = fill_value.dtype
+    return _filled(empty(shape, dtype, order, device=device), fill_value)
 
 
 def _filled(tensor: Tensor, value: Operand) -> Tensor:
-    _tblob.copy(tensor, _tblob.tensor(value), False, 0)
+    _tblob.copy(tensor, _tblob.value_for(value, tensor.dtype, False), False, 0)
     return tensor
 
 
@@ -71,7 +65,7 @@ def empty_like(
     model = _tblob.array(x)
     if isinstance(model, Tensor):
         return _tblob.empty_like(model, dtype_or(dtype, model.dtype), order)
-    tensor = empty(model.shape, dtype_or(dtype, model.dtype), "C" if order == "K" else order)
+    tensor = empty(model.shape, dtype_or(dtype, model.dtype), "C" if order in ("K", "A") else order)
     return tensor.with_names(model.names)
 
 

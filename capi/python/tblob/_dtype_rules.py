@@ -52,16 +52,16 @@ class IntegerInfo(NamedTuple):
 
 def _dtype_of(value: object) -> DType:
     """Of an array, or the value itself."""
-    return DType(value if isinstance(value, type) else getattr(value, "dtype", value))
+    return DType(value if isinstance(value, type | DType) else getattr(value, "dtype", value))
 
 
 def finfo(type: object, /) -> FloatInfo:
     """The limits of a float dtype or of an array's; for a complex one, those of its parts."""
     given = _dtype_of(type)
-    dtype = DType(_PARTS.get(given, given))
-    if dtype not in _FLOATS:
+    dtype = DType(_PARTS.get(given.name, given))
+    if dtype.name not in _FLOATS:
         raise TypeError(f"finfo() takes one of {', '.join([*_FLOATS, *_PARTS])}, not {dtype}")
-    fraction, exponent, greatest = _FLOATS[dtype]
+    fraction, exponent, greatest = _FLOATS[dtype.name]
     return FloatInfo(8 * dtype.itemsize, 2.0**-fraction, greatest, -greatest, 2.0**exponent, dtype)
 
 
@@ -96,7 +96,9 @@ def result_type(*arrays_and_dtypes: object) -> DType:
     weak = (bool, int, float, complex)
     dtypes = {_dtype_of(value) for value in arrays_and_dtypes if type(value) not in weak}
     # Two integers may promote to one that is too wide for a float which holds each of them.
-    ordered = sorted(dtypes, key=lambda dtype: (dtype.kind not in "fc", dtype)) or [DType(bool)]
+    ordered = sorted(dtypes, key=lambda dtype: (dtype.kind not in "fc", dtype.name)) or [
+        DType(bool)
+    ]
     operands: list[object] = [_tblob.empty((0,), dtype, "C") for dtype in ordered]
     operands += [type(value)() for value in arrays_and_dtypes if type(value) in weak]
     result: Array = _tblob.array(operands[0])

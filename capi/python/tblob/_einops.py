@@ -26,7 +26,7 @@ class _Backend:
         return x.dtype.kind in "fc"
 
     def reshape(self, x: Array, shape: Any) -> Array:
-        return x.reshape(shape, copy=None)
+        return x.reshape(shape)
 
     def add_axis(self, x: Array, new_position: int) -> Array:
         return x.with_names("").expand_dims(new_position)

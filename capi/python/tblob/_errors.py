@@ -1,9 +1,7 @@
-"""The library's failures and the binding's warnings, worded for the Python call that met them."""
+"""The library's failures, worded for the Python call that met them."""
 
 import re
 import sys
-import warnings
-from types import FrameType
 from typing import NoReturn
 
 import tblob
@@ -27,20 +25,18 @@ _ADVICE = {
 _C_FUNCTION = re.compile(r"^tb_\w+(\(\w+\))?: ")
 
 
-def _own_calls() -> list[str]:
-    """The names of the package's functions that are running, from this one outward."""
-    names = []
-    frame: FrameType | None = sys._getframe()
-    while frame is not None and frame.f_globals.get("__package__") == __package__:
-        names.append(frame.f_code.co_name)
+def _called() -> str:
+    """The name of the outermost of the package's functions that are running."""
+    frame = sys._getframe()
+    while frame.f_back is not None and frame.f_back.f_globals.get("__package__") == __package__:
         frame = frame.f_back
-    return names
+    return frame.f_code.co_name
 
 
 def fail(status: str, message: bytes) -> NoReturn:
     """The message may quote bytes of the caller's that are not UTF-8."""
-    text, called = _C_FUNCTION.sub("", message.decode(errors="replace")), _own_calls()[-1]
-    if status == "TB_ERROR_NEEDS_COPY" and called in ("flatten", "view"):
+    text, called = _C_FUNCTION.sub("", message.decode(errors="replace")), _called()
+    if status == "TB_ERROR_NEEDS_COPY" and called == "view":
         text += "; call it on a copy()"
     elif status in _ADVICE:
         text += f"; {_ADVICE[status]}"
@@ -49,7 +45,3 @@ def fail(status: str, message: bytes) -> NoReturn:
     if is_public and not called.startswith("_") and not text.startswith(called):
         text = f"{called}(): {text}"
     raise _EXCEPTIONS.get(status, ValueError)(text)
-
-
-def warn(message: str) -> None:
-    warnings.warn(message, stacklevel=len(_own_calls()))

@@ -8,7 +8,6 @@ import unicodedata
 from typing import Any
 
 from tblob import _tblob
-from tblob._errors import warn
 from tblob._typing import Operand, Output
 
 __all__ = ["evaluate", "explain"]
@@ -25,20 +24,20 @@ def _as_python_reads(word: re.Match[str]) -> str:
 
 
 @functools.lru_cache(256)
-def _parse(*text_and_names: str) -> tuple[_tblob.Expr, str]:
-    """Also gives the names that the text does not use. Parsing takes longer than a small run."""
+def _parse(*text_and_names: str) -> _tblob.Expr:
+    """Parsing takes longer than a small run."""
     text, *names = (_WORD.sub(_as_python_reads, part) for part in text_and_names)
+    expression = _tblob.parse(text, names)
     used = {word for word, after in _VALUE.findall(_STRING.sub("", text)) if not after}
-    return _tblob.parse(text, names), ", ".join(name for name in names if name not in used)
+    if unused := ", ".join(name for name in names if name not in used):
+        raise TypeError(f"the expression does not use the input {unused}; an output goes by out=")
+    return expression
 
 
 def _expression(text: str, inputs: dict[str, Operand]) -> _tblob.Expr:
     if not isinstance(text, str):
         raise TypeError(f"an expression is a str, not {type(text).__name__}")
-    expression, unused = _parse(text, *inputs)
-    if unused:
-        warn(f"the expression does not use the input {unused}; an output goes by out=")
-    return expression
+    return _parse(text, *inputs)
 
 
 def evaluate(
@@ -55,6 +54,14 @@ def evaluate(
     return _tblob.run(_expression(text, inputs), inputs.values(), 0, out, saturate, threads)
 
 
-def explain(text: str, /, *, out: Output | tuple[Output, ...], **inputs: Operand) -> str:
+def explain(
+    text: str,
+    /,
+    *,
+    out: Output | tuple[Output, ...],
+    saturate: bool = False,
+    threads: int = 0,
+    **inputs: Operand,
+) -> str:
     """The plan that `evaluate` would follow."""
-    return _tblob.explain(_expression(text, inputs), inputs.values(), out)
+    return _tblob.explain(_expression(text, inputs), inputs.values(), out, saturate, threads)

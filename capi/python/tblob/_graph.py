@@ -47,7 +47,7 @@ class Variable(Array):
 
     def __repr__(self) -> str:
         names = f", names={self.names!r}" if self.names else ""
-        return f"Variable({self.shape}, {self.dtype!r}{names}, name={self.name!r})"
+        return f"Variable({self.shape}, '{self.dtype}'{names}, name={self.name!r})"
 
 
 class Graph:

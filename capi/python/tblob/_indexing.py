@@ -8,6 +8,9 @@ from typing import Any
 
 from tblob import _tblob
 from tblob._arguments import position
+from tblob._lists import is_python
+from tblob._names import aligned, names_of
+from tblob._parametric import clip
 from tblob._tblob import Tensor
 from tblob._typing import Axis, Operand, Output
 
@@ -17,14 +20,10 @@ _ALONG_AXIS = 1
 _MODES = {"raise": 0, "clip": 2, "wrap": 4}
 
 
-def flattened(x: Tensor) -> Tensor:
-    return x.reshape(-1, copy=None)
-
-
 def as_integers(value: Any) -> Tensor:
     """An empty list has no dtype of its own."""
     tensor = _tblob.tensor(value)
-    return tensor.astype("int64") if isinstance(value, list | tuple) and not tensor.size else tensor
+    return tensor.astype("int64") if is_python(value) and not tensor.size else tensor
 
 
 def _flags(mode: str, is_along: bool) -> int:
@@ -36,26 +35,58 @@ def _flags(mode: str, is_along: bool) -> int:
 def _take(x: Any, indices: Any, axis: Axis | None, flags: int, *options: Any) -> Tensor:
     table = _tblob.tensor(x)
     if axis is None:
-        table, axis = flattened(table), 0
+        table, axis = table.reshape(table.size), 0
     return _tblob.take(table, as_integers(indices), position(table, axis), flags, *options)
 
 
 def _put_merged(
-    view: Tensor, shape: Any, indices: Tensor, values: Tensor, axis: int, *how: Any
+    view: Tensor, axis: int, rank: int, indices: Tensor, values: Tensor, flags: int, *options: Any
 ) -> None:
-    """Puts into the view under another shape, and through a copy if its strides allow no other."""
-    merged = view.reshape(shape, copy=None)
-    _tblob.put(merged, indices, values, axis, *how)
-    if merged.address != view.address:
-        _tblob.copy(view, merged.reshape(view.shape), False, 0)
-
-
-def _put(x: Any, indices: Any, values: Any, axis: Axis | None, *how: Any) -> None:
-    table, operands = _tblob.output(x), (as_integers(indices), _tblob.tensor(values))
-    if axis is None:
-        _put_merged(table, -1, *operands, 0, *how)
+    """Puts along `rank` axes from `axis` on, as if they were one."""
+    shape, end = view.shape, axis + rank
+    count = math.prod(shape[axis:end])
+    try:
+        merged = view.reshape((*shape[:axis], count, *shape[end:]), copy=False)
+    except ValueError:
+        pass
     else:
-        _tblob.put(table, *operands, position(table, axis), *how)
+        return _tblob.put(merged, indices, values, axis, flags, *options)
+    # Writing a whole copy back would undo what other threads write meanwhile. So each element goes
+    # to its own place in the memory that the view spans. These two calls write nothing, and refuse
+    # the indices and the views that a put would.
+    _tblob.take(view[(0,) * view.ndim].broadcast_to(count), indices, 0, flags, None, False, 0)
+    _tblob.put(view, indices.reshape(indices.size)[:0], view[(0,) * view.ndim], 0, 0, False, 0)
+    if flags & _MODES["clip"]:
+        merged_at = clip(indices.astype("int64", saturate=True), 0, count - 1)
+    else:
+        merged_at = (indices.astype(f"{indices.dtype.kind}8") % count).astype("int64")
+    merged_at = merged_at.reshape((*indices.shape, *[1] * (view.ndim - end)))
+    if indices.names and values.names:
+        values = aligned(values, names_of(indices))
+    reaches = [(extent - 1) * stride for extent, stride in zip(shape, view.strides, strict=True)]
+    first = -sum(min(reach, 0) for reach in reaches)
+    places = _tblob.tensor(first)
+    for own in reversed(range(view.ndim)):
+        if axis <= own < end:
+            merged_at, at = divmod(merged_at, shape[own])
+        else:
+            later = view.ndim - 1 - own + (indices.ndim - rank if own < axis else 0)
+            at = _tblob.arange_of_integers(0, shape[own], 1, "int64").reshape(-1, *[1] * later)
+        places = places + at * view.strides[own]
+    start, span = view.address - first * view.itemsize, (sum(map(abs, reaches)) + 1,)
+    memory = _tblob.wrap_memory(view, start, 0, 0, span, (), view.dtype, False, False, False)
+    _tblob.put(memory, places, values, 0, 0, *options)
+
+
+def _put(
+    x: Any, indices: Any, values: Any, axis: Axis | None, flags: int, saturate: bool, threads: int
+) -> None:
+    table = _tblob.output(x)
+    operands = (as_integers(indices), _tblob.value_for(values, table.dtype, saturate))
+    if axis is None:
+        _put_merged(table, 0, table.ndim, *operands, flags, saturate, threads)
+    else:
+        _tblob.put(table, *operands, position(table, axis), flags, saturate, threads)
 
 
 def take(
@@ -128,19 +159,23 @@ class _Selection:
 
     def __init__(self, tensor: Tensor, key: Any) -> None:
         items = [self._read(item) for item in (key if isinstance(key, tuple) else (key,))]
+        if len(items) == 1 and tensor.names and names_of(items[0]) and items[0].dtype == "bool":
+            tensor, items = self._at_its_axes(tensor, items[0])
         untouched = tensor.ndim - sum(map(self._axes_taken, items))
         basic: list[Any] = []
         self.arrays: list[Tensor] = []
         axes: list[int] = []
         # Integers count as arrays for where the result's axes go.
         places: list[int] = []
-        axis = first = 0
+        axis = first = source = 0
         for place, item in enumerate(items):
             if isinstance(item, Tensor | int):
                 first = first if places else axis
                 places.append(place)
             if isinstance(item, Tensor):
                 count = self._axes_taken(item)
+                if item.dtype == "bool" and item.names and tensor.names:
+                    item = self._lined_up(item, names_of(tensor)[source : source + count])
                 # A mask with an extent of 0 fits any axis there.
                 extents = item.shape if item.dtype == "bool" else (1,)
                 basic += [slice(None if extent else 0) for extent in extents] or [None]
@@ -150,6 +185,7 @@ class _Selection:
             else:
                 basic.append(item)
                 axis += untouched if item is ... else not isinstance(item, int)
+            source += untouched if item is ... else self._axes_taken(item)
         view = tensor[tuple(basic)]
         self.axis = first if places[-1] - places[0] == len(places) - 1 else 0
         others = [other for other in range(view.ndim) if other not in axes]
@@ -157,10 +193,24 @@ class _Selection:
         self.extents = self.view.shape[self.axis : self.axis + len(axes)]
 
     @staticmethod
+    def _at_its_axes(tensor: Tensor, mask: Tensor) -> tuple[Tensor, list[Any]]:
+        """A view and a key, in which a lone named mask stands where the first of its axes is."""
+        own = sorted(_tblob.find_axes(tensor, mask.names))
+        others = [axis for axis in range(tensor.ndim) if axis not in own]
+        view = tensor.permute(others[: own[0]] + own + others[own[0] :])
+        return view, [*[slice(None)] * own[0], mask]
+
+    @staticmethod
+    def _lined_up(mask: Tensor, names: list[str]) -> Tensor:
+        if set(names_of(mask)) != set(names):
+            raise IndexError(f"a mask of the axes {mask.names} stands at {', '.join(names)}")
+        return aligned(mask, names)
+
+    @staticmethod
     def _read(item: Any) -> Any:
         if item is None or item is ... or isinstance(item, slice):
             return item
-        if isinstance(item, list) or hasattr(item, "__dlpack__"):
+        if hasattr(item, "__len__") and not isinstance(item, str | bytes):
             array = as_integers(item)
             if array.ndim > 0 or array.dtype == "bool":
                 return array
@@ -183,6 +233,19 @@ class _Selection:
         shape, end = self.view.shape, self.axis + len(self.extents)
         return (*shape[: self.axis], math.prod(self.extents), *shape[end:])
 
+    def lined_up(self, values: Tensor, indices: Tensor) -> Tensor:
+        """Named values in the order of the selected elements. The names that the view lacks are
+        those of the arrays' axes."""
+        names = names_of(self.view)
+        if not values.names or not (names or indices.names):
+            return values
+        end = self.axis + len(self.extents)
+        blank = [f"#{axis}" for axis in range(self.view.ndim + indices.ndim)]
+        before, after = (names or blank)[: self.axis], (names or blank)[end : self.view.ndim]
+        left = [name for name in names_of(values) if name not in before + after]
+        middle = names_of(indices) or (blank[self.view.ndim :] + left)[-indices.ndim :]
+        return aligned(values, before + middle + after)
+
     def merged_indices(self) -> Tensor:
         """Into the one axis that the arrays' axes are in `merged_shape`."""
         if len(self.extents) == 1 and not self.is_one_mask:
@@ -194,7 +257,7 @@ class _Selection:
                 # This checks the indices, and counts negative ones from the end.
                 indices = take(_tblob.arange_of_integers(0, extents[0], 1, "int64"), array)
             elif array.shape == extents:
-                (indices,) = nonzero(flattened(array))
+                (indices,) = nonzero(array.reshape(array.size))
             else:
                 raise IndexError(f"a mask of shape {array.shape} does not fit extents {extents}")
             try:
@@ -211,14 +274,12 @@ def get_items(tensor: Tensor, key: Any) -> Tensor:
         return _tblob.compress(chosen.view, chosen.arrays[0], chosen.axis, 0)
     indices, table = chosen.merged_indices(), chosen.view
     if len(chosen.extents) > 1:
-        table = table.reshape(chosen.merged_shape, copy=None)
+        table = table.reshape(chosen.merged_shape)
     return take(table, indices, chosen.axis)
 
 
 def set_items(tensor: Tensor, key: Any, values: Tensor) -> None:
     chosen = _Selection(_tblob.output(tensor), key)
-    indices, how = chosen.merged_indices(), (chosen.axis, 0, False, 0)
-    if len(chosen.extents) > 1:
-        _put_merged(chosen.view, chosen.merged_shape, indices, values, *how)
-    else:
-        _tblob.put(chosen.view, indices, values, *how)
+    indices = chosen.merged_indices()
+    values = chosen.lined_up(values, indices)
+    _put_merged(chosen.view, chosen.axis, len(chosen.extents), indices, values, 0, False, 0)

@@ -3,25 +3,54 @@
 from __future__ import annotations
 
 import array
+import functools
 import itertools
+from collections.abc import Sequence
 from typing import Any
 
 from tblob import _tblob
 from tblob._arguments import MOST_AXES
 from tblob._dtype_rules import iinfo
-from tblob._dtypes import DType
+from tblob._dtypes import DType, to_dtype
 from tblob._tblob import Tensor
 
-_NESTING = {list, tuple, range}
-_NUMBERS = {bool, int, float, complex}
+_NUMBERS = (bool, int, float, complex)
+_ISFINITE, _ISNAN = map(_tblob.find_op, ("isfinite", "isnan"))
 
 
-def from_lists(items: Any, dtype: str | None = None) -> Tensor:
-    """Python's integers are refused where they do not fit, as they are alone."""
+@functools.lru_cache(256)
+def is_list(kind: Any) -> bool:
+    """Whether it is a sequence of Python's objects, and not text or memory."""
+    others = (str, bytes, bytearray, memoryview, array.array)
+    return issubclass(kind, Sequence) and not (
+        issubclass(kind, others) or hasattr(kind, "__array__") or hasattr(kind, "__dlpack__")
+    )
+
+
+@functools.lru_cache(256)
+def _number_of(kind: Any) -> Any:
+    """Which of Python's numbers it is or derives from, if any."""
+    return next((number for number in _NUMBERS if issubclass(kind, number)), None)
+
+
+def is_python(value: object) -> bool:
+    """Whether it is a number or a list, and so has no dtype of its own."""
+    kind: Any = type(value)
+    return is_list(kind) or _number_of(kind) is not None
+
+
+def in_dtype(value: object, dtype: DType | str) -> object:
+    """A number or a list as a tensor of the dtype, which must hold it. An array stays as it is."""
+    return from_lists(value, to_dtype(dtype)) if is_python(value) else value
+
+
+def from_lists(items: Any, dtype: DType | None = None) -> Tensor:
+    """Python's numbers are refused where they do not fit."""
     _check_depth(items)
     shape: list[int] = []
-    level, kinds = [items], {type(items)}
-    while kinds and kinds <= _NESTING:
+    level = [items]
+    kinds: set[Any] = {type(items)}
+    while kinds and all(map(is_list, kinds)):
         lengths = set(map(len, level))
         if len(lengths) > 1:
             raise ValueError(
@@ -31,14 +60,16 @@ def from_lists(items: Any, dtype: str | None = None) -> Tensor:
         shape.append(lengths.pop())
         level = list(itertools.chain.from_iterable(level))
         kinds = set(map(type, level))
-    flat = _of_numbers(level, kinds, dtype) if kinds <= _NUMBERS else _of_arrays(level, dtype)
+    kinds = set(map(_number_of, kinds))
+    flat = _of_arrays(level, dtype) if None in kinds else _of_numbers(level, kinds, dtype)
     return flat.reshape((*shape, *flat.shape[1:]))
 
 
 def _check_depth(items: Any) -> None:
     """A list may hold itself."""
     for _ in range(MOST_AXES + 1):
-        if type(items) not in _NESTING or not items:
+        kind: Any = type(items)
+        if not is_list(kind) or not items:
             return
         items = items[0]
     raise ValueError(f"the lists are nested more than {MOST_AXES} deep")
@@ -53,40 +84,56 @@ def _natural_dtype(numbers: list[Any], kinds: set[type]) -> str:
         return "bool"
     if max(numbers) < 2**63:
         return "int64"
-    least = min(number for number in numbers if type(number) is int)
+    least = min(number for number in numbers if type(number) is not bool)
     return "uint64" if least >= 2**63 or max(numbers) >= 2**64 else "float64"
 
 
-def _of_numbers(numbers: list[Any], kinds: set[type], dtype: str | None) -> Tensor:
-    wanted = DType(dtype or _natural_dtype(numbers, kinds))
+def _of_numbers(numbers: list[Any], kinds: set[type], dtype: DType | None) -> Tensor:
+    wanted = dtype or to_dtype(_natural_dtype(numbers, kinds))
     if wanted.kind == "b":
-        packed = _tblob.from_buffer(bytes(map(bool, numbers)))
-    elif wanted.kind == "c":
+        return _tblob.from_buffer(bytes(map(bool, numbers)), False).astype(wanted)
+    if wanted.kind == "c":
         parts = [part for number in numbers for part in (number.real, number.imag)]
-        packed = _tblob.from_buffer(array.array("d", parts)).view("complex128")
-    elif complex in kinds:
+        return _of_floats(parts, to_dtype(f"f{wanted.itemsize // 2}")).view(wanted)
+    if complex in kinds:
         raise TypeError(f"a complex number cannot become {wanted}: take its real part first")
-    elif wanted.kind in "iu":
-        packed = _of_integers(list(map(int, numbers)) if float in kinds else numbers, wanted)
-    else:
-        packed = _tblob.from_buffer(array.array("d", numbers))
-    return packed.astype(wanted)
+    if wanted.kind in "iu":
+        return _of_integers(list(map(int, numbers)) if float in kinds else numbers, wanted)
+    return _of_floats(numbers, wanted)
 
 
 def _of_integers(numbers: list[int], dtype: DType) -> Tensor:
     limits = iinfo(dtype)
-    if numbers and not limits.min <= min(numbers) <= max(numbers) <= limits.max:
-        raise OverflowError(
-            f"an integer does not fit {dtype}, which holds {limits.min} to {limits.max}"
-        )
-    return _tblob.from_buffer(array.array("q" if limits.min < 0 else "Q", numbers))
+    for number in (min(numbers, default=0), max(numbers, default=0)):
+        if not limits.min <= number <= limits.max:
+            shown = number if number.bit_length() <= 128 else "an integer"
+            raise OverflowError(
+                f"{shown} does not fit {dtype}, which holds {limits.min} to {limits.max}"
+            )
+    packed = array.array("q" if limits.min < 0 else "Q", numbers)
+    return _tblob.from_buffer(packed, False).astype(dtype)
 
 
-def _of_arrays(items: list[Any], dtype: str | None) -> Tensor:
+def _of_floats(numbers: list[Any], dtype: DType) -> Tensor:
+    """A number may be rounded, but not become infinite or NaN."""
+
+    def test(op: int, x: Tensor) -> Any:
+        return _tblob.apply(op, (x,), None, False, 0)
+
+    exact = _tblob.from_buffer(array.array("d", numbers), False)
+    result = exact.astype(dtype)
+    if dtype.itemsize < 8 and not test(_ISFINITE, result).all():
+        lost = test(_ISFINITE, exact) != test(_ISFINITE, result)
+        lost |= test(_ISNAN, exact) != test(_ISNAN, result)
+        if lost.any():
+            raise OverflowError(f"{exact[lost.argmax()].item()} does not fit {dtype}")
+    return result
+
+
+def _of_arrays(items: list[Any], dtype: DType | None) -> Tensor:
     if any(isinstance(item, Tensor) and item.names for item in items):
         raise TypeError("a list of tensors would lose their axis names: use stack() or concat()")
-    own = _NESTING | _NUMBERS
-    parts = [from_lists(item, dtype) if type(item) in own else item for item in items]
+    parts = [from_lists(item, dtype) if is_python(item) else item for item in items]
     if dtype is not None:
         parts = [_tblob.tensor(part).astype(dtype, copy=False) for part in parts]
     return _tblob.join(tuple(parts), 0, True, None, False, 0)

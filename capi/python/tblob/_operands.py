@@ -9,98 +9,87 @@ from collections.abc import Sequence
 from typing import Any
 
 from tblob import _tblob
-from tblob._dtypes import DType
-from tblob._lists import from_lists
+from tblob._dtypes import DType, with_byte_order
+from tblob._lists import from_lists, is_list
 from tblob._tblob import Tensor
 
 
 def convert(value: Any) -> Tensor | None:
-    """The tensor that NumPy would see in a value. None leaves an operator to the value's own."""
-    if isinstance(value, list | tuple):
-        return from_lists(list(value))
-    if isinstance(value, str | bytes | _tblob.Variable):
+    """The tensor that NumPy would see in a value; None if it would see only an object."""
+    kind: Any = type(value)
+    if is_list(kind):
+        return from_lists(value)
+    if isinstance(value, str | _tblob.Variable):
         return None
-    if hasattr(value, "__array_struct__") and hasattr(value, "dtype"):
-        is_plain_scalar = value.ndim == 0 and value.dtype.isbuiltin == 1
-        if is_plain_scalar and value.dtype.kind in "biufc":
-            return _tblob.from_buffer(value)
-        return of_numpy(value.__array__())
+    if _is_numpy_scalar(value):
+        is_plain = value.dtype.isbuiltin == 1 and value.dtype.kind in "biufc"
+        return _tblob.from_buffer(value, False) if is_plain else _tblob.tensor(value.__array__())
     if isinstance(value, float | complex):
         return _tblob.tensor(float(value) if isinstance(value, float) else complex(value))
     if isinstance(value, numbers.Number):
         raise TypeError(f"no dtype holds a {type(value).__name__}: convert it with float() first")
-    if (tensor := _of_memory(value, may_copy=True)) is not None:
-        return tensor
-    if hasattr(value, "__array_ufunc__") or hasattr(value, "__array_priority__"):
-        return None
-    if hasattr(value, "__array__"):
-        return of_numpy(value.__array__())
-    return from_lists(list(value)) if isinstance(value, Sequence) else None
+    return _of_memory(value, may_copy=True)
 
 
 def share(value: Any) -> Tensor:
     """A tensor over the value's own memory."""
-    is_numpy = hasattr(value, "__array_struct__")
-    if hasattr(value, "__dlpack__"):
-        return of_numpy(value, may_copy=False) if is_numpy else _tblob.from_dlpack(value, False)
-    if is_numpy or (tensor := _of_memory(value, may_copy=False)) is None:
+    tensor = _tblob.from_dlpack(value, False, False)
+    if tensor is None and not _is_numpy_scalar(value):
+        tensor = _of_memory(value, may_copy=False)
+    if tensor is None:
         raise TypeError(f"expected a tensor whose memory can be shared, not {type(value).__name__}")
     return tensor
 
 
-def of_numpy(values: Any, may_copy: bool = True) -> Tensor:
-    """Through unsigned integers of the same size, for the sake of ml_dtypes' arrays."""
-    is_aligned = all(stride % max(values.itemsize, 1) == 0 for stride in values.strides)
-    if not (values.dtype.isnative and is_aligned):
-        if not may_copy:
-            raise BufferError("an array with swapped bytes or with packed fields needs a copy")
-        values = values.astype(values.dtype.newbyteorder("="))
-    dtype = DType(values.dtype)
-    if dtype.kind != "c":
-        values = values.view(f"u{values.itemsize}")
-    return _tblob.from_dlpack(values, False).view(dtype)
+def _is_numpy_scalar(value: Any) -> bool:
+    kind = type(value)
+    return hasattr(kind, "__array_struct__") and not hasattr(kind, "__dlpack__")
 
 
 def bytes_of(buffer: Any) -> Tensor:
     """The memory of a contiguous buffer, whatever its format."""
-    return _tblob.from_buffer(pickle.PickleBuffer(buffer).raw())
+    return _tblob.from_buffer(pickle.PickleBuffer(buffer).raw(), False)
 
 
 def over_bytes(
-    memory: Tensor, offset: int, shape: Sequence[int], strides: Sequence[int], dtype: str
+    memory: Tensor,
+    offset: int,
+    shape: Sequence[int],
+    strides: Sequence[int],
+    dtype: DType,
+    is_big_endian: bool = False,
+    may_copy: bool = True,
 ) -> Tensor:
-    """A view of those bytes, which must hold all of it. No strides mean row-major."""
+    """The elements in those bytes, which must hold all of them. No strides mean row-major."""
     if memory.size == 0 and math.prod(shape) != 0:
         raise ValueError(f"an empty buffer does not hold a tensor of shape {tuple(shape)}")
-    where = (memory.address, offset, memory.size)
-    return _tblob.wrap_memory(memory, *where, shape, strides, dtype, memory.read_only)
+    where, how = (memory.address, offset, memory.size), (memory.read_only, is_big_endian, may_copy)
+    return _tblob.wrap_memory(memory, *where, shape, strides, dtype, *how)
 
 
 def _of_memory(value: Any, may_copy: bool) -> Tensor | None:
+    if hasattr(type(value), "__array_struct__"):
+        # NumPy's interface does not name the dtypes of ml_dtypes.
+        return _of_interface(value, value.__array_interface__, value.dtype, may_copy)
     try:
         memory = memoryview(value)
     except TypeError:
-        interface = getattr(value, "__array_interface__", None)
-        return None if interface is None else _of_interface(value, interface, may_copy)
-    return _tblob.from_buffer(memory)
+        if (interface := getattr(value, "__array_interface__", None)) is not None:
+            return _of_interface(value, interface, interface["typestr"], may_copy)
+        has_method = hasattr(type(value), "__array__")
+        return _tblob.from_array_method(value, may_copy) if has_method else None
+    return _tblob.from_buffer(memory, may_copy)
 
 
-def _of_interface(owner: object, interface: dict[str, Any], may_copy: bool) -> Tensor:
+def _of_interface(owner: object, interface: dict[str, Any], kind: object, may_copy: bool) -> Tensor:
     if interface.get("mask") is not None:
         raise TypeError("a tensor has no mask: fill in the masked elements first")
     shape, strides, data = interface["shape"], interface.get("strides") or (), interface["data"]
-    dtype = DType(interface["typestr"].lstrip("<>|="))
-    if isinstance(data, tuple):
-        # The dictionary may hold the memory, and not its owner.
-        tensor = _tblob.wrap_memory(
-            (owner, interface), data[0], 0, 0, shape, strides, dtype, data[1]
-        )
-    else:
-        tensor = over_bytes(bytes_of(data), interface.get("offset", 0), shape, strides, dtype)
-    if interface["typestr"][0] != ">" or dtype.itemsize == 1:
-        return tensor
-    if not may_copy:
-        raise BufferError("an array with swapped bytes needs a copy")
-    width = dtype.itemsize // 2 if dtype.kind == "c" else dtype.itemsize
-    numbers = tensor.ravel().view("uint8").reshape(tensor.nbytes // width, width)
-    return numbers.flip(1).ravel().view(dtype).reshape(tensor.shape)
+    dtype, is_big_endian = with_byte_order(kind)
+    if not isinstance(data, tuple):
+        offset = interface.get("offset", 0)
+        return over_bytes(bytes_of(data), offset, shape, strides, dtype, is_big_endian, may_copy)
+    # The dictionary may hold the memory, and not its owner.
+    return _tblob.wrap_memory(
+        (owner, interface), data[0], 0, 0, shape, strides, dtype, data[1], is_big_endian, may_copy
+    )

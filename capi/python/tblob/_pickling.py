@@ -18,7 +18,7 @@ def reduce(self: Tensor, protocol: SupportsIndex, /) -> tuple[Any, ...]:
     strides = self.strides
     axes = tuple(sorted(range(self.ndim), key=lambda axis: -abs(strides[axis])))
     memory = self.permute(axes).ravel().view("uint8")
-    is_shared = int(protocol) >= 5
+    is_shared = int(protocol) >= 5 and self.ndim > 0  # an element of another tensor is read-only
     data = pickle.PickleBuffer(memory) if is_shared else memory.tobytes()
     return _restore, (_VERSION, self.dtype.name, self.shape, axes, self.names, data, is_shared)
 
@@ -35,7 +35,7 @@ def _restore(version: int, *state: Any) -> Tensor:
         raise pickle.UnpicklingError(
             f"{memory.size} bytes are not a tensor of {dtype} with shape {shape}"
         )
-    stored = over_bytes(memory, 0, [shape[axis] for axis in axes], (), dtype)
+    stored = over_bytes(memory, 0, [shape[axis] for axis in axes], (), DType(dtype))
     tensor = stored.permute([axes.index(axis) for axis in range(len(axes))]).with_names(names)
     # Before protocol 5 the data come as bytes, which cannot be written.
     return tensor if is_shared else tensor.copy("K")

@@ -36,7 +36,11 @@ def arange(
         first, end, gap = map(operator.index, bounds)
     except TypeError:
         low, high, by = (math.ldexp(bound, 0) for bound in bounds)  # float() would take text
+        if wanted is not None and by and math.isfinite(count := (high - low) / by) and count > 0:
+            from_lists([low, low + (math.ceil(count) - 1) * by], wanted)  # raises unless they fit
         return _tblob.arange_of_floats(low, high, by, wanted or "float64")
+    if wanted is not None and gap and (terms := range(first, end, gap)):
+        from_lists([terms[0], terms[-1]], wanted)
     if gap == 0 or all(bound in _INT64 for bound in (first, end, gap)):
         return _tblob.arange_of_integers(first, end, gap, wanted or "int64")
     return _beyond_int64(range(first, end, gap), wanted)
@@ -80,7 +84,10 @@ def linspace(
         numbers[-1] = last
     if dtype is None:
         return numbers
-    return (floor(numbers) if DType(dtype).kind in "iu" else numbers).astype(dtype, copy=False)
+    wanted = DType(dtype)
+    numbers = floor(numbers) if wanted.kind in "iu" else numbers
+    from_lists(numbers[:: max(num - 1, 1)].tolist(), wanted)  # raises unless the ends fit
+    return numbers.astype(wanted, copy=False)
 
 
 def meshgrid(*arrays: Operand, indexing: str = "xy") -> tuple[Tensor, ...]:

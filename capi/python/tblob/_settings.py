@@ -16,7 +16,7 @@ def get_num_threads() -> int:
 
 
 def set_reuse_limit(bytes: int) -> None:
-    """Sets how many bytes of freed tensors are kept for new ones. It starts at 512 MiB, and 0 turns
+    """Sets how many bytes of freed tensors are kept for new ones. It starts at 128 MiB, and 0 turns
     reuse off."""
     _tblob.set_reuse_limit(bytes)
 

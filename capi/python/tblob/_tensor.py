@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from tblob import _numpy, _pickling, _tblob
+from tblob import _arrow, _dispatch, _numpy, _pickling, _tblob
 from tblob._arguments import check_device
 from tblob._array import Array, completes
 from tblob._dtypes import DType, dtype_or
@@ -78,17 +78,15 @@ class Tensor(Array):
 
     def tobytes(self, order: str = "C") -> bytes:
         """The bytes of the elements, in row-major order, or in column-major order for "F"."""
-        if order not in ("C", "F"):
-            raise ValueError(f"the order is {order!r} and not 'C' or 'F'")
-        return memoryview((self.T if order == "F" else self).ravel().view("uint8")).tobytes()
+        return memoryview(self.ravel(order).view("uint8")).tobytes()
 
     def view(self, dtype: object) -> Tensor:
         """The same bytes as another dtype. If its size differs, so does the last extent."""
         return _tblob.view(self, DType(dtype))
 
     def copy(self, order: str = "C") -> Tensor:
-        """A copy, whose order is "C", "F", or "K" for that of this tensor."""
-        return _tblob.convert(self, _tblob.dtype(self), order, False)
+        """A copy, whose order is "C", "F", NumPy's "A", or "K" for that of this tensor."""
+        return _tblob.convert(self, self.dtype, order, False)
 
     def require(
         self,
@@ -139,9 +137,11 @@ class Tensor(Array):
         return _tblob.dlpack_device(self)
 
     __array__ = _numpy.array
-    __array_ufunc__ = _numpy.array_ufunc
-    __array_function__ = _numpy.array_function
+    __array_ufunc__ = _dispatch.array_ufunc
+    __array_function__ = _dispatch.array_function
     __array_interface__ = property(_numpy.array_interface)
+    __pandas_priority__ = 5000  # above a DataFrame's, which would take a Tensor for a list
+    __arrow_c_array__ = _arrow.c_array
     __reduce_ex__ = _pickling.reduce
 
     def __copy__(self) -> Tensor:

@@ -115,4 +115,5 @@ def broadcast_arrays(*arrays: Operand | Variable) -> tuple[Any, ...]:
 def unstack(x: Operand | Variable, /, *, axis: Axis = 0) -> tuple[Any, ...]:
     """A view of each entry along an axis."""
     array = _tblob.array(x)
-    return tuple(moveaxis(array, position(array, axis), 0))
+    entries = moveaxis(array, position(array, axis), 0)
+    return tuple(entries[index, ...] for index in range(len(entries)))

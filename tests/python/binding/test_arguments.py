@@ -1,10 +1,9 @@
-"""Ordinary arguments are accepted, and doubtful ones get a warning or an error."""
+"""Ordinary arguments are accepted, and doubtful ones get an error."""
 
 import ctypes
 
 import jax.numpy as jnp
 import numpy as np
-import pyarrow as pa
 import pytest
 import tblob
 import torch
@@ -53,41 +52,11 @@ def test_an_output_that_is_a_tensor_is_returned_itself():
     assert isinstance(tblob.add(X, 1, out=X.copy()), tblob.Tensor)
 
 
-def test_memory_that_may_be_immutable():
-    for array in (jnp.zeros(3), pa.array([0.0] * 3)):
-        tensor = tblob.from_dlpack(array)
-        own = tensor[1:].require(writable=True)
-        own += 1
-        assert own.address != tensor[1:].address
-        assert tensor.tolist() == [0, 0, 0]
-        if tensor.read_only:
-            continue
-        with pytest.warns(UserWarning, match="immutable"):
-            tblob.add(X, 0, out=array)
-        with pytest.warns(UserWarning, match="immutable"):
-            tensor[::2] = 1
-        with pytest.warns(UserWarning, match="immutable"):
-            tensor *= 2
-    assert not tblob.from_dlpack(jnp.zeros(3)).read_only
-
-
 def test_the_recipe_for_jax_takes_a_read_only_tensor():
     tensor = tblob.from_dlpack(np.broadcast_to(np.from_dlpack(tblob.full(3, 2, "int8")), 3))
     assert tensor.read_only
     ready = tensor.require(dense=True, alignment=64, writable=True)
     assert jnp.from_dlpack(ready).tolist() == [2, 2, 2]
-
-
-def test_doubtful_calls_warn_and_do_what_they_did():
-    small = tblob.full(2, 200, "uint8")
-    with pytest.warns(UserWarning, match="float64 result to uint8"):
-        small /= 150.0
-    assert small.tolist() == [1, 1]
-    with pytest.warns(UserWarning, match="mask"):
-        assert (small + np.ma.array([1, 2], mask=[0, 1])).tolist() == [2, 3]
-    for _ in range(2):
-        with pytest.warns(UserWarning, match="input output, sum;"):
-            tblob.evaluate("sum(x, axis=0) + 1", x=X, output=X, sum=1)
 
 
 def test_lazy_views_of_torch_are_refused():

@@ -84,7 +84,9 @@ def test_a_producer_and_a_consumer_from_before_dlpack_1():
         def __dlpack_device__(self):
             return self.inner.__dlpack_device__()
 
-    assert np.from_dlpack(Old(tblob.from_dlpack(Old(np.arange(3))))).tolist() == [0, 1, 2]
+    tensor = tblob.from_dlpack(Old(np.arange(3)))
+    assert tensor.read_only
+    assert np.from_dlpack(Old(tensor.copy())).tolist() == [0, 1, 2]
 
 
 def test_the_keywords_of_the_protocol():
@@ -128,7 +130,7 @@ def test_the_buffer_protocol_refuses_what_it_cannot_describe():
     ],
 )
 def test_memory_is_freed_with_its_last_user_on_any_thread(consume):
-    array = np.from_dlpack(tblob.zeros(64))[:]  # aligned, so that JAX shares it
+    array = np.from_dlpack(tblob.zeros(64, "float32"))[:]  # aligned, so that JAX shares it
     alive = weakref.ref(array)
     holder = [consume(tblob.from_dlpack(array)[:32])]
     del array

@@ -45,8 +45,8 @@ def test_a_recorded_function_gives_the_same(function):
 
 def test_outputs_and_listings():
     x = tblob.Variable(8, name="signal")
-    y = z = np.full(8, 100, "f4") * x
-    z += 1
+    y = np.full(8, 100, "f4") * x
+    z = y + 1
     graph, out = tblob.Graph(x, [y, z]), (np.zeros(8, "i1"), tblob.zeros(8))
     assert graph(CONSTANT, out=out, saturate=True, threads=1) is out
     assert (out[0].tolist(), out[1][-1].item()) == ([100] + [127] * 7, 801)

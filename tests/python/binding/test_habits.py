@@ -23,7 +23,8 @@ ARRAY = np.arange(24, dtype=np.float32).reshape(2, 3, 4)
     x.T.reshape(6, 4, order="F"); x.transpose(); x.transpose(1, 2, 0); x.transpose((0, -1, 1))
     x.transpose(None); x.T.ravel(); x[:, :, 0].ravel(); x.mT; x[:1].squeeze(axis=0); x.itemsize
     x.nbytes; x.dtype.itemsize; x.dtype.kind; x.dtype.name; x.astype(int)
-    x.astype("f4", copy=False)
+    x.astype("f4", copy=False); x.T.reshape(-1); x.T.flatten(); x.T.ravel("F"); x.T.ravel("A")
+    x.T.reshape(4, 6, order="A"); x.T.copy("A").strides[0] < x.T.copy("A").strides[1]
     np.transpose(x); np.moveaxis(x, 0, 2); np.ravel(x)
     np.reshape(x.T, -1); np.zeros(2, x.dtype)""".replace("\n    ", "; ").split("; "),
 )
@@ -35,7 +36,7 @@ def test_numpys_spellings(text):
 
 
 def test_dtypes_equal_those_of_other_libraries():
-    dtype = tblob.zeros(1).dtype
+    dtype = tblob.zeros(1, np.float32).dtype
     for same in ("float32", np.float32, np.dtype("f4"), torch.float32, jnp.float32, tblob.float32):
         assert (dtype == same, same == dtype, dtype != same) == (True, True, False)
     for other in ("float64", "banana", np.dtype(">f4"), np.int32, torch.half, float, None, 4, str):
@@ -63,8 +64,8 @@ def test_names_serve_wherever_positions_do(text):
 @pytest.mark.parametrize(
     ("error", "message", "call"),
     [
-        (ValueError, r"^reshape\(\): .*pass copy=None", lambda x: x.T.reshape(6, 4)),
-        (ValueError, r"^flatten\(\): .*copy\(\)", lambda x: x.T.flatten()),
+        (ValueError, r"^reshape\(\): .*pass copy=None", lambda x: x.T.reshape(6, 4, copy=False)),
+        (ValueError, r"^view\(\): .*copy\(\)", lambda x: x.T.view("u1")),
         (ValueError, r"^add\(\): .*do not broadcast", lambda x: tblob.add(x, [1, 2])),
         (ValueError, r"^copy\(\): .*write to a copy", lambda x: tblob.copy(b"12", 0)),
         (ValueError, r"any\(\) or all\(\)", bool),
@@ -82,14 +83,6 @@ def test_errors_speak_of_the_python_call(error, message, call):
     with pytest.raises(error, match=message) as caught:
         call(tblob.asarray(ARRAY))
     assert not re.search(r"\b(tb|TB)_", str(caught.value))
-
-
-def test_a_warning_points_at_the_callers_line():
-    small = tblob.ones(1, "int8")
-    with pytest.warns(UserWarning) as caught:
-        small /= 2
-        tblob.evaluate("1", unused=2)
-    assert [warning.filename for warning in caught] == [__file__] * 2
 
 
 def test_everything_has_its_own_help():

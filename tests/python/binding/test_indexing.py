@@ -138,7 +138,7 @@ def test_pad(mode):
     random = np.random.default_rng(5)
     for _ in range(40):
         x = some_array(random, some_shape(random, 1))
-        widths = [random.integers(0, n + (mode != "reflect"), 2).tolist() for n in x.shape]
+        widths = [random.integers(0, n * random.choice([1, 1, 4]) + 1, 2).tolist() for n in x.shape]
         values = [None, True, (1, 0), random.integers(0, 9, (x.ndim, 2))][random.integers(4)]
         how = {"constant_values": values} if mode == "constant" and values is not None else {}
         expected = np.pad(x, widths, mode, **how)
@@ -204,7 +204,7 @@ def test_names_follow_their_axes():
         (lambda x: x[[0.5]], TypeError, "must be integers"),
         (lambda x: tblob.take(x, [0], mode="fill"), ValueError, "'fill'"),
         (lambda x: tblob.pad(x, 0.5), TypeError, "must be integers"),
-        (lambda x: tblob.pad(x[2:4], 2, "reflect", out=x), ValueError, "width 2 on axis 0"),
+        (lambda x: tblob.pad(x[:0], 3, "reflect", out=x), ValueError, "nothing to repeat"),
         (lambda x: tblob.pad(x, 1, "mean"), ValueError, "'mean'"),
         (lambda x: tblob.roll(x, (1, 2), (0, 0, 0)), ValueError, "differ in number"),
     ],

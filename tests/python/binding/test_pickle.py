@@ -1,6 +1,7 @@
 """Pickles, copies and weak references."""
 
 import copy
+import io
 import pickle
 import weakref
 from pathlib import Path
@@ -67,6 +68,17 @@ def test_the_pickles_of_format_1_open(protocol):
     assert (number.dtype, number.shape, number.item()) == ("complex64", (), 1 - 2j)
     assert (nothing.dtype, nothing.shape) == ("bool", (0, 3))
     assert function is tblob.gelu and dtype is tblob.uint16
+
+
+def test_a_dtype_from_the_text_protocols_opens_as_the_manual_says():
+    """Release 1.1 wrote this for tblob.float32 with protocol 0."""
+    stored = b"ccopy_reg\n_reconstructor\np0\n(ctblob\nDType\np1\nc__builtin__\nunicode\np2\n"
+    stored += b"Vfloat32\np3\ntp4\nRp5\n."
+    page = (Path(__file__).parents[3] / "docs/compatibility.md").read_text()
+    scope = {}
+    exec(page.split("```python")[1].split("```")[0], scope)
+    assert scope["Unpickler"](io.BytesIO(stored)).load() is tblob.float32
+    assert all(pickle.loads(pickle.dumps(tblob.int8, old)) is tblob.int8 for old in (0, 1))
 
 
 def test_a_later_format_and_lost_bytes_are_refused():

@@ -1,5 +1,6 @@
 """The examples that do a whole job, against the same job in NumPy and ml_dtypes."""
 
+import json
 import runpy
 import subprocess
 import sys
@@ -114,6 +115,21 @@ def test_a_checkpoint_is_quantized_in_python(tmp_path, monkeypatch):
             entry = stored.pop(f"{name}.{part}")
             assert (tuple(entry["shape"]), entry["data"]) == (expected.shape, expected.tobytes())
     assert stored == {}
+    data = (tmp_path / "out").read_bytes()
+    start = 8 + int.from_bytes(data[:8], "little")
+    assert start % 8 == 0
+    for entry in json.loads(data[8:start]).values():
+        assert entry["dtype"] != "F32" or entry["data_offsets"][0] % 4 == 0
+
+
+def test_the_manuals_mxfp4_gives_a_block_with_a_nan_the_nan_scale():
+    page = (ROOT / "docs/indexing.md").read_text()
+    code = page[page.index("weights = np.linspace") :].split("back =")[0].split("\n", 1)[1]
+    for nan in (np.nan, -np.nan):
+        scope = {"tblob": tblob, "weights": np.ones((2, 32), np.float32)}
+        scope["weights"][1, 5] = nan
+        exec(code, scope)
+        assert scope["scales"].view("uint8").tolist() == [[125], [255]]
 
 
 def test_a_checkpoint_with_a_nan_is_refused(tmp_path, monkeypatch):

@@ -117,11 +117,11 @@ SMALL = tblob.zeros(2000)
     [
         lambda: tblob.concat([LARGE, LARGE[:0]]),
         lambda: tblob.full(2**22, 1.0),
-        lambda: tblob.zeros(200_000),
+        lambda: tblob.zeros(200_000, "float32"),
         lambda: tblob.arange(2**22),
         lambda: SMALL[:, None] + SMALL,
         lambda: SMALL.with_names("A") + SMALL.with_names("B"),
-        lambda: tblob.evaluate("sum(x * x)", x=LARGE, out=SMALL[0]),
+        lambda: tblob.evaluate("sum(x * x)", x=LARGE, out=SMALL[0, ...]),
         lambda: tblob.from_dlpack(LARGE, copy=True),
         lambda: np.from_dlpack(LARGE, copy=True),
     ],

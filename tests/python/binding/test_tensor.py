@@ -141,7 +141,7 @@ def test_repr():
     ("error", "message", "call"),
     [
         (ValueError, "do not broadcast", lambda t: t + tblob.zeros(5)),
-        (ValueError, "without a copy", lambda t: t.T.reshape(-1)),
+        (ValueError, "without a copy", lambda t: t.T.reshape(-1, copy=False)),
         (ValueError, "24 elements", bool),
         (IndexError, "index 2", lambda t: t[2]),
         (IndexError, "too many", lambda t: t[0, 0, 0, 0]),
@@ -239,6 +239,6 @@ def test_reuse_of_memory_can_be_turned_off():
     try:
         assert faults_of_a_large_result() > kept
     finally:
-        tblob.set_reuse_limit(512 << 20)
+        tblob.set_reuse_limit(128 << 20)
     with pytest.raises(ValueError, match="negative"):
         tblob.set_reuse_limit(-1)
