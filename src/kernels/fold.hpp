@@ -54,7 +54,7 @@ struct FoldAxis {
 
 /// What a level of a scan gives. A block's *carry* is the combination of all blocks before it.
 enum class ScanPart : std::uint8_t {
-  kResults,
+  kResults,  ///< Along a whole row it needs no carries, and finds them as it goes.
   kTotals,   ///< For each block, the last result that it would have without a carry.
   kCarries,  ///< From those totals, in one block.
   /// Likewise, what each carry lacks: the rounding error of a sum, or a product's power of 2.
@@ -104,7 +104,7 @@ struct FoldKernels {
 
 struct ScanKernels {
   FoldKernels results;
-  FoldKernels totals;
+  FoldKernels totals;   ///< Not for integers.
   FoldKernels carries;  ///< Only across.
 };
 

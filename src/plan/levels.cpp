@@ -10,6 +10,12 @@ namespace {
 /// Up to this many short rows, such as a pixel's channels, are first split into planes. Combining
 /// them where they lie would fill only a part of each vector.
 constexpr std::int64_t kMostPlanes = 8;
+/// In bytes: the longest row that is staged whole for a scan, and the longest that one thread scans
+/// as fast as two would in two passes.
+constexpr std::int64_t kLongestStagedScan = 128 * kKiB;
+constexpr std::int64_t kLongestLoneScan = 512 * kKiB;
+/// So many rows keep the threads busy without being cut, as in a batch of token probabilities.
+constexpr std::int64_t kLeastWholeScans = 16;
 /// A sum with accuracy to spare has blocks that are so many times as long. Most rows of a layer
 /// norm then need one level.
 constexpr std::int64_t kRoughLength = 4;
@@ -319,16 +325,17 @@ class LevelMaker {
   }
 
   Value scan(Partial x, int axis) {
-    bool is_along = false;
-    if (is_narrow(x, {axis})) {
-      is_along = extents_[axis] > kMostPlanes;
-      if (is_along) (x.grid.order = without(x.grid.order, {axis})).push_back(axis);
-      if (!is_along) make_slowest(x.grid, {axis});
-    }
+    const bool is_along = axis == x.grid.order.back();
+    if (!is_along && is_narrow(x, {axis}) && extents_[axis] <= kMostPlanes)
+      make_slowest(x.grid, {axis});
     const bool is_product = is_scaled(x);
     const Value exponents = is_product ? split_off_exponents(x) : -1;
     Level level = cut(x, {axis}, is_along, false);
     const DType dtype = out_.dtype(x.value);
+    if (is_along && !is_product && is_one_pass(x, level)) {
+      level.granule[axis] = extents_[axis];
+      return emit(kScan, dtype, level, {x.value});
+    }
     Values arguments = with_carries(x, level);
     if (!is_product) return emit(kScan, dtype, level, arguments);
 
@@ -345,13 +352,23 @@ class LevelMaker {
     return scaled(emit(kScan, dtype, level, arguments), power);
   }
 
+  /// Whether a thread scans whole rows. That gives the same bits, and reads them once.
+  bool is_one_pass(const Partial& x, const Level& level) const {
+    const std::int64_t bytes = extents_[level.axes[0]] * size_of(x);
+    if (level.is_staged) return bytes <= kLongestStagedScan;
+    return bytes <= kLongestLoneScan ||
+           count(x.grid, without(x.grid.order, level.axes)) >= kLeastWholeScans;
+  }
+
   /// The arguments of a scan's last level.
   Values with_carries(const Partial& x, Level level) {
     Values arguments{x.value};
     const int axis = level.axes[0];
     if (level.blocks.grain[axis] == 0) return arguments;
     level.part = ScanPart::kTotals;
-    const Partial totals = emit_blocks(kScan, x, level, x.value);
+    // The order of a plain reduction, which is faster, would change the last bits of floats.
+    const bool is_exact = is_kind(out_.dtype(x.value), kIntegers);
+    const Partial totals = emit_blocks(is_exact ? kReduce : kScan, x, level, x.value);
     Level chain{.op = level.op,
                 .source = totals.grid,
                 .blocks = totals.grid,
@@ -360,6 +377,9 @@ class LevelMaker {
                 .part = ScanPart::kCarries,
                 .granule = totals.grid.grain};
     chain.granule[axis] = extents_[axis];
+    for (const int column :
+         is_narrow(x, {axis}) ? inside(x.grid.order, axis) : std::span<const int>())
+      chain.granule[column] = extents_[column];
     const DType dtype = out_.dtype(x.value);
     arguments.push_back(emit(kScan, dtype, chain, {totals.value}));
     chain.part = ScanPart::kCarryRests;

@@ -100,6 +100,17 @@ TEST_CASE("a row's result does not depend on the other rows", "[reductions]") {
   }
 }
 
+TEST_CASE("a long row is scanned alike in one pass and in two", "[reductions]") {
+  const Setting setting(EVERY_ISA(), 2);
+  const Tensor row = waves({140'001});
+  const Tensor rows = row.broadcast_to({16, row.count()}).clone();
+  CHECK(same_bits(evaluate("cumsum(x, axis=1)", rows).select(0, 15), evaluate("cumsum(x)", row)));
+  const auto plan = [](const Tensor& x) {
+    return Expr("cumsum(x, axis=-1)", {"x"}).explain({x.clone()}, {x});
+  };
+  CHECK((count_of(plan(row), "carry by") == 2 && count_of(plan(rows), "carry by") == 0));
+}
+
 TEST_CASE("a result without its reduced axes broadcasts as in NumPy", "[reductions]") {
   const Tensor square = counting({2, 2});
   CHECK(values_of(evaluate("x - sum(x, axis=1)", square)) == Values{-1, -4, 1, -2});

@@ -24,7 +24,7 @@ std::int64_t count_where(const char* text, const std::vector<Tensor>& inputs) {
 TEST_CASE("a running sum never moves against its term", "[reductions]") {
   const Setting setting(EVERY_ISA(), 2);
   const DType dtype = GENERATE(DType::kFloat32, DType::kFloat64, DType::kBFloat16);
-  for (const std::int64_t length : {9, 700, 40'001}) {
+  for (const std::int64_t length : {9, 700, 140'001}) {
     for (const auto& [shape, axis] : layouts_of_lines(length)) {
       for (const char* text : {"relu(x)", "x * (abs(x) > 0.3)", "x ** 8 * 1e-9"}) {
         const Tensor terms = evaluate(text, waves(shape, DType::kFloat64)).clone(dtype);

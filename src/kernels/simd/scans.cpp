@@ -15,6 +15,9 @@ namespace {
 /// Wide rows go in strips, whose running values stay in the first-level cache.
 constexpr std::int64_t kStripVectors = 4 * kKiB / kVector;
 
+/// Up to this many elements of a row are scanned one by one, which is faster than partial vectors.
+constexpr std::int64_t kShortRow = 32;
+
 /// Some vectors of the columns of a fold across.
 template <class T, bool kIsNarrow>
 struct Columns {
@@ -28,12 +31,19 @@ struct Columns {
   HWY_INLINE std::int64_t offset(std::int64_t i) const {
     return kIsNarrow ? 0 : std::min(start + i * kVector, width - kVector);
   }
-  HWY_INLINE auto read(const std::byte* from) const {
-    return kIsNarrow ? load_first(ScalableTag<T>(), from, width) : load(ScalableTag<T>(), from);
+  /// For how many rows a whole vector may be read and written. It may run on into adjacent narrow
+  /// rows of its block, which are written after it.
+  HWY_INLINE std::int64_t whole_rows(std::int64_t rows, const FoldSteps& pitch) const {
+    const bool are_adjacent = pitch.source == width && pitch.result == width;
+    return kIsNarrow && are_adjacent ? rows + 1 - ceil_div(kVector, width) : 0;
+  }
+  HWY_INLINE auto read(const std::byte* from, bool is_whole = false) const {
+    const ScalableTag<T> d;
+    return kIsNarrow && !is_whole ? load_first(d, from, width) : load(d, from);
   }
   template <class V>
-  HWY_INLINE void write(V v, std::byte* to) const {
-    kIsNarrow ? store_first(v, to, width) : store(v, to);
+  HWY_INLINE void write(V v, std::byte* to, bool is_whole = false) const {
+    kIsNarrow && !is_whole ? store_first(v, to, width) : store(v, to);
   }
 };
 
@@ -59,23 +69,29 @@ struct ScanAcross {
     const ScalableTag<T> d;
     const FoldSteps pitch = fold.pitch;
     const std::int64_t vectors = columns.vectors();
+    const std::int64_t whole_rows = columns.whole_rows(rows, pitch);
+    const auto given = [&](const std::byte* row, std::int64_t at) TBLOB_INLINE_LAMBDA {
+      return kResults && row != nullptr ? columns.read(row + at) : identity<Op>(d);
+    };
+    auto carry = identity<Op>(d);
+    auto rest = carry;
     Vec<decltype(d)> earlier_groups[kStripVectors];
     for (std::int64_t first = 0; first < rows; first += kRowsAtOnce) {
       const std::int64_t end = std::min(first + kRowsAtOnce, rows);
       for (std::int64_t i = 0; i < vectors; ++i) {
         const std::int64_t at = columns.offset(i);
-        const auto given = [&](const std::byte* row) TBLOB_INLINE_LAMBDA {
-          return kResults && row != nullptr ? columns.read(row + at) : identity<Op>(d);
-        };
-        const auto carry = given(block.per_block);
-        const auto rest = given(block.per_element);
+        if (!kIsNarrow || first == 0) {
+          carry = given(block.per_block, at);
+          rest = given(block.per_element, at);
+        }
         const auto groups = first == 0 ? identity<Op>(d) : earlier_groups[i];
         auto run = identity<Op>(d);
         for (std::int64_t row = first; row < end; ++row) {
-          run = Op()(d, run, columns.read(block.source + row * pitch.source + at));
+          run =
+              Op()(d, run, columns.read(block.source + row * pitch.source + at, row < whole_rows));
           if constexpr (kResults) {
             columns.write(Op()(d, carry, Op()(d, rest, Op()(d, groups, run))),
-                          block.result + row * pitch.result + at);
+                          block.result + row * pitch.result + at, row < whole_rows);
           }
         }
         earlier_groups[i] = Op()(d, groups, run);
@@ -93,6 +109,7 @@ struct Carries {
                                const Columns<T, kIsNarrow> columns) {
     const ScalableTag<T> d;
     const std::int64_t vectors = columns.vectors();
+    const std::int64_t whole_rows = columns.whole_rows(rows, fold.pitch);
     Vec<decltype(d)> carries[kStripVectors];
     Vec<decltype(d)> rests[kStripVectors];
     for (std::int64_t row = 0; row < rows; ++row) {
@@ -101,8 +118,9 @@ struct Carries {
         auto carry = row == 0 ? identity<Op>(d) : carries[i];
         auto rest = row == 0 ? identity<AddOp>(d) : rests[i];
         columns.write(fold.part == ScanPart::kCarries ? carry : rest,
-                      block.result + row * fold.pitch.result + at);
-        advance(d, carry, rest, columns.read(block.source + row * fold.pitch.source + at));
+                      block.result + row * fold.pitch.result + at, row < whole_rows);
+        advance(d, carry, rest,
+                columns.read(block.source + row * fold.pitch.source + at, row < whole_rows));
         carries[i] = carry;
         rests[i] = rest;
       }
@@ -171,51 +189,105 @@ HWY_INLINE void scan_lanes(D d, Vec<D>& running, Vec<D>& total) {
   }
 }
 
-/// As ScanAcross. An element has `kSize` bytes.
-template <class Op, class T, std::int64_t kSize, bool kResults>
-void scan_along(const Fold& fold, FoldData data, Prefetcher ahead) {
-  const ScalableTag<T> d;
-  EvenPrefetcher prefetcher(ahead, fold, kRowsAtOnce * kVector / kSize);
-  for_each_block<kResults>(fold, data, [&](const FoldData block, std::int64_t rows) HWY_ATTR {
+/// Scans along contiguous elements of `kSize` bytes.
+template <class Op, class T, std::int64_t kSize>
+class ScanAlong {
+ public:
+  static void totals(const Fold& fold, FoldData data, Prefetcher ahead) {
+    EvenPrefetcher prefetcher(ahead, fold, kGroup / kSize);
+    for_each_block<false>(fold, data, [&](const FoldData block, std::int64_t rows) HWY_ATTR {
+      const V total = scan<false>(block, rows, identity<Op>(kTag), identity<Op>(kTag), prefetcher);
+      std::memcpy(block.result, &total, kSize);
+    });
+  }
+
+  static void results(const Fold& fold, FoldData data, Prefetcher ahead) {
+    if (fold.rows <= kShortRow && data.per_block == nullptr) return short_rows(fold, data, ahead);
+    EvenPrefetcher prefetcher(ahead, fold, kGroup / kSize);
+    V carry = identity<Op>(kTag);
+    V rest = carry;
+    std::int64_t done = 0;  // of this row
+    for_each_block<true>(fold, data, [&](const FoldData block, std::int64_t rows) HWY_ATTR {
+      if (done == 0 || block.per_block != nullptr) {
+        carry = given(block.per_block);
+        rest = given(block.per_element);
+      }
+      const V total = scan<true>(block, rows, carry, rest, prefetcher);
+      done = done + rows < fold.rows ? done + rows : 0;
+      if (done > 0 && block.per_block == nullptr) Carries<Op>::advance(kTag, carry, rest, total);
+    });
+  }
+
+ private:
+  using V = Vec<ScalableTag<T>>;
+  static constexpr ScalableTag<T> kTag{};
+  static constexpr std::int64_t kGroup = kRowsAtOnce * kVector;
+
+  static HWY_INLINE V given(const std::byte* element) {
+    return element != nullptr ? BitCast(kTag, repeat_unit<kSize>(element)) : identity<Op>(kTag);
+  }
+
+  static HWY_INLINE void short_rows(const Fold& fold, FoldData data, Prefetcher ahead) {
+    constexpr std::int64_t kRowsPerFetch = 16;
+    const CappedTag<T, kSize / sizeof(T)> d;
+    const FoldAxis sheets = fold.sheets;
+    const std::int64_t bytes = fold.rows * kSize;
+    EvenPrefetcher prefetcher(ahead, fold, fold.rows);
+    for (std::int64_t sheet = 0; sheet < sheets.extent; ++sheet) {
+      if (sheet % kRowsPerFetch == 0) prefetcher.turn(kRowsPerFetch);
+      const std::byte* const from = data.source + sheet * sheets.steps.source;
+      std::byte* const to = data.result + sheet * sheets.steps.result;
+      auto run = load(d, from);
+      store(run, to);
+      for (std::int64_t at = kSize; at < bytes; at += kSize)
+        store(run = Op()(d, run, load(d, from + at)), to + at);
+    }
+  }
+
+  /// One block. Returns its total.
+  template <bool kResults>
+  static HWY_INLINE V scan(const FoldData& block, std::int64_t rows, V carry, V rest,
+                           EvenPrefetcher& prefetcher) {
+    const ScalableTag<T> d;
     const std::int64_t bytes = rows * kSize;
-    const auto given = [&](const std::byte* element) TBLOB_INLINE_LAMBDA {
-      return kResults && element != nullptr ? BitCast(d, repeat_unit<kSize>(element))
-                                            : identity<Op>(d);
-    };
-    const auto carry = given(block.per_block);
-    const auto rest = given(block.per_element);
-    auto groups = identity<Op>(d);
+    V groups = identity<Op>(d);
     for (std::int64_t at = 0; at < bytes;) {
       prefetcher.turn();
-      auto run = identity<Op>(d);
-      for (const std::int64_t end = std::min(at + kRowsAtOnce * kVector, bytes); at < end;
-           at += kVector) {
+      // Integers are exact in any order, so their brackets need not stay apart.
+      V run = kIsFloat<V> ? identity<Op>(d) : groups;
+      for (const std::int64_t end = std::min(at + kGroup, bytes); at < end; at += kVector) {
         // Only a row's last block has a partial vector, and nothing reads that block's total.
         const bool is_whole = HWY_LIKELY(at + kVector <= bytes);
-        auto lanes =
+        V lanes =
             is_whole ? load(d, block.source + at) : load_first(d, block.source + at, bytes - at);
-        auto total = lanes;
+        V total = lanes;
         scan_lanes<Op, kSize>(d, lanes, total);
         if constexpr (kResults) {
-          const auto result = Op()(d, carry, Op()(d, rest, Op()(d, groups, Op()(d, run, lanes))));
+          const V inner = Op()(d, run, lanes);
+          const V result =
+              Op()(d, carry, kIsFloat<V> ? Op()(d, rest, Op()(d, groups, inner)) : inner);
           is_whole ? store(result, block.result + at)
                    : store_first(result, block.result + at, bytes - at);
         }
         run = Op()(d, run, total);
       }
-      groups = Op()(d, groups, run);
+      groups = kIsFloat<V> ? Op()(d, groups, run) : run;
     }
-    if constexpr (!kResults) std::memcpy(block.result, &groups, kSize);
-  });
-}
+    return groups;
+  }
+};
 
 template <class Op, class... Element>
 void add_scan(Kernels& kernels, tb_op op, Types<Element...> /*types*/) {
   const auto enter = [&]<class T, std::int64_t kSize>(DType dtype) {
     kernels.scans[op][dtype] = {
-        {run_across<ScanAcross<Op, true>, T, true>, scan_along<Op, T, kSize, true>},
-        {run_across<ScanAcross<Op, false>, T, false>, scan_along<Op, T, kSize, false>},
+        {run_across<ScanAcross<Op, true>, T, true>, ScanAlong<Op, T, kSize>::results},
+        {},
         {run_across<Carries<Op>, T, true>}};
+    if constexpr (std::is_floating_point_v<T>) {
+      kernels.scans[op][dtype].totals = {run_across<ScanAcross<Op, false>, T, false>,
+                                         ScanAlong<Op, T, kSize>::totals};
+    }
   };
   (enter.template operator()<LaneOf<Element>, sizeof(Element)>(dtype_of<Element>), ...);
   kernels.scans[op][DType::kUInt64] = kernels.scans[op][DType::kInt64];
