@@ -7,7 +7,7 @@
 #include "handles.hpp"
 #include "ops/conform.hpp"
 #include "ops/create.hpp"
-#include "threads/threads.hpp"
+#include "threads/settings.hpp"
 
 namespace tblob::capi {
 
@@ -96,20 +96,45 @@ inline int thread_count_of(std::int32_t count) {
   return count;
 }
 
-inline core::Options options_of(const tb_options* options) {
+inline void require_unset(std::int32_t reserved, const char* name) {
+  if (reserved != 0) fail(TB_ERROR_VERSION, name, " sets a field that this version of tblob lacks");
+}
+
+inline core::Pool pool_of(const tb_pool* pool) {
+  if (pool == nullptr) return {};
+  const tb_pool given = read_sized(pool, "tb_pool");
+  require_unset(given.reserved, "tb_pool");
+  if (given.run == nullptr) fail(TB_ERROR_ARGUMENT, "the pool's function is NULL");
+  if (given.threads < 1 || given.threads > core::kMaxThreads)
+    fail(TB_ERROR_ARGUMENT, "the pool's thread count ", given.threads, " is not 1 to ",
+         core::kMaxThreads);
+  return {given.run, given.context, given.threads};
+}
+
+/// A call's options. Its threads and its pool hold for as long as it lives, so it is passed
+/// straight to that call.
+struct CallOptions : core::Options {
+  CallOptions() : threads(0, {}) {}
+  explicit CallOptions(const tb_options& given)
+      : core::Options{given.saturate != 0, given.same_kind != 0},
+        threads(thread_count_of(given.threads), pool_of(given.pool)) {
+    require_unset(given.reserved, "tb_options");
+    if (threads.has_failed()) throw std::bad_alloc();
+  }
+
+  core::ThreadScope threads;
+};
+
+inline CallOptions options_of(const tb_options* options) {
   if (options == nullptr) return {};
-  const tb_options given = read_sized(options, "tb_options");
-  if (given.reserved != 0)
-    fail(TB_ERROR_VERSION, "tb_options sets a field that this version of tblob lacks");
-  return {given.saturate != 0, thread_count_of(given.threads), given.same_kind != 0};
+  return CallOptions(read_sized(options, "tb_options"));
 }
 
 inline core::Reduction reduction_of(tb_reduction kind, const tb_reduce_options* how) {
   core::Reduction reduction{kind};
   if (how != nullptr) {
     const tb_reduce_options given = read_sized(how, "tb_reduce_options");
-    if (given.reserved != 0)
-      fail(TB_ERROR_VERSION, "tb_reduce_options sets a field that this version of tblob lacks");
+    require_unset(given.reserved, "tb_reduce_options");
     reduction.has_axes = given.axes != nullptr || given.names != nullptr;
     reduction.axes = per_axis(given.axes, given.axis_count, "the axes");
     if (given.names != nullptr) reduction.names = given.names;

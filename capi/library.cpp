@@ -42,12 +42,23 @@ const char* tb_isa() {
 
 int32_t tb_get_num_threads() {
   int32_t count = 1;
-  give(__func__, {}, &count, [] { return core::available_threads(0); });
+  give(__func__, {}, &count, [] { return core::available_threads(); });
   return count;
 }
 
 tb_status tb_set_num_threads(int32_t count) {
   return guard(__func__, {}, [&] { core::set_thread_count(thread_count_of(count)); });
+}
+
+tb_status tb_set_local_threads(int32_t count, int32_t* previous) {
+  return guard(__func__, {}, [&] {
+    const int before = core::set_local_thread_count(thread_count_of(count));
+    if (previous != nullptr) *previous = before;
+  });
+}
+
+tb_status tb_set_pool(const tb_pool* pool) {
+  return guard(__func__, {}, [&] { core::set_default_pool(pool_of(pool)); });
 }
 
 tb_status tb_set_reuse_limit(int64_t bytes) {

@@ -15,6 +15,8 @@
 #include "memory/poison.hpp"
 #include "reference/checks.hpp"
 #include "tblob/tblob.hpp"
+#include "threads/pools.hpp"
+#include "threads/settings.hpp"
 
 namespace tblob::test {
 
@@ -38,23 +40,31 @@ class Refusal : public Catch::Matchers::MatcherBase<Error> {
   std::string text_;
 };
 
-/// Sets the instruction set, the thread count and the cache sizes for as long as it lives.
+/// Sets the instruction set, the thread count and the cache sizes for as long as it lives. The team
+/// wakes no more threads than there are cores, so a pool fills the seats of a larger count.
 class Setting {
  public:
   explicit Setting(const core::Kernels* kernels, int threads = 0,
                    core::CacheSizes caches = core::machine().caches)
       : saved_(std::exchange(core::machine(), {kernels, caches})),
         saved_threads_(std::exchange(threads_, threads)) {
-    tb_set_num_threads(threads);
+    apply();
   }
   Setting(const Setting&) = delete;
   Setting& operator=(const Setting&) = delete;
   ~Setting() {
     core::machine() = saved_;
-    tb_set_num_threads(threads_ = saved_threads_);
+    threads_ = saved_threads_;
+    apply();
   }
 
  private:
+  static void apply() {
+    static const Pool kPool(core::kMaxThreads, run_middle_and_last);
+    tb_set_num_threads(threads_);
+    tb_set_pool(threads_ > 2 ? &kPool : nullptr);
+  }
+
   static inline int threads_ = 0;
   core::Machine saved_;
   int saved_threads_;

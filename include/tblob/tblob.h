@@ -82,8 +82,32 @@ TB_API const char* tb_isa(void);
 /** Sets how many threads kernels may use in the whole process: 1 to 1024, or 0 for the default.
  */
 TB_API tb_status tb_set_num_threads(int32_t count);
+/** As tb_set_num_threads(), for calls from this thread alone, and in place of that. `previous`,
+ * unless NULL, gets what this thread had set before. Since 1.2. */
+TB_API tb_status tb_set_local_threads(int32_t count, int32_t* previous);
 /** How many threads a kernel called from this thread may use. */
 TB_API int32_t tb_get_num_threads(void);
+
+/** A job for a host's pool. Since 1.2. */
+typedef void (*tb_job_fn)(void* data, int32_t index);
+/** Has `job(data, i)` run for each i below `count`, on any threads and in any order. It may return
+ * once they are done, or only queue them: the calling thread then works too, and a job that starts
+ * after the work is done does nothing. It must not unwind. Since 1.2. */
+typedef void (*tb_pool_fn)(void* context, int32_t count, tb_job_fn job, void* data);
+
+/** Threads that the host lends, so that tblob starts none. Since 1.2. */
+typedef struct tb_pool {
+  uint64_t size;    /**< `sizeof(tb_pool)`. */
+  tb_pool_fn run;   /**< Any thread that calls tblob may call it, and several at once. */
+  void* context;    /**< Its first argument. */
+  int32_t threads;  /**< The most jobs that it is given at once: 1 to 1024. */
+  int32_t reserved; /**< 0. */
+} tb_pool;
+
+/** Sets the pool for calls that name none; NULL restores tblob's own threads, as a fork does in the
+ * child. The struct is copied, and calls under way may go on with the old pool. Since 1.2. */
+TB_API tb_status tb_set_pool(const tb_pool* pool);
+
 /** Sets how many bytes of freed tensors the process keeps for new ones, and frees any more at once.
  * It starts at 128 MiB, and 0 turns reuse off. Since 1.1. */
 TB_API tb_status tb_set_reuse_limit(int64_t bytes);
@@ -438,7 +462,8 @@ typedef struct tb_options {
    * As in NumPy, the kinds rise from bool through unsigned and signed integers to floats.
    * Since 1.2. */
   int32_t same_kind;
-  int32_t reserved; /**< 0. */
+  int32_t reserved;    /**< 0. */
+  const tb_pool* pool; /**< Whose threads to use; NULL means as tb_set_pool() has set. Since 1.2. */
 } tb_options;
 
 /** An elementwise operation: one of #tb_op_values. */

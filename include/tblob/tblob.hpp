@@ -13,3 +13,4 @@
 #include "tblob/handles/math.hpp"
 #include "tblob/handles/reductions.hpp"
 #include "tblob/handles/tensor.hpp"
+#include "tblob/handles/threads.hpp"

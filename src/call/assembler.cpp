@@ -4,7 +4,7 @@
 #include "passes/powers.hpp"
 #include "passes/share.hpp"
 #include "passes/simplify.hpp"
-#include "threads/threads.hpp"
+#include "threads/settings.hpp"
 
 namespace tblob::core {
 namespace {
@@ -39,14 +39,15 @@ Slabs::Slabs(const Shape& extents, const Shape& slab, const Axes& order) : boxes
   }
 }
 
-Assembler::Assembler(PreparedCall& call, const Machine& machine, int threads)
-    : call_(call), machine_(machine), threads_(threads) {
+Assembler::Assembler(PreparedCall& call, const Machine& machine, bool calls_host)
+    : call_(call), machine_(machine), calls_host_(calls_host) {
   call.kernels = machine.kernels;
 }
 
 int Assembler::team() {
-  if (call_.team == 0) call_.team = available_threads(threads_);
-  return call_.team;
+  if (call_.team == 0) call_.team = available_threads();
+  // A caller's kernel may wait, and so use more threads than there are cores.
+  return calls_host_ ? call_.team : dividing_threads(call_.team);
 }
 
 Binding Assembler::add_shared(std::int64_t bytes) {
@@ -73,14 +74,14 @@ const Pass& Assembler::make_pass(const Program& program, const Domain& domain, T
 
 void Assembler::add_phase(const Phase& phase) {
   call_.scratch_bytes = std::max(call_.scratch_bytes, std::exchange(locals_, {}).bytes);
-  call_.threads = std::max(call_.threads, phase.threads);
+  call_.threads = std::max(call_.threads, phase.division.threads);
   phases_.push_back(phase);
 }
 
 void Assembler::add_phase(const Step& step) {
   const SlabShape shape{call_.arena.copy<Step>({&step, 1})};
   add_phase(
-      {.shapes = call_.arena.copy<SlabShape>({&shape, 1}), .threads = step.pass->plan.threads});
+      {.shapes = call_.arena.copy<SlabShape>({&shape, 1}), .division = step.pass->plan.division});
 }
 
 Region Assembler::add_scratch(std::int64_t bytes) {

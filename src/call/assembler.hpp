@@ -20,10 +20,10 @@ struct Slabs {
 
 class Assembler {
  public:
-  /// `call` is new, and `threads` as the caller gave them.
-  Assembler(PreparedCall& call, const Machine& machine, int threads);
+  /// `call` is new.
+  Assembler(PreparedCall& call, const Machine& machine, bool calls_host = false);
 
-  /// The threads that are available. After this, the call serves no other number.
+  /// The threads to divide work for. After this, the call serves no other number.
   int team();
   Binding add_shared(std::int64_t bytes);
   /// All of a phase's come before its passes are made.
@@ -44,7 +44,7 @@ class Assembler {
 
   PreparedCall& call_;
   const Machine& machine_;
-  int threads_;
+  bool calls_host_;
   int temporaries_ = 0;
   ScratchLayout shared_;
   ScratchLayout locals_;

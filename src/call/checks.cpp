@@ -6,10 +6,10 @@
 
 namespace tblob::core {
 
-Checks::Checks(const Builder& builder, Tensors inputs, int threads, const Machine& machine)
+Checks::Checks(const Builder& builder, Tensors inputs, const Machine& machine)
     : checks_(builder.checks()) {
   prepare_jobs(builder.finish_checks(), std::vector<Layout>(checks_.size()), layouts_of(inputs),
-               SmallVector<std::uintptr_t, 8>(checks_.size(), 0), threads, machine, call_);
+               SmallVector<std::uintptr_t, 8>(checks_.size(), 0), machine, call_);
 }
 
 void Checks::run(Tensors inputs) const {

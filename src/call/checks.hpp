@@ -11,7 +11,7 @@ namespace tblob::core {
 class Checks {
  public:
   /// Prepares those of the builder, which has had these inputs.
-  Checks(const Builder& builder, Tensors inputs, int threads, const Machine& machine);
+  Checks(const Builder& builder, Tensors inputs, const Machine& machine);
 
   /// Throws if an index is out of range.
   void run(Tensors inputs) const;

@@ -105,10 +105,9 @@ std::string describe(const PreparedCall& call, int outputs) {
       if (has_many_steps) text += concat("pass ", number++, "\n");
       text += describe_step(step, outputs);
     }
-    const Pass* const first = phase.steps()[0].pass;
-    const std::int64_t shares = first != nullptr ? first->plan.shares : 0;
-    text += concat("threads: ", phase.threads,
-                   shares > phase.threads ? concat(", taking ", shares, " shares\n") : "\n");
+    const auto [work, threads, shares] = phase.division;
+    text +=
+        concat("threads: ", threads, threads > 1 ? concat(", taking ", shares, " shares\n") : "\n");
   }
   return concat(text, "instruction set: ", call.kernels->isa);
 }

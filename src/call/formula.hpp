@@ -8,9 +8,9 @@
 
 namespace tblob::core {
 
+/// Its threads and its pool reach a call through a ThreadScope.
 struct Options {
   bool saturate = false;
-  int threads = 0;         ///< 0 for the default.
   bool same_kind = false;  ///< See tb_options.
 };
 

@@ -25,7 +25,7 @@ class CallKey {
     add(call.formula.id() << 16 | std::ssize(call.inputs) << 9 | std::ssize(call.outputs) << 2 |
         (call.options.same_kind ? 2 : 0) | (call.options.saturate ? 1 : 0));
     bool is_complete = call.formula.kernel() == nullptr && !call.formula.is_shaped();
-    const auto add_summaries = [&](Tensors tensors) {
+    const auto add_summaries = [&](Tensors tensors) __attribute__((always_inline)) {
       for (const Tensor* tensor : tensors) {
         add(tensor->summary());
         is_complete &= tensor->is_summary_complete();

@@ -57,7 +57,7 @@ std::unique_ptr<CallSlot> prepare_overwriting(const Call& call, std::uint64_t ov
   return slot;
 }
 
-void copy_overlapping(Operands& operands, std::uint64_t overlapping, int threads) {
+void copy_overlapping(Operands& operands, std::uint64_t overlapping) {
   SmallVector<const Tensor**, 8> inputs;
   std::byte* first = nullptr;
   std::byte* end = nullptr;
@@ -74,7 +74,7 @@ void copy_overlapping(Operands& operands, std::uint64_t overlapping, int threads
   }
   const auto copy_of = [&](const Tensor& source) {
     Tensor result = Tensor::allocate(layout_of_copy(source), source.dtype());
-    copy(result, without_repeats(source), {false, threads});
+    copy(result, without_repeats(source));
     return result;
   };
   // Inputs that meet one output leave no gap that is not within its span.

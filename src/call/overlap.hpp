@@ -12,7 +12,7 @@ namespace tblob::core {
 std::unique_ptr<CallSlot> prepare_overwriting(const Call& call, std::uint64_t overlapping);
 
 /// Replaces those inputs with copies. Views of one region, such as a stencil's, share one.
-void copy_overlapping(Operands& operands, std::uint64_t overlapping, int threads);
+void copy_overlapping(Operands& operands, std::uint64_t overlapping);
 
 /// The layout of an input's own copy. Repeated elements are stored once.
 Layout layout_of_copy(const Tensor& input);

@@ -15,7 +15,7 @@ class PassMaker {
             const Machine& machine, Arena& arena);
 
   /// Whether more than one thread would have enough to do.
-  bool is_large() const { return useful_threads(space_, work_) > 1; }
+  bool is_large() const { return amount_of_work(space_, work_) > 1; }
 
   /// For an output that only this reduction along its rows reads. If the pass can do the trees, it
   /// will, and make() then sets Fold::has_trees.

@@ -52,7 +52,7 @@ class PiecePreparer {
         options_(options),
         slabs_(output.shape(), slab, output.layout().memory_order()),
         arena_(call.arena),
-        assembler_(call, machine(), options.threads),
+        assembler_(call, machine()),
         temporary_(assembler_.add_local(element_count(slab) * itemsize(output.dtype()))) {}
 
   void run() {
@@ -60,11 +60,10 @@ class PiecePreparer {
     for (std::size_t i = 0; i < pieces_.size(); ++i) prefetched.push_back(bind_input(i));
     SmallVector<SlabShape, 2> shapes;
     for (const Shape& box : slabs_.boxes) shapes.push_back(make_shape(box));
-    assembler_.add_phase(
-        {.shapes = arena_.copy<SlabShape>(shapes),
-         .prefetched = arena_.copy<Binding>(prefetched),
-         .axes = arena_.copy<SlabAxis>(slabs_.cuts),
-         .threads = static_cast<int>(std::min<std::int64_t>(slabs_.count, assembler_.team()))});
+    assembler_.add_phase({.shapes = arena_.copy<SlabShape>(shapes),
+                          .prefetched = arena_.copy<Binding>(prefetched),
+                          .axes = arena_.copy<SlabAxis>(slabs_.cuts),
+                          .division = Division::of(slabs_.count, assembler_.team(), slabs_.count)});
     assembler_.finish();
   }
 

@@ -15,7 +15,7 @@ constexpr std::int64_t kMostSavedBytes = 256 * kKiB;
 bool is_lone_row(const Pass& pass) {
   const Plan& plan = pass.plan;
   return plan.route == Route::kStages && plan.traffic == Traffic::kCached &&
-         plan.space.rank() == 1 && pass.tiles == plan.threads &&
+         plan.space.rank() == 1 && pass.tiles == plan.division.shares &&
          pass.routine.frame_bytes <= kStackFrameBytes &&
          std::find(plan.access.begin(), plan.access.end(), Access::kStaged) == plan.access.end();
 }
@@ -28,7 +28,7 @@ class Preparer {
         machine_(machine),
         call_(call),
         arena_(call.arena),
-        assembler_(call, machine, request.threads),
+        assembler_(call, machine, request.after_callback != nullptr),
         tensors_(domain_.operands()) {}
 
   void run() {
@@ -166,7 +166,9 @@ class Preparer {
     SmallVector<SlabShape, 8> shapes;
     for (const Shape& box : slabs.boxes) shapes.push_back({make_steps(box, &slabs)});
     phase.shapes = arena_.copy<SlabShape>(shapes);
-    phase.threads = static_cast<int>(std::min<std::int64_t>(slabs.count, assembler_.team()));
+    phase.division = Division::of(slabs.count, assembler_.team(), slabs.count);
+    // In each round, a share is one slab.
+    if (phase.has_rounds()) phase.division.shares = phase.division.threads;
     assembler_.add_phase(phase);
   }
 

@@ -9,7 +9,6 @@ namespace tblob::core {
 struct Request {
   Program program;
   Domain domain;
-  int threads = 0;                    ///< As the caller gave them: 0 for the default.
   std::uintptr_t output_address = 0;  ///< The call is right for any, and fastest for this.
   /// With a caller's kernel, `program` makes that kernel's inputs, and this one casts its result.
   const Program* after_callback = nullptr;

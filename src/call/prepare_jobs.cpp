@@ -266,7 +266,7 @@ class JobPreparer {
     assembler_.add_phase({.shapes = arena_.copy<SlabShape>(shapes),
                           .prefetched = arena_.copy<Binding>(bindings),
                           .axes = arena_.copy<SlabAxis>(slabs.cuts),
-                          .threads = plan.threads});
+                          .division = plan.division});
   }
 
   Job& job_;
@@ -284,9 +284,9 @@ class JobPreparer {
 }  // namespace
 
 void prepare_jobs(const Program& program, std::span<const Layout> outputs, Layouts inputs,
-                  std::span<const std::uintptr_t> output_addresses, int threads,
-                  const Machine& machine, PreparedCall& call) {
-  Assembler assembler(call, machine, threads);
+                  std::span<const std::uintptr_t> output_addresses, const Machine& machine,
+                  PreparedCall& call) {
+  Assembler assembler(call, machine);
   Jobs jobs = make_jobs(machine.optimize ? narrow_extremes(program) : program, outputs, inputs);
   std::vector<Binding> holders;
   while (holders.size() < outputs.size() + inputs.size())

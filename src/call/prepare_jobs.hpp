@@ -11,7 +11,7 @@ namespace tblob::core {
 /// `outputs` are the layouts of the call's, with their axes in the order of the results. `call` is
 /// new.
 void prepare_jobs(const Program& program, std::span<const Layout> outputs, Layouts inputs,
-                  std::span<const std::uintptr_t> output_addresses, int threads,
-                  const Machine& machine, PreparedCall& call);
+                  std::span<const std::uintptr_t> output_addresses, const Machine& machine,
+                  PreparedCall& call);
 
 }  // namespace tblob::core

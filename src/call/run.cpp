@@ -52,7 +52,7 @@ void run_aligned(const Call& call, CallSlot* own);
   if (call.formula.is_shaped()) return run_through_copies(call, own);
   if (const auto slot = prepare_overwriting(call, overlapping)) return execute(*slot, call);
   Operands operands{call.outputs, call.inputs};
-  copy_overlapping(operands, overlapping, call.options.threads);
+  copy_overlapping(operands, overlapping);
   run_aligned({call.formula, operands.outputs, operands.inputs, call.options}, own);
 }
 

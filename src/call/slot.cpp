@@ -5,7 +5,7 @@
 #include "call/prepare_jobs.hpp"
 #include "lower/lower.hpp"
 #include "tensor/overlap.hpp"
-#include "threads/threads.hpp"
+#include "threads/settings.hpp"
 
 namespace tblob::core {
 namespace {
@@ -33,7 +33,7 @@ bool CallSlot::meets_conditions(const Call& call) const {
   }
   if (line_offset_ && call.outputs[0]->address() % kCacheLine != *line_offset_) return false;
   const int team = std::max(prepared_->team, checks_ ? checks_->team() : 0);
-  return team == 0 || team == available_threads(call.options.threads);
+  return team == 0 || (team == available_threads() && has_pool_ == (current_pool().run != nullptr));
 }
 
 void CallSlot::prepare(const CallKey& key, const Call& call, Application& application,
@@ -60,6 +60,7 @@ void CallSlot::prepare(const CallKey& key, const Call& call, Application& applic
     if (last != nullptr && last->plan.traffic != Traffic::kCached)
       line_offset_ = outputs[0]->address() % kCacheLine;
   }
+  has_pool_ = current_pool().run != nullptr;
   has_conditions_ = !assumptions_.empty() || line_offset_ || prepared_->team != 0 || checks_;
   key_ = key;
 }
@@ -67,8 +68,7 @@ void CallSlot::prepare(const CallKey& key, const Call& call, Application& applic
 void CallSlot::prepare_elementwise(const Call& call, Program given, Tensors outputs,
                                    const Overwriting& overwriting) {
   const CallerKernel* const kernel = call.formula.kernel();
-  Request request{std::move(given),      {},      call.options.threads,
-                  outputs[0]->address(), nullptr, overwriting};
+  Request request{std::move(given), {}, outputs[0]->address(), nullptr, overwriting};
   const Program& program = request.program;
   std::optional<Program> after;
   if (kernel != nullptr)
@@ -95,11 +95,9 @@ void CallSlot::prepare_shaped(const Call& call, const Program& program, Applicat
     addresses.push_back(outputs[i]->address());
   }
   find_ranges(program, outputs, call.inputs);
-  prepare_jobs(program, layouts, layouts_of(call.inputs), addresses, call.options.threads, machine_,
-               prepared_.emplace());
+  prepare_jobs(program, layouts, layouts_of(call.inputs), addresses, machine_, prepared_.emplace());
   if (!application.builder().checks().empty())
-    checks_ = std::make_unique<Checks>(application.builder(), call.inputs, call.options.threads,
-                                       machine_);
+    checks_ = std::make_unique<Checks>(application.builder(), call.inputs, machine_);
 }
 
 void CallSlot::find_ranges(const Program& program, Tensors outputs, Tensors inputs) {

@@ -67,6 +67,7 @@ class CallSlot {
   CallKey key_;  ///< Empty unless preparing has succeeded.
   Machine machine_{};
   bool has_conditions_ = false;
+  bool has_pool_ = false;  ///< See dividing_threads().
   Assumptions assumptions_;
   /// The first output's place in a cache line, if the plan made use of that.
   std::optional<std::uintptr_t> line_offset_;

@@ -7,8 +7,7 @@
 #include "ops/conform.hpp"
 #include "ops/elementwise.hpp"
 #include "ops/take.hpp"
-#include "plan/plan.hpp"
-#include "threads/threads.hpp"
+#include "threads/parallel.hpp"
 
 namespace tblob::core {
 namespace {
@@ -25,11 +24,11 @@ Tensor as_truths(const Tensor& tensor, const Options& options) {
   if (tensor.is_contiguous() && itemsize(tensor.dtype()) == 1 && is_kind(tensor.dtype(), kWhole))
     return tensor;
   const Tensor zero = scalar_of(Number::of_bool(false));
-  return apply_new(TB_OP_NOT_EQUAL, std::array{&tensor, &zero}, {false, options.threads});
+  return apply_new(TB_OP_NOT_EQUAL, std::array{&tensor, &zero}, options);
 }
 
-/// Goes through the true elements of a mask on several threads. Each counts those of its part
-/// first, which tells the others where their results start.
+/// Goes through the true elements of a mask on several threads. Those of each share are counted
+/// first, which tells where its results start.
 class TrueFinder {
  public:
   /// Some true elements that follow each other.
@@ -41,9 +40,10 @@ class TrueFinder {
 
   TrueFinder(const Tensor& mask, const Options& options)
       : truths_(as_truths(mask, options)), kernels_(*machine().kernels) {
-    const std::int64_t useful = truths_.count() / (kWorkPerThread / kMaskCost);
-    team_ = useful < 2 ? 1 : available_threads(options.threads);
-    starts_.resize(threads_to_wake(useful, team_) + 1);
+    const std::int64_t work = truths_.count() / (kWorkPerThread / kMaskCost);
+    team_ = work < 2 ? 1 : available_threads();
+    division_ = Division::of(work, dividing_threads(team_));
+    starts_.resize(division_.shares + 1);
     for_each_part([&](int part, std::int64_t first, std::int64_t end) {
       starts_[part + 1] = kernels_.count_true(truths_.data() + first, end - first);
     });
@@ -71,16 +71,16 @@ class TrueFinder {
  private:
   template <class Work>
   void for_each_part(const Work& work) const {
-    const int parts = static_cast<int>(starts_.size()) - 1;
-    run_workers(team_, parts, [&](int part) {
-      work(part, start_of_part(truths_.count(), parts, part),
-           start_of_part(truths_.count(), parts, part + 1));
+    for_each_share(division_, team_, [&](int share) {
+      work(share, division_.start(truths_.count(), share),
+           division_.start(truths_.count(), share + 1));
     });
   }
 
   Tensor truths_;
   const Kernels& kernels_;
   int team_;
+  Division division_;
   SmallVector<std::int64_t, 8> starts_;
 };
 

@@ -5,13 +5,17 @@
 #include "kernels/machine.hpp"
 #include "plan/gathers.hpp"
 #include "tensor/overlap.hpp"
-#include "threads/threads.hpp"
+#include "threads/parallel.hpp"
 
 namespace tblob::core {
 namespace {
 
 /// A scatter takes about as long as this many additions on its values.
 constexpr std::int64_t kScatterCost = 4;
+/// Writing this many bytes takes long enough to pay for reading one more position and skipping it.
+constexpr std::int64_t kBytesPerPosition = 256;
+/// The units of the inner loop that a share should have.
+constexpr std::int64_t kLeastRun = 256;
 
 /// See Builder::positions().
 class Positions final : public Formula {
@@ -49,33 +53,39 @@ Tensor values_to_put(const Tensor& given, const Tensor& table, const Layout& lis
   return values.view(broadcast_to(layout, list.shape));
 }
 
-/// Each element of the table is written by one thread, which goes through the indices in order.
+/// Each element of the table belongs to one share, which goes through the indices in order.
 class Scatter {
  public:
   Scatter(const Gather& loops, GatherData data) : loops_(loops), data_(data) {
     for (std::size_t i = 0; i <= loops.outer.size(); ++i) {
       const GatherAxis& axis = i == 0 ? loops.inner : loops.outer[i - 1];
-      if (axis.steps.table == 0 || axis.extent < shares_) continue;
+      if (axis.steps.table == 0 || axis.extent < pieces_) continue;
       cut_ = i;
-      shares_ = axis.extent;
+      pieces_ = axis.extent;
     }
     // Otherwise each thread reads all positions, which pays only if the units are long.
-    if (loops.unit >= kCacheLine && loops.entries > shares_) {
+    if (loops.unit >= kCacheLine && loops.entries > pieces_) {
       cut_.reset();
-      shares_ = loops.entries;
+      pieces_ = loops.entries;
     }
   }
 
-  void run(std::int64_t bytes, int threads) {
-    const int team = bytes < 2 * kWorkPerThread ? 1 : available_threads(threads);
-    parts_ = threads_to_wake(std::min(shares_, bytes / kWorkPerThread), team);
-    run_workers(team, parts_, [this](int part) { run_part(part); });
+  void run(std::int64_t bytes) {
+    const std::int64_t work = bytes / kWorkPerThread;
+    const int team = work < 2 ? 1 : available_threads();
+    const int threads = dividing_threads(team);
+    // Each share of the entries reads all positions, and one of the inner loop shortens its runs.
+    const std::int64_t pays = !cut_        ? threads * ceil_div(loops_.unit, kBytesPerPosition)
+                              : *cut_ == 0 ? std::max<std::int64_t>(pieces_ / kLeastRun, threads)
+                                           : pieces_;
+    division_ = Division::of(work, threads, std::min(pieces_, pays));
+    for_each_share(division_, team, [this](int share) { run_share(share); });
   }
 
  private:
-  void run_part(int part) const {
-    const std::int64_t first = start_of_part(shares_, parts_, part);
-    const std::int64_t count = start_of_part(shares_, parts_, part + 1) - first;
+  void run_share(int share) const {
+    const std::int64_t first = division_.start(pieces_, share);
+    const std::int64_t count = division_.start(pieces_, share + 1) - first;
     Gather own = loops_;
     std::array<GatherAxis, TB_MAX_NDIM> outer;
     own.outer = {outer.begin(), std::copy(loops_.outer.begin(), loops_.outer.end(), outer.begin())};
@@ -84,7 +94,7 @@ class Scatter {
       GatherAxis& axis = *cut_ == 0 ? own.inner : outer[*cut_ - 1];
       data = axis.advanced(data, first);
       axis.extent = count;
-    } else if (parts_ > 1) {
+    } else if (division_.shares > 1) {
       own.first_entry = first;
       own.entries = count;
     }
@@ -96,8 +106,8 @@ class Scatter {
   /// The loop that threads divide, counted from the inner one. Without one, they divide the
   /// entries.
   std::optional<std::size_t> cut_;
-  std::int64_t shares_ = 1;
-  int parts_ = 1;
+  std::int64_t pieces_ = 1;
+  Division division_;
 };
 
 }  // namespace
@@ -109,8 +119,7 @@ void put(const Indexing& how, const Tensor& table, const Tensor& indices, const 
   const Layout list = taken_layout(entries, indices.layout(), axis, how.is_along);
   const Tensor source = values_to_put(values, table, list, options);
   const std::int64_t extent = std::exchange(entries.shape[axis], 1);
-  const Tensor positions =
-      run_new(Positions(axis, extent, how.mode), std::array{&indices}, {false, options.threads});
+  const Tensor positions = run_new(Positions(axis, extent, how.mode), std::array{&indices}, {});
   if (list.count() == 0) return;
 
   const std::int64_t stride = entries.strides[axis] * itemsize(table.dtype());
@@ -132,8 +141,7 @@ void put(const Indexing& how, const Tensor& table, const Tensor& indices, const 
   Scatter(gather_loops(domain, order, extent, stride, arena),
           {source.data(), positions.data(), table.data()})
       .run(detail::checked_multiply(list.count(), kScatterCost * itemsize(table.dtype()),
-                                    "the size in bytes"),
-           options.threads);
+                                    "the size in bytes"));
 }
 
 }  // namespace tblob::core

@@ -67,7 +67,7 @@ Tensor repeat(const Tensor& input, const Tensor& counts, int axis, const Options
          " of extent ", input.shape()[axis]);
   }
   const Tensor wide = Tensor::allocate(Layout::contiguous(counts.shape()), DType::kInt64);
-  copy(wide, unnamed(counts), {true, options.threads});
+  copy(wide, unnamed(counts), {.saturate = true});
   const std::span list(reinterpret_cast<const std::int64_t*>(wide.data()), wide.count());
   if (list.size() != 1) return take_new({.axis = axis}, input, repeated_places(list), options);
   Shape each(input.ndim(), 1);

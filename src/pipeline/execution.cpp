@@ -1,7 +1,7 @@
 #include "pipeline/execution.hpp"
 
 #include "platform/float_mode.hpp"
-#include "threads/threads.hpp"
+#include "threads/parallel.hpp"
 
 namespace tblob::core {
 namespace {
@@ -10,7 +10,7 @@ std::byte* first_element(const Tensor& tensor) {
   return reinterpret_cast<std::byte*>(tensor.address());  // NOLINT(performance-no-int-to-ptr)
 }
 
-/// A PreparedCall::lone_row, or a thread's part of it.
+/// A PreparedCall::lone_row, or a share of it.
 struct Row {
   const Step& step;
   const Kernels& kernels;
@@ -64,7 +64,8 @@ void run_fold(const Fold& fold, std::span<const FoldAxis> outer, const FoldData&
 void execute(const PreparedCall& call, Tensors outputs, Tensors inputs, Callback callback) {
   if (call.lone_row == nullptr) return execute_in_tiles(call, outputs, inputs, callback);
   const Row row{*call.lone_row, *call.kernels, outputs, inputs};
-  run_workers(call.team, call.threads, [&](int part) { row.run(part); });
+  if (call.threads == 1) return row.run(0);
+  for_each_share(row.step.pass->plan.division, call.team, [&](int share) { row.run(share); });
 }
 
 Execution::Execution(const PreparedCall& call, Scratch& scratch,
@@ -81,96 +82,113 @@ void Execution::run() noexcept {
                           : call_.shared.open(scratch_.of_thread(0));
   for (const Phase& phase : call_.phases) {
     phase_ = &phase;
-    const bool has_rounds = phase.order == SlabOrder::kRising || phase.order == SlabOrder::kFalling;
-    const std::int64_t rounds = has_rounds ? ceil_div(phase.slab_count(), phase.threads) + 1 : 1;
-    next_share_.store(phase.axes.empty() ? phase.threads : 0, std::memory_order_relaxed);
-    for (round_ = 0; round_ < rounds; ++round_)
-      run_workers(call_.team, phase.threads, [this](int thread) { work(thread); });
+    const Division& division = phase.division;
+    const std::int64_t rounds =
+        phase.has_rounds() ? ceil_div(phase.slab_count(), division.shares) + 1 : 1;
+    for (round_ = 0; round_ < rounds; ++round_) {
+      run_in_shares(division, call_.team, callback_.function != nullptr,
+                    [this](Claims& claims) { work(claims); });
+    }
   }
 }
 
-void Execution::work(int thread) {
-  const DefaultFloatMode mode;
-  Workplace place{*call_.kernels, scratch_.of_thread(thread), nullptr, callback_};
+template <class Work>
+void Execution::at_workplace(int seat, const Work& work) {
+  Workplace place{*call_.kernels, scratch_.of_thread(seat), nullptr, callback_};
   if (phase_->pending.bytes > 0) {
     place.pending = new (phase_->pending.open(place.scratch)) PendingLines;
     place.pending->lines.fill({});
   }
-  switch (phase_->order) {
-    case SlabOrder::kAny:
-      phase_->axes.empty() && phase_->threads > 1 ? run_tiles(place, thread)
-                                                  : run_slabs(place, thread);
-      break;
-    case SlabOrder::kMirrored: run_mirrored_slabs(place); break;
-    default: run_round(place, thread);
-  }
+  work(place);
   if (place.pending != nullptr) place.kernels.finish_streaming(*place.pending);
 }
 
-// A thread's first share is always the same, so that repeated calls find it in that core's cache.
-void Execution::run_tiles(const Workplace& place, int thread) {
+void Execution::work(Claims& claims) {
+  const DefaultFloatMode mode;
+  if (phase_->has_rounds()) {
+    // What a share saves for the next round stays in a scratch of its own, whichever thread runs
+    // it.
+    for (; claims; claims.next())
+      at_workplace(claims.share(),
+                   [&](const Workplace& place) { run_round(place, claims.share()); });
+    return;
+  }
+  at_workplace(claims.seat(), [&](const Workplace& place) {
+    if (phase_->order == SlabOrder::kMirrored) return run_mirrored_slabs(place, claims);
+    phase_->axes.empty() && phase_->division.threads > 1 ? run_tiles(place, claims)
+                                                         : run_slabs(place, claims);
+  });
+}
+
+void Execution::run_tiles(const Workplace& place, Claims& claims) {
   const Step& step = phase_->steps()[0];
   const Pass& pass = *step.pass;
-  const std::int64_t shares = pass.plan.shares;
+  const Division& division = phase_->division;
   Slab whole;
   whole.local = place.scratch;
   Pointers data;
   find_operands(step.operands, whole, data);
   Worker worker(pass, place, data.data());
-  for (std::int64_t share = thread; share < shares;) {
-    worker.run(start_of_part(pass.tiles, shares, share),
-               start_of_part(pass.tiles, shares, share + 1));
-    share = shares > phase_->threads ? next_share_.fetch_add(1, std::memory_order_relaxed) : shares;
-  }
+  for (; claims; claims.next())
+    worker.run(division.start(pass.tiles, claims.share()),
+               division.start(pass.tiles, claims.share() + 1));
 }
 
-void Execution::run_slabs(const Workplace& place, int thread) {
+void Execution::run_slabs(const Workplace& place, Claims& claims) {
+  const Division& division = phase_->division;
   const std::int64_t count = phase_->slab_count();
-  const std::int64_t first = count == 1 ? 0 : start_of_part(count, phase_->threads, thread);
-  const std::int64_t end = count == 1 ? 1 : start_of_part(count, phase_->threads, thread + 1);
   std::array<Slab, 2> slabs;
   slabs[0].local = slabs[1].local = place.scratch;
-  find_slab(first, slabs[first % 2]);
   Pointers starts;
-  for (std::int64_t number = first; number < end; ++number) {
-    Prefetcher ahead;
-    if (Slab& next = slabs[(number + 1) % 2]; number + 1 < end) {
-      find_slab(number + 1, next);
-      find_operands(phase_->prefetched, next, starts);
-      ahead = {next.shape->lines, starts.data()};
-    }
-    const Slab& slab = slabs[number % 2];
-    for (const Step& step : slab.shape->steps) {
-      if (number == first || !step.is_same_on_every_slab)
-        run_step(place, step, slab, ahead.take(step.lines));
+  for (bool is_first = true; claims; claims.next()) {
+    const std::int64_t first = count == 1 ? 0 : division.start(count, claims.share());
+    const std::int64_t end = count == 1 ? 1 : division.start(count, claims.share() + 1);
+    find_slab(first, slabs[first % 2]);
+    for (std::int64_t number = first; number < end; ++number, is_first = false) {
+      // The next slab is most likely this thread's, even if it starts another share.
+      Prefetcher ahead;
+      if (Slab& next = slabs[(number + 1) % 2]; number + 1 < count) {
+        find_slab(number + 1, next);
+        find_operands(phase_->prefetched, next, starts);
+        ahead = {next.shape->lines, starts.data()};
+      }
+      const Slab& slab = slabs[number % 2];
+      for (const Step& step : slab.shape->steps) {
+        if (is_first || !step.is_same_on_every_slab)
+          run_step(place, step, slab, ahead.take(step.lines));
+      }
     }
   }
 }
 
-// A slab overwrites only its own inputs and those of earlier slabs. So each thread writes the slab
+// A slab overwrites only its own inputs and those of earlier slabs. So each share writes the slab
 // that it saved in the round before, and then saves its next.
-void Execution::run_round(const Workplace& place, int thread) {
-  const std::int64_t next = round_ * phase_->threads + thread;
-  const std::int64_t saved = next - phase_->threads;
+void Execution::run_round(const Workplace& place, int share) {
+  const std::int64_t next = round_ * phase_->division.shares + share;
+  const std::int64_t saved = next - phase_->division.shares;
   if (saved >= 0 && saved < phase_->slab_count()) run_slab(place, saved, Steps::kMain);
   if (next < phase_->slab_count()) run_slab(place, next, Steps::kTemporaries);
 }
 
 // A slab and its mirror image overwrite each other's inputs, and nobody else's.
-void Execution::run_mirrored_slabs(const Workplace& place) {
+void Execution::run_mirrored_slabs(const Workplace& place, Claims& claims) {
   const Phase& phase = *phase_;
   std::array<std::int64_t, 2> steps{1, 1};
   for (const int k : {0, 1}) {
     for (const SlabAxis& faster : phase.axes.first(phase.swapped[k])) steps[k] *= faster.slabs;
   }
   const std::int64_t side = phase.axes[phase.swapped[0]].slabs;
-  for (std::int64_t slab = next_share_++; slab < phase.slab_count(); slab = next_share_++) {
-    const std::int64_t mirror =
-        slab + (slab / steps[1] % side - slab / steps[0] % side) * (steps[0] - steps[1]);
-    if (mirror < slab) continue;
-    if (mirror > slab) run_slab(place, mirror, Steps::kTemporaries, phase.mirror_offset);
-    run_slab(place, slab, Steps::kAll);
-    if (mirror > slab) run_slab(place, mirror, Steps::kMain, phase.mirror_offset);
+  const std::int64_t count = phase.slab_count();
+  for (; claims; claims.next()) {
+    const std::int64_t end = phase.division.start(count, claims.share() + 1);
+    for (std::int64_t slab = phase.division.start(count, claims.share()); slab < end; ++slab) {
+      const std::int64_t mirror =
+          slab + (slab / steps[1] % side - slab / steps[0] % side) * (steps[0] - steps[1]);
+      if (mirror < slab) continue;
+      if (mirror > slab) run_slab(place, mirror, Steps::kTemporaries, phase.mirror_offset);
+      run_slab(place, slab, Steps::kAll);
+      if (mirror > slab) run_slab(place, mirror, Steps::kMain, phase.mirror_offset);
+    }
   }
 }
 

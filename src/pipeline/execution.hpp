@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <span>
 
 #include "pipeline/worker.hpp"
@@ -32,11 +31,13 @@ class Execution {
     std::byte* local;                             ///< Where the regions of its temporaries start.
   };
 
-  void work(int thread);
-  void run_tiles(const Workplace& place, int thread);
-  void run_slabs(const Workplace& place, int thread);
-  void run_round(const Workplace& place, int thread);
-  void run_mirrored_slabs(const Workplace& place);
+  void work(Claims& claims);
+  template <class Work>
+  void at_workplace(int seat, const Work& work);
+  void run_tiles(const Workplace& place, Claims& claims);
+  void run_slabs(const Workplace& place, Claims& claims);
+  void run_round(const Workplace& place, int share);
+  void run_mirrored_slabs(const Workplace& place, Claims& claims);
   void run_slab(const Workplace& place, std::int64_t number, Steps steps, std::int64_t offset = 0);
   void run_step(const Workplace& place, const Step& step, const Slab& slab,
                 const Prefetcher& ahead = {}) const;
@@ -46,7 +47,6 @@ class Execution {
   const PreparedCall& call_;
   Callback callback_;
   const Phase* phase_ = nullptr;
-  std::atomic<std::int64_t> next_share_{0};
   std::int64_t round_ = 0;
   Pointers tensors_;
   Scratch& scratch_;

@@ -1,8 +1,8 @@
 // All that a call needs but its pointers. It never changes, so it may run any number of times.
 //
 // A *pass* runs one program over one space, and a *step* is a pass, a fold or a gather with its
-// operands. A *phase* is what a team of threads does between two barriers: one pass, whose tiles
-// they share, or some steps, which each thread runs on its own *slabs* of the domain. Most calls
+// operands. A *phase* is work that threads divide, and that ends before the next starts: the
+// tiles of one pass, or the *slabs* of the domain, on each of which some steps run. Most calls
 // are one phase of one pass.
 #pragma once
 
@@ -84,10 +84,11 @@ struct Phase {
   SlabOrder order = SlabOrder::kAny;
   std::array<std::size_t, 2> swapped{};  ///< For SlabOrder::kMirrored, as places in `axes`.
   std::int64_t mirror_offset = 0;        ///< From a pair's first temporaries to its second ones.
-  int threads = 1;
+  Division division{};
   Region pending{};  ///< For the writer's PendingLines, if any pass streams.
 
   std::span<const Step> steps() const { return shapes[0].steps; }
+  bool has_rounds() const { return order == SlabOrder::kRising || order == SlabOrder::kFalling; }
   std::int64_t slab_count() const {
     std::int64_t count = 1;
     for (const SlabAxis& axis : axes) count *= axis.slabs;
@@ -103,7 +104,7 @@ struct PreparedCall {
 
   const Kernels* kernels = nullptr;
   std::span<const Phase> phases;  ///< None if there are no elements.
-  /// The only pass, if its stages run over one row in place, with a tile for each thread. That
+  /// The only pass, if its stages run over one row in place, with a tile for each share. That
   /// needs no scratch and no walk, whose set-up would be most of a small call's time.
   const Step* lone_row = nullptr;
   /// Likewise, the only step if it is a fold from an input to the only output, without slabs.

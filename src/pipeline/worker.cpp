@@ -40,7 +40,8 @@ void Worker::run(std::int64_t first_tile, std::int64_t end_tile, Prefetcher late
     const TileShape& shape = cursor.shape();
     for (int i = 0; i < operands(); ++i) starts[i] = cursor.starts()[i];
     ahead_ = later.take(later.done() ? 0 : later.lines() / (end_tile - tile));
-    if (tile + 1 < end_tile) {
+    // The next tile is most likely this thread's, even if it starts another share.
+    if (tile + 1 < pass_.tiles) {
       cursor.advance();
       if (const Lines& lines = cursor.shape().lines; lines.count() > 0)
         ahead_ = {lines, cursor.starts().data()};

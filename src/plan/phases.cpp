@@ -2,8 +2,6 @@
 
 #include <numeric>
 
-#include "plan/plan.hpp"
-
 namespace tblob::core {
 namespace {
 
@@ -24,8 +22,8 @@ constexpr std::int64_t kCrossingRun = 128;
 constexpr double kMajorShare = 1.0 / 16;
 /// Each axis whose last slab is shorter doubles the passes that must be planned.
 constexpr int kMostRaggedAxes = 3;
-/// Each thread gets at least this many slabs, so that one slab more or less matters little.
-constexpr double kLeastSlabsPerThread = 8;
+/// More work, or more slabs, than this make no difference to how they are divided.
+constexpr double kBeyondAnyTeam = 1e9;
 
 /// Goals that may become one phase.
 struct GoalGroup {
@@ -83,10 +81,10 @@ class PhasePlanner {
     return count;
   }
 
-  int threads_for(double work) const {
-    const double useful = work / kWorkPerThread;
-    return useful < 2 ? 1
-                      : threads_to_wake(static_cast<std::int64_t>(std::min(useful, 1e6)), team_());
+  Division divide(double bytes, double pieces = kBeyondAnyTeam) const {
+    const auto work = static_cast<std::int64_t>(std::min(bytes / kWorkPerThread, kBeyondAnyTeam));
+    return Division::of(work, work < 2 ? 1 : team_(),
+                        static_cast<std::int64_t>(std::min(pieces, kBeyondAnyTeam)));
   }
 
   bool fits(const GoalGroup& group, const Shape& box) const {
@@ -190,7 +188,7 @@ class PhasePlanner {
       GoalGroup larger = with(group, goal);
       find_box(larger);
       if (!fits(larger, larger.box) || spoils_runs(group, larger)) continue;
-      if (slabs(larger.box) < std::min<double>(threads_for(larger.work), larger.most_slabs))
+      if (slabs(larger.box) < std::min<double>(divide(larger.work).threads, larger.most_slabs))
         continue;
       const bool is_free =
           best.goals.size() == group.goals.size() &&
@@ -222,10 +220,10 @@ class PhasePlanner {
     return order;
   }
 
-  double wanted_bytes(const GoalGroup& group, int threads) const {
+  /// Each share gets at least one slab.
+  double wanted_bytes(const GoalGroup& group) const {
     const auto most = static_cast<double>(std::min(kWantedSlabBytes, caches_.per_core / 4));
-    return threads == 1 ? most
-                        : std::min(most, bytes(group, extents_) / (threads * kLeastSlabsPerThread));
+    return std::min(most, bytes(group, extents_) / divide(group.work).shares);
   }
 
   /// Grows the box from its fastest axis on.
@@ -254,9 +252,8 @@ class PhasePlanner {
     PhasePlan phase{group.goals, extents_, order_of(group)};
     phase.is_elementwise = group.goals.size() == 1 && group.goals[0]->level == nullptr;
     if (phase.is_elementwise) return phase;
-    const int threads = threads_for(group.work);
-    phase.slab = grow(group, phase.order, wanted_bytes(group, threads));
-    phase.threads = static_cast<int>(std::min<double>(threads, slabs(phase.slab)));
+    phase.slab = grow(group, phase.order, wanted_bytes(group));
+    phase.division = divide(group.work, slabs(phase.slab));
     return phase;
   }
 

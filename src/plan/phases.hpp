@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "plan/goals.hpp"
+#include "threads/shares.hpp"
 
 namespace tblob::core {
 
@@ -16,7 +17,7 @@ struct PhasePlan {
   std::vector<const Goal*> goals;  ///< In the order in which they run on each slab.
   Shape slab;                      ///< Whole along the axes that are not cut.
   Axes order;                      ///< Of all axes, from the slowest to the fastest.
-  int threads = 1;
+  Division division{};             ///< A share is a range of slabs.
   /// A single output, which the planner of passes cuts into tiles. It has no slabs.
   bool is_elementwise = false;
 };

@@ -54,10 +54,6 @@ constexpr std::int64_t kResidentBytes = 64 * kKiB;
 /// The most of a last-level cache that a call may count on, however large a server's is.
 /// Counting on a quarter of Emerald Rapids' 260 MiB makes transposes of 30 MB a third slower.
 constexpr std::int64_t kOwnSharedCache = 24 * kMiB;
-/// Large jobs are cut finer than one share a thread, so that a thread which the system holds up
-/// delays the others little. A share has enough tiles that its first, never prefetched, is cheap.
-constexpr std::int64_t kSharesPerThread = 16;
-constexpr std::int64_t kLeastTilesPerShare = 32;
 /// A mover costs about as much as this many additions.
 constexpr std::int64_t kMoverCost = 4;
 
@@ -123,11 +119,12 @@ bool cuts_short_adjacent_rows(const Plan& plan) {
          row <= kWholeRow && space.stride(1, 0) == row;
 }
 
-void choose_tiling(Plan& plan, const Work& work, const Target& target, int threads) {
+void choose_tiling(Plan& plan, const Work& work, const Target& target, const Division& division) {
   const Space& space = plan.space;
   if (plan.traffic == Traffic::kCached && is_flat(space)) {
     const std::int64_t grain = std::max(work.block, kCacheLine);
-    plan.tile = {std::min(round_up(ceil_div(space.count(), threads), grain), space.count())};
+    plan.tile = {
+        std::min(round_up(ceil_div(space.count(), division.shares), grain), space.count())};
     return;
   }
   const std::int64_t itemsize = space.itemsizes[0];
@@ -139,7 +136,7 @@ void choose_tiling(Plan& plan, const Work& work, const Target& target, int threa
   for (int axis = 1; axis < space.rank(); ++axis)
     on_lines = on_lines && space.stride(axis, 0) % kCacheLine == 0;
 
-  const TileBudget budget = tile_budget(space, work, target.caches, threads);
+  const TileBudget budget = tile_budget(space, work, target.caches, division.threads);
   const bool streamed = plan.traffic == Traffic::kStreamed;
   plan.tile = choose_tile(space, budget, !streamed ? kRuns : on_lines ? kRunsOnLines : kRaggedRuns);
   if (streamed && !on_lines && cuts_short_adjacent_rows(plan))
@@ -287,19 +284,6 @@ void choose_prefetches(Plan& plan, const Target& target) {
   }
 }
 
-std::int64_t choose_shares(const Plan& plan) {
-  // With ragged rows, each boundary between shares leaves partial cache lines that cannot be
-  // streamed, so there are as few shares as possible.
-  if (plan.threads == 1 || plan.traffic != Traffic::kStreamed ||
-      (!plan.on_lines && plan.band_axis != plan.walk.back() &&
-       plan.tiles_along(plan.band_axis) > 1)) {
-    return plan.threads;
-  }
-  return plan.threads *
-         std::clamp<std::int64_t>(plan.tile_count() / (plan.threads * kLeastTilesPerShare), 1,
-                                  kSharesPerThread);
-}
-
 }  // namespace
 
 std::int64_t cached_bytes(const CacheSizes& caches, int threads, bool is_sequential) {
@@ -309,7 +293,7 @@ std::int64_t cached_bytes(const CacheSizes& caches, int threads, bool is_sequent
   return std::max(caches.per_core * threads, std::min(share, kOwnSharedCache));
 }
 
-std::int64_t useful_threads(const Space& space, const Work& work) {
+std::int64_t amount_of_work(const Space& space, const Work& work) {
   std::int64_t per_element = work.cost;
   for (int operand = 0; operand < space.operands; ++operand) {
     if (space.fastest_axes(operand).empty()) continue;
@@ -319,25 +303,17 @@ std::int64_t useful_threads(const Space& space, const Work& work) {
   return space.count() / ceil_div(kWorkPerThread, per_element);
 }
 
-int threads_to_wake(std::int64_t useful, int available) {
-  // The whole team wakes however few of it have work, and a large team wakes slowly.
-  return useful < std::max(2, available / 8)
-             ? 1
-             : static_cast<int>(std::min<std::int64_t>(useful, available));
-}
-
 Plan make_plan(Space space, const Work& work, const Target& target) {
   Plan plan;
   plan.space = std::move(space);
   plan.route = work.route;
-  const int threads = threads_to_wake(useful_threads(plan.space, work), target.threads);
-  plan.traffic = choose_traffic(plan.space, target, threads);
-  choose_tiling(plan, work, target, threads);
-  plan.threads = static_cast<int>(std::min<std::int64_t>(threads, plan.tile_count()));
+  const Division wanted = Division::of(amount_of_work(plan.space, work), target.threads);
+  plan.traffic = choose_traffic(plan.space, target, wanted.threads);
+  choose_tiling(plan, work, target, wanted);
+  plan.division = Division::of(wanted.work, target.threads, plan.tile_count());
   choose_access(plan, work, target);
   choose_walk(plan);
   choose_prefetches(plan, target);
-  plan.shares = choose_shares(plan);
   return plan;
 }
 

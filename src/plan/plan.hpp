@@ -10,6 +10,7 @@
 
 #include "plan/space.hpp"
 #include "platform/platform.hpp"
+#include "threads/shares.hpp"
 
 namespace tblob::core {
 
@@ -60,8 +61,7 @@ struct Plan {
   detail::SmallVector<Access, 8> access;
   Traffic traffic = Traffic::kCached;
   detail::SmallVector<int, 8> prefetched;  ///< The operands whose next tile each tile prefetches.
-  int threads = 1;
-  std::int64_t shares = 1;  ///< The ranges of tiles that threads take, one at a time.
+  Division division;                       ///< A share is a range of tiles.
 
   bool is_copy() const { return route == Route::kMove || route == Route::kWrite; }
   /// Whether any output bypasses the cache.
@@ -105,9 +105,6 @@ struct Target {
   bool may_stream = true;
 };
 
-/// The bytes that an addition reads and writes in the microsecond that a thread takes to wake.
-inline constexpr std::int64_t kWorkPerThread = 128 * kKiB;
-
 /// An output is streamed only if its contiguous runs have this many bytes. Shorter ones, as in a
 /// narrow crop, are mostly partial cache lines, which cannot be streamed.
 inline constexpr std::int64_t kStreamedRun = 512;
@@ -115,10 +112,8 @@ inline constexpr std::int64_t kStreamedRun = 512;
 /// How many bytes a call may touch and still expect to find them in a cache.
 std::int64_t cached_bytes(const CacheSizes& caches, int threads, bool is_sequential);
 
-/// How many threads the work would keep busy for longer than it takes to wake them.
-std::int64_t useful_threads(const Space& space, const Work& work);
-
-int threads_to_wake(std::int64_t useful, int available);
+/// In units of kWorkPerThread.
+std::int64_t amount_of_work(const Space& space, const Work& work);
 
 Plan make_plan(Space space, const Work& work, const Target& target);
 

@@ -39,8 +39,18 @@ std::optional<int> cgroup_cpu_quota(const std::string& root = "");
 /// How many CPUs the calling thread may run on.
 int allowed_cpus();
 
-/// Has `before` run in a thread that forks, and `in_child` in its copy.
-void on_fork(void (*before)(), void (*in_child)());
+/// The one on which the calling thread runs; -1 if the system does not tell.
+int current_cpu();
+
+/// Moves the calling thread to another of its CPUs, where the system allows that.
+void leave_current_cpu();
+
+/// Starts a thread that nobody joins. False if the system has no room for one. Unlike std::thread,
+/// it calls no operator new, which a host may have replaced.
+bool start_thread(void* (*run)(void* argument), void* argument);
+
+/// Has `in_child` run after each fork. False if the system has no room for that.
+bool on_fork(void (*in_child)());
 
 /// While it lives, a request to cancel this thread stays pending. Acting on one would unwind
 /// through the C ABI, which ends the process.
@@ -54,6 +64,13 @@ class NoCancellation {
  private:
   int saved_ = 0;
 };
+
+/// Whether a PerThread is never destroyed after the system has killed the process's other threads.
+#ifdef _WIN32
+inline constexpr bool kEndsThreadsInPeace = false;
+#else
+inline constexpr bool kEndsThreadsInPeace = true;
+#endif
 
 /// A pointer for each thread, which is null until it is set, and destroyed when the thread ends.
 /// Unlike a thread_local object, it may be used from the host's destructors.
@@ -69,11 +86,5 @@ class PerThread {
   void (*destroy_)(void*);
   std::atomic<std::int64_t> key_{-1};
 };
-
-/// Tells the living threads apart. A thread that forks keeps it in the child.
-std::uintptr_t this_thread();
-
-/// False only if the process is known never to have started a thread.
-bool may_have_threads();
 
 }  // namespace tblob::core

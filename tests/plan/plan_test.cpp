@@ -54,9 +54,9 @@ TEST_CASE("work fills 64 cores when the outer axis is short", "[plan]") {
                permute(Layout::contiguous({2, 3000, 3000}), {0, 2, 1}),
                transpose(Layout::contiguous(Shape(24, 2))));
   const Planned planned(input, DType::kFloat32, 64);
-  CHECK(planned.plan.threads == 64);
+  CHECK(planned.plan.division.threads == 64);
   CHECK(planned.plan.tile_count() >= 4 * 64);
-  CHECK(Planned(Layout::contiguous({4096}), DType::kFloat32, 64).plan.threads == 1);
+  CHECK(Planned(Layout::contiguous({4096}), DType::kFloat32, 64).plan.division.threads == 1);
 }
 
 TEST_CASE("the walk visits every element once, from wherever a thread starts", "[plan]") {

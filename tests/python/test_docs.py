@@ -20,7 +20,8 @@ def test_c_code_comes_from_an_example_and_links_resolve(page):
     text = page.read_text()
     for code in re.findall(r"```(?:c|cpp)\n(.*?)```", text, re.DOTALL):
         assert any(squeezed(code) in example for example in examples), code
-    for target in re.findall(r"\]\((?!http)([^)#]+)", text):
+    prose = re.sub(r"```.*?```", "", text, flags=re.DOTALL)
+    for target in re.findall(r"\]\((?!http)([^)#]+)", prose):
         assert (page.parent / target).exists(), target
     header = "".join(path.read_text() for path in (ROOT / "include/tblob").glob("*.h"))
     for name in re.findall(r"`((?:tb|TB)_\w+)[`(]", text):
@@ -32,10 +33,10 @@ def test_every_operation_is_listed():
     assert [name for name in abi.operations() if not re.search(rf"`{name}[`(]", text)] == []
 
 
-def test_a_frozen_program_calls_every_function():
-    header = "".join(path.read_text() for path in (ROOT / "include/tblob").glob("*.h"))
+def test_a_frozen_program_calls_every_released_function():
+    baseline = (ROOT / "capi/abi/baseline.xml").read_text()
     frozen = "".join(path.read_text() for path in (ROOT / "capi/abi").glob("frozen*.c"))
-    names = re.findall(r"^TB_API .*?(tb_\w+)\(", header, re.MULTILINE)
+    names = set(re.findall(r"name='TBLOB_[\d_]+(tb_\w+)'", baseline))
     assert len(names) > 150 and [name for name in names if f"{name}(" not in frozen] == []
 
 

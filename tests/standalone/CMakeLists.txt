@@ -71,7 +71,8 @@ function(tblob_host_test name scenario)
 endfunction()
 
 foreach(scenario untouched forks forks_early cancelled unloads keeps_pool many_callers odd_float_mode one_cpu
-                 keeps_little memory_cap no_heap_later exits)
+                 keeps_little memory_cap no_heap_later exits interrupts_calls ends_main_thread lends_pool
+                 no_room_for_threads)
   tblob_host_test(${scenario} ${scenario})
 endforeach()
 set_tests_properties(host_exits PROPERTIES PASS_REGULAR_EXPRESSION "^freed")
@@ -83,6 +84,7 @@ if(gomp IN_LIST OpenMP_CXX_LIB_NAMES)
 else()
   message(STATUS "LLVM's OpenMP keeps the affinity of its first caller: host_pinned_first is left out")
 endif()
+tblob_host_test(sleeps sleeps OMP_WAIT_POLICY=active)
 tblob_host_test(small_stack small_stack OMP_STACKSIZE=128K)
 tblob_host_test(dynamic plain OMP_DYNAMIC=true)
 tblob_host_test(thread_limit plain OMP_THREAD_LIMIT=1)

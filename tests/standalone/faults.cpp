@@ -36,6 +36,9 @@ void zero_run(void* out, const void* const* /*inputs*/, std::int64_t length, voi
 
 void try_functions_with_a_status() {
   TRY(tb_set_num_threads, ALLOWS(), 1);
+  TRY(tb_set_local_threads, ALLOWS(.null = {1}), 0, f.ints.data());
+  TRY(tb_set_pool, ALLOWS(.null = {0}), &f.pool);
+  tb_set_pool(nullptr);
   TRY(tb_set_reuse_limit, ALLOWS(.large = {0}), 1 << 29);
   TRY(tb_dtype_name, ALLOWS(.null = {3}, .large = {2}), TB_BOOL, f.text.data(), 4096,
       f.numbers.data());

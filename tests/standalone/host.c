@@ -59,6 +59,12 @@ static long threads(long* id_sum) {
   return count;
 }
 
+/* The team starts and ends in its own time. */
+static int comes_to_threads(long count) {
+  for (int turn = 0; turn < 10000 && threads(NULL) != count; ++turn) usleep(1000);
+  return threads(NULL) == count;
+}
+
 /* Adds a matrix to its transpose, and checks every element. */
 static void work_on(int64_t side, int subnormal) {
   const int64_t shape[] = {side, side};
@@ -139,23 +145,95 @@ static void untouched(void) {
   EXPECT(threads(NULL) == 1);
 }
 
-static void work_and_fork_again(void) {
-  work();
-  on_threads(1, 0, work_in_thread);
-  in_child(work);
-}
-
 static void work_with_threads(void) {
   work();
-  EXPECT(threads(NULL) > 1);
+  EXPECT(comes_to_threads(3));
+}
+
+static void work_and_fork_again(void) {
+  work_with_threads();
+  on_threads(1, 0, work_in_thread);
+  in_child(work_with_threads);
 }
 
 static void forks(void) {
   load_with_threads(3);
-  in_child(work_with_threads); /* no pool was lost */
-  work();
+  in_child(work_with_threads);
+  work_with_threads();
   in_child(work_and_fork_again);
   work();
+}
+
+static void* work_for_ever(void* unused) {
+  for (;;) work_on(kLarge / 2, 0);
+  return unused;
+}
+
+static void exit_beside_calls(void) {
+  pthread_t caller = 0;
+  for (int i = 0; i < 2; ++i) EXPECT(pthread_create(&caller, NULL, work_for_ever, NULL) == 0);
+  usleep(delay);
+  in_child(work_with_threads);
+  exit(0);
+}
+
+/* Neither a fork nor an exit waits for calls in flight, or breaks them. */
+static void interrupts_calls(void) {
+  load_with_threads(3);
+  for (delay = 0; delay < 20000; delay += 2000) in_child(exit_beside_calls);
+}
+
+/* The process must end with its own last thread. */
+static void ends_main_thread(void) {
+  load_with_threads(3);
+  work_with_threads();
+  pthread_exit(NULL);
+}
+
+static void count_and_drop(void* calls, int32_t count, tb_job_fn job, void* data) {
+  (void)count, (void)job, (void)data;
+  ++*(int*)calls;
+}
+
+/* A child has not got the threads of its parent's pool, and so starts its own. */
+static void lends_pool(void) {
+  int calls = 0;
+  load_with_threads(3);
+  EXPECT(TB(set_local_threads)(1, NULL) == TB_OK);
+  work();
+  EXPECT(TB(set_local_threads)(0, NULL) == TB_OK);
+  EXPECT(TB(set_pool)(&(tb_pool){sizeof(tb_pool), count_and_drop, &calls, 8, 0}) == TB_OK);
+  work();
+  EXPECT(calls == 1 && threads(NULL) == 1);
+  in_child(work_with_threads);
+}
+
+/* The states that /proc gives for the other threads: S for asleep. */
+static int are_others_asleep(void) {
+  int awake = 0;
+  DIR* tasks = opendir("/proc/self/task");
+  EXPECT(tasks != NULL);
+  for (const struct dirent* task = readdir(tasks); task != NULL; task = readdir(tasks)) {
+    char text[512];
+    (void)snprintf(text, sizeof(text), "/proc/self/task/%s/stat", task->d_name);
+    FILE* file = task->d_name[0] == '.' ? NULL : fopen(text, "r");
+    if (file == NULL) continue;
+    awake += fgets(text, sizeof(text), file) == NULL || strstr(text, ") S ") == NULL;
+    (void)fclose(file);
+  }
+  closedir(tasks);
+  return awake == 1;
+}
+
+/* Run with OMP_WAIT_POLICY=active, under which OpenMP's own waiting would never end. */
+static void sleeps(void) {
+  load_with_threads(2);
+  work();
+  EXPECT(comes_to_threads(2));
+  for (int round = 0; round < 10; ++round) {
+    work();
+    while (!are_others_asleep()) usleep(1000);
+  }
 }
 
 static void* make_first_calls(void* unused) {
@@ -215,7 +293,7 @@ static void keeps_pool(void) {
   plain();
   long before = 0;
   long after = 0;
-  EXPECT(threads(&before) == 4);
+  EXPECT(comes_to_threads(4) && threads(&before) == 4);
   for (int64_t side = 2; side < kLarge; side += side / 4 + 1) work_on(side, 0);
   work();
   EXPECT(threads(&after) == 4 && before == after);
@@ -243,9 +321,17 @@ static void keeps_little(void) {
   EXPECT(heap_in_use() < before + mebibyte / 8);
 }
 
+/* They share one team, which ends with the last of them. */
 static void many_callers(void) {
-  load_with_threads(2);
+  load_with_threads(3);
   on_threads(6, 0, work_in_thread);
+  EXPECT(comes_to_threads(1));
+  work_with_threads();
+  long before = 0;
+  long after = 0;
+  threads(&before);
+  on_threads(6, 0, work_in_thread);
+  EXPECT(comes_to_threads(3) && threads(&after) == 3 && before == after);
 }
 
 static void* parse_deeply(void* unused) {
@@ -362,8 +448,7 @@ static void heeds_environment(void) {
   load();
   EXPECT(strcmp(TB(isa)(), "baseline") == 0 || strcmp(TB(isa)(), "neon") == 0);
   EXPECT(TB(get_num_threads)() == 3);
-  work();
-  EXPECT(threads(NULL) == 3);
+  work_with_threads();
 }
 
 static void memory_cap(void) {
@@ -377,6 +462,20 @@ static void memory_cap(void) {
     EXPECT(tensor == NULL && strstr(TB(last_error)(), "cannot allocate") != NULL);
   }
   work();
+}
+
+/* No thread can have a stack of this size. */
+static void no_room_for_threads(void) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  EXPECT(pthread_attr_setstacksize(&attributes, (size_t)1 << 60) == 0);
+  EXPECT(pthread_setattr_default_np(&attributes) == 0);
+  load_with_threads(3);
+  work();
+  EXPECT(threads(NULL) == 1);
+  EXPECT(pthread_attr_setstacksize(&attributes, 1 << 20) == 0);
+  EXPECT(pthread_setattr_default_np(&attributes) == 0);
+  work_with_threads();
 }
 
 static tb_tensor* kept;
@@ -407,6 +506,11 @@ int main(int argc, char** argv) {
                     {"untouched", untouched},
                     {"forks", forks},
                     {"forks_early", forks_early},
+                    {"interrupts_calls", interrupts_calls},
+                    {"ends_main_thread", ends_main_thread},
+                    {"lends_pool", lends_pool},
+                    {"sleeps", sleeps},
+                    {"no_room_for_threads", no_room_for_threads},
                     {"cancelled", cancelled},
                     {"unloads", unloads},
                     {"keeps_pool", keeps_pool},

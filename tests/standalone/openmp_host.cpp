@@ -36,7 +36,6 @@ int main() {
 #pragma omp parallel for num_threads(3) reduction(+ : right)
     for (int i = 0; i < 3; ++i) right += transposes() ? 1 : 0;
   }
-  // In a region of one thread, libgomp would start new threads for every call.
   int threads = 0;
 #pragma omp parallel if (false)
   threads = tb_get_num_threads();
@@ -48,5 +47,11 @@ int main() {
   }
   int status = 1;
   waitpid(child, &status, 0);
-  return right == 6 && threads == 1 && status == 0 && transposes() ? 0 : 1;
+  // The host's settings count, and stay as they were.
+  tb_set_num_threads(0);
+  omp_set_num_threads(1);
+  right += tb_get_num_threads() == 1 ? 1 : 0;
+  tb_set_num_threads(3);
+  right += transposes() && omp_get_max_threads() == 1 && omp_get_max_active_levels() == 2 ? 1 : 0;
+  return right == 8 && threads == 1 && status == 0 && transposes() ? 0 : 1;
 }

@@ -2,17 +2,12 @@
 #include <pthread.h>
 
 #include <algorithm>
-#include <bit>
 #include <thread>
 
 #include "platform/platform.hpp"
 
 #ifdef __linux__
 #include <sched.h>
-#endif
-#if __has_include(<sys/single_threaded.h>)
-#include <sys/single_threaded.h>
-#define TBLOB_KNOWS_SINGLE_THREADED
 #endif
 
 namespace tblob::core {
@@ -25,7 +20,32 @@ int allowed_cpus() {
   return std::max(static_cast<int>(std::thread::hardware_concurrency()), 1);
 }
 
-void on_fork(void (*before)(), void (*in_child)()) { pthread_atfork(before, nullptr, in_child); }
+int current_cpu() {
+#ifdef __linux__
+  return sched_getcpu();
+#else
+  return -1;
+#endif
+}
+
+void leave_current_cpu() {
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof(allowed), &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(sched_getcpu(), &others);
+  if (sched_setaffinity(0, sizeof(others), &others) == 0)
+    sched_setaffinity(0, sizeof(allowed), &allowed);
+#endif
+}
+
+bool start_thread(void* (*run)(void* argument), void* argument) {
+  pthread_t thread{};
+  return pthread_create(&thread, nullptr, run, argument) == 0 && pthread_detach(thread) == 0;
+}
+
+bool on_fork(void (*in_child)()) { return pthread_atfork(nullptr, nullptr, in_child) == 0; }
+
 NoCancellation::NoCancellation() { pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &saved_); }
 NoCancellation::~NoCancellation() { pthread_setcancelstate(saved_, &saved_); }
 
@@ -42,16 +62,6 @@ bool PerThread::set(void* value) {
     if (!key_.compare_exchange_strong(none, key)) pthread_key_delete(key);
   }
   return pthread_setspecific(static_cast<pthread_key_t>(key_.load()), value) == 0;
-}
-
-std::uintptr_t this_thread() { return std::bit_cast<std::uintptr_t>(pthread_self()); }
-
-bool may_have_threads() {
-#ifdef TBLOB_KNOWS_SINGLE_THREADED
-  return __libc_single_threaded == 0;
-#else
-  return true;
-#endif
 }
 
 }  // namespace tblob::core

@@ -1,4 +1,5 @@
 // platform.hpp and pages.hpp, on Windows.
+#include <pthread.h>
 #include <windows.h>
 
 #include <bit>
@@ -60,8 +61,23 @@ int allowed_cpus() {
                   : static_cast<int>(GetActiveProcessorCount(ALL_PROCESSOR_GROUPS));
 }
 
+int current_cpu() {
+  PROCESSOR_NUMBER number{};
+  GetCurrentProcessorNumberEx(&number);
+  return number.Group * MAXIMUM_PROC_PER_GROUP + number.Number;
+}
+
+// Windows wakes a thread on an idle processor if there is one.
+void leave_current_cpu() {}
+
+// Through MinGW's pthreads, whose destructors end an OpenMP pool with its thread.
+bool start_thread(void* (*run)(void* argument), void* argument) {
+  pthread_t thread{};
+  return pthread_create(&thread, nullptr, run, argument) == 0 && pthread_detach(thread) == 0;
+}
+
 // Windows has neither forks nor cancellation.
-void on_fork(void (* /*before*/)(), void (* /*in_child*/)()) {}
+bool on_fork(void (* /*in_child*/)()) { return true; }
 NoCancellation::NoCancellation() = default;
 NoCancellation::~NoCancellation() { static_cast<void>(saved_); }
 
@@ -79,9 +95,5 @@ bool PerThread::set(void* value) {
   }
   return FlsSetValue(static_cast<DWORD>(key_.load()), value) != 0;
 }
-
-std::uintptr_t this_thread() { return GetCurrentThreadId(); }
-
-bool may_have_threads() { return true; }
 
 }  // namespace tblob::core
