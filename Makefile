@@ -4,6 +4,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 PYTHON ?= python3
 PREFIX ?= /usr/local
 FUZZ_SECONDS ?= 900
+BASE ?= HEAD
 # The instruction sets of the Python package, the sanitizers, and the builds for Windows and musl.
 ISAS ?= avx2;avx512
 
@@ -19,7 +20,7 @@ check = ctest --test-dir build/$(1) -j $(JOBS) --output-on-failure --no-tests=er
 
 .PHONY: all demo test test-python test-install test-sanitizers test-clang test-cpus test-large test-abi
 .PHONY: test-all test-races test-fuzzers test-packaging test-wheel test-windows test-musl test-free-threaded
-.PHONY: accuracy fuzz coverage bench race lint docs install package wheel clean
+.PHONY: accuracy fuzz replay coverage bench race lint docs install package wheel clean
 
 all:
 	$(call build,release,tblob)
@@ -126,6 +127,18 @@ fuzz:
 	  mkdir -p build/corpus/$$name && \
 	  build/asan/tests/fuzz/fuzz_$$name -max_total_time=$(FUZZ_SECONDS) -dict=tests/fuzz/expression.dict \
 	    -artifact_prefix=build/ build/corpus/$$name tests/fuzz/inputs/$$name || exit 1; \
+	done
+
+# Shows how plans and results differ from those of a commit, and fails if any result does.
+replay: all $(VENV)/test.group
+	rm -rf build/replay && mkdir -p build/replay && git archive $(BASE) | tar -x -C build/replay
+	cd build/replay && $(call build,release,tblob)
+	for what in plans results; do \
+	  for tree in . build/replay; do \
+	    TBLOB_LIBRARY=$$tree/build/release/libtblob.so $(VENV)/bin/python -B tests/python/replay.py $$what \
+	      > $$tree/build/$$what.txt || exit 1; \
+	  done; \
+	  diff -u -F '^[0-9]*:' build/replay/build/$$what.txt build/$$what.txt; \
 	done
 
 coverage: $(VENV)/coverage.group
