@@ -6,6 +6,7 @@ namespace tblob::core::openmp {
 /// As the calling thread's next region would have.
 int default_threads();
 /// 1 inside a parallel region, whose threads have taken the cores, and in a build without OpenMP.
+/// The other functions are called only after this has given more.
 int thread_limit();
 /// Whether threads are bound to places.
 bool binds();

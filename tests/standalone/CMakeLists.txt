@@ -71,7 +71,7 @@ function(tblob_host_test name scenario)
 endfunction()
 
 foreach(scenario untouched forks forks_early cancelled unloads keeps_pool many_callers odd_float_mode one_cpu
-                 keeps_little memory_cap no_heap_later exits interrupts_calls ends_main_thread lends_pool
+                 keeps_little memory_cap no_heap_later exits interrupts_calls lends_pool
                  no_room_for_threads)
   tblob_host_test(${scenario} ${scenario})
 endforeach()
@@ -79,10 +79,12 @@ set_tests_properties(host_exits PROPERTIES PASS_REGULAR_EXPRESSION "^freed")
 tblob_host_test(no_heap no_heap LD_PRELOAD=libstdc++.so.6)
 set_tests_properties(host_one_cpu PROPERTIES ENVIRONMENT_MODIFICATION OMP_NUM_THREADS=unset:)
 if(gomp IN_LIST OpenMP_CXX_LIB_NAMES)
+  tblob_host_test(ends_main_thread ends_main_thread)
   tblob_host_test(pinned_first pinned_first)
   set_tests_properties(host_pinned_first PROPERTIES ENVIRONMENT_MODIFICATION OMP_NUM_THREADS=unset:)
 else()
-  message(STATUS "LLVM's OpenMP keeps the affinity of its first caller: host_pinned_first is left out")
+  message(STATUS "LLVM's OpenMP keeps its threads, and the affinity of its first caller: "
+                 "host_ends_main_thread and host_pinned_first are left out")
 endif()
 tblob_host_test(sleeps sleeps OMP_WAIT_POLICY=active)
 tblob_host_test(small_stack small_stack OMP_STACKSIZE=128K)

@@ -183,9 +183,11 @@ static void interrupts_calls(void) {
   for (delay = 0; delay < 20000; delay += 2000) in_child(exit_beside_calls);
 }
 
-/* The process must end with its own last thread. */
+/* The team ends with its last user, and so the process with its own last thread. */
 static void ends_main_thread(void) {
   load_with_threads(3);
+  on_threads(6, 0, work_in_thread);
+  EXPECT(comes_to_threads(1));
   work_with_threads();
   pthread_exit(NULL);
 }
@@ -321,11 +323,9 @@ static void keeps_little(void) {
   EXPECT(heap_in_use() < before + mebibyte / 8);
 }
 
-/* They share one team, which ends with the last of them. */
+/* They share one team. */
 static void many_callers(void) {
   load_with_threads(3);
-  on_threads(6, 0, work_in_thread);
-  EXPECT(comes_to_threads(1));
   work_with_threads();
   long before = 0;
   long after = 0;
