@@ -1,17 +1,11 @@
-#include "arguments.hpp"
+#include "expressions.hpp"
+
 #include "expr/parser.hpp"
 
 using namespace tblob;
 using namespace tblob::capi;
 
-struct tb_expr {
-  core::Expr parsed;
-  std::vector<std::string> names;
-};
-
 namespace {
-
-const core::Expr& expr_of(const tb_expr* expr) { return deref(expr, "the expression").parsed; }
 
 Operands described(const tb_expr* expr, const tb_tensor* const* inputs, int32_t count) {
   return {"input", inputs, count, expr != nullptr ? &expr->names : nullptr};

@@ -1,6 +1,6 @@
 #include "arguments.hpp"
-#include "graph/compile.hpp"
 #include "graph/graph.hpp"
+#include "graph/partition.hpp"
 #include "graph/print.hpp"
 #include "variables.hpp"
 
@@ -21,8 +21,8 @@ tb_status tb_graph_compile(tb_var* const* inputs, int32_t input_count, tb_var* c
                            int32_t output_count, tb_graph** out) {
   return give_owned(__func__, {}, out, [&] {
     return new tb_graph(
-        core::compile(vars_of(inputs, input_count, "the inputs", kLongestList),
-                      vars_of(outputs, output_count, "the outputs", core::kMaxOutputs)));
+        core::partition(vars_of(inputs, input_count, "the inputs", kLongestList),
+                        vars_of(outputs, output_count, "the outputs", core::kMaxOutputs)));
   });
 }
 

@@ -1,9 +1,8 @@
+#include "ops/indexing.hpp"
+
 #include "arguments.hpp"
+#include "ops/arrange.hpp"
 #include "ops/masks.hpp"
-#include "ops/pad.hpp"
-#include "ops/put.hpp"
-#include "ops/repeat.hpp"
-#include "ops/take.hpp"
 
 using namespace tblob;
 using namespace tblob::capi;
@@ -11,36 +10,43 @@ using namespace tblob::capi;
 namespace {
 
 core::Indexing indexing_of(int32_t axis, uint32_t flags) {
-  const uint32_t mode = flags & ~uint32_t{TB_INDEX_ALONG_AXIS};
+  const uint32_t mode = flags & ~uint32_t{TB_INDEX_ALONG_AXIS | TB_INDEX_FLAT};
   if (mode != 0 && mode != TB_INDEX_CLIP && mode != TB_INDEX_WRAP)
     fail(TB_ERROR_ARGUMENT, "the flags ", flags, " have an unknown bit, or both clip and wrap");
-  return {.axis = axis,
-          .is_along = flags != mode,
+  const bool is_flat = (flags & TB_INDEX_FLAT) != 0;
+  return {.axis = is_flat ? std::nullopt : std::optional(axis),
+          .is_along = (flags & TB_INDEX_ALONG_AXIS) != 0 && !is_flat,
           .mode = mode == 0               ? core::IndexMode::kRaise
                   : mode == TB_INDEX_CLIP ? core::IndexMode::kClip
                                           : core::IndexMode::kWrap};
 }
 
-core::Padding padding_of(const int64_t* before, const int64_t* after, int32_t ndim,
-                         tb_pad_mode mode, const tb_tensor* value) {
-  return {per_axis(before, ndim, "the widths before"), per_axis(after, ndim, "the widths after"),
-          mode, value};
+core::Movement padding_of(const int64_t* before, const int64_t* after, int32_t ndim,
+                          tb_pad_mode mode) {
+  core::Movement pad{.kind = core::Movement::Kind::kPad, .mode = mode};
+  const std::array widths{per_axis(before, ndim, "the widths before"),
+                          per_axis(after, ndim, "the widths after")};
+  for (int axis = 0; axis < ndim; ++axis)
+    pad.numbers.append(std::array{widths[0][axis], widths[1][axis]});
+  return pad;
 }
+
+core::TensorList one(const tb_tensor* tensor, const char* name) { return {&deref(tensor, name)}; }
 
 }  // namespace
 
 tb_status tb_take(tb_tensor* dst, const tb_tensor* x, const tb_tensor* indices, int32_t axis,
                   uint32_t flags, const tb_options* options) {
   return guard(__func__, {{"dst", dst}, {"x", x}, {"indices", indices}}, [&] {
-    core::take(indexing_of(axis, flags), deref(dst, "dst"), deref(x, "x"),
-               deref(indices, "indices"), options_of(options));
+    core::take(indexing_of(axis, flags), deref(dst, "dst"), deref(x, "x"), one(indices, "indices"),
+               options_of(options));
   });
 }
 
 tb_status tb_take_new(const tb_tensor* x, const tb_tensor* indices, int32_t axis, uint32_t flags,
                       const tb_options* options, tb_tensor** out) {
   return give_tensor(__func__, {{"x", x}, {"indices", indices}}, out, [&] {
-    return core::take_new(indexing_of(axis, flags), deref(x, "x"), deref(indices, "indices"),
+    return core::take_new(indexing_of(axis, flags), deref(x, "x"), one(indices, "indices"),
                           options_of(options));
   });
 }
@@ -48,8 +54,26 @@ tb_status tb_take_new(const tb_tensor* x, const tb_tensor* indices, int32_t axis
 tb_status tb_put(tb_tensor* dst, const tb_tensor* indices, const tb_tensor* values, int32_t axis,
                  uint32_t flags, const tb_options* options) {
   return guard(__func__, {{"dst", dst}, {"indices", indices}, {"values", values}}, [&] {
-    core::put(indexing_of(axis, flags), deref(dst, "dst"), deref(indices, "indices"),
+    core::put(indexing_of(axis, flags), deref(dst, "dst"), one(indices, "indices"),
               deref(values, "values"), options_of(options));
+  });
+}
+
+tb_status tb_take_at(const tb_tensor* x, const tb_tensor* const* arrays, int32_t count,
+                     int32_t axis, uint32_t flags, const tb_options* options, tb_tensor** out) {
+  return give_tensor(__func__, {{"x", x}, {"array", arrays, count}}, out, [&] {
+    return core::take_at(indexing_of(axis, flags), deref(x, "x"),
+                         tensors_of(arrays, count, "the arrays"), options_of(options));
+  });
+}
+
+tb_status tb_put_at(tb_tensor* dst, const tb_tensor* const* arrays, int32_t count,
+                    const tb_tensor* values, int32_t axis, uint32_t flags,
+                    const tb_options* options) {
+  return guard(__func__, {{"dst", dst}, {"array", arrays, count}, {"values", values}}, [&] {
+    core::put_at(indexing_of(axis, flags), deref(dst, "dst"),
+                 tensors_of(arrays, count, "the arrays"), deref(values, "values"),
+                 options_of(options));
   });
 }
 
@@ -69,7 +93,7 @@ tb_status tb_pad(tb_tensor* dst, const tb_tensor* x, const int64_t* before, cons
                  int32_t ndim, tb_pad_mode mode, const tb_tensor* value,
                  const tb_options* options) {
   return guard(__func__, {{"dst", dst}, {"x", x}}, [&] {
-    core::pad(&deref(dst, "dst"), deref(x, "x"), padding_of(before, after, ndim, mode, value),
+    core::pad(padding_of(before, after, ndim, mode), &deref(dst, "dst"), deref(x, "x"), value,
               options_of(options));
   });
 }
@@ -78,15 +102,18 @@ tb_status tb_pad_new(const tb_tensor* x, const int64_t* before, const int64_t* a
                      tb_pad_mode mode, const tb_tensor* value, const tb_options* options,
                      tb_tensor** out) {
   return give_tensor(__func__, {{"x", x}}, out, [&] {
-    return core::pad(nullptr, deref(x, "x"), padding_of(before, after, ndim, mode, value),
-                     options_of(options));
+    return core::pad(padding_of(before, after, ndim, mode), nullptr, deref(x, "x"), value,
+                     options_of(options))
+        .value();
   });
 }
 
 tb_status tb_tile(const tb_tensor* x, const int64_t* counts, int32_t ndim,
                   const tb_options* options, tb_tensor** out) {
   return give_tensor(__func__, {{"x", x}}, out, [&] {
-    return core::tile(deref(x, "x"), per_axis(counts, ndim, "the counts"), options_of(options));
+    return core::arrange({core::Movement::Kind::kTile, {}, per_axis(counts, ndim, "the counts")},
+                         nullptr, one(x, "x"), options_of(options))
+        .value();
   });
 }
 
@@ -100,7 +127,9 @@ tb_status tb_repeat(const tb_tensor* x, const tb_tensor* counts, int32_t axis,
 tb_status tb_roll(const tb_tensor* x, const int32_t* axes, const int64_t* shifts, int32_t count,
                   const tb_options* options, tb_tensor** out) {
   return give_tensor(__func__, {{"x", x}}, out, [&] {
-    return core::roll(deref(x, "x"), per_axis(axes, count, "the axes"),
-                      per_axis(shifts, count, "the shifts"), options_of(options));
+    return core::arrange({core::Movement::Kind::kRoll, per_axis(axes, count, "the axes"),
+                          per_axis(shifts, count, "the shifts")},
+                         nullptr, one(x, "x"), options_of(options))
+        .value();
   });
 }

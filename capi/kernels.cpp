@@ -106,32 +106,34 @@ tb_status tb_reduce_new(tb_reduction reduction, const tb_tensor* x, const tb_red
 tb_status tb_concat(const tb_tensor* const* inputs, int32_t count, int32_t axis,
                     const tb_options* options, tb_tensor** out) {
   return give_tensor(__func__, {{"input", inputs, count}}, out, [&] {
-    return core::concatenate(nullptr, tensors_of(inputs, count, "the inputs", kLongestList), axis,
-                             options_of(options));
+    return core::join(nullptr, tensors_of(inputs, count, "the inputs", kLongestList), axis, false,
+                      options_of(options))
+        .value();
   });
 }
 
 tb_status tb_stack(const tb_tensor* const* inputs, int32_t count, int32_t axis,
                    const tb_options* options, tb_tensor** out) {
   return give_tensor(__func__, {{"input", inputs, count}}, out, [&] {
-    return core::stack(nullptr, tensors_of(inputs, count, "the inputs", kLongestList), axis,
-                       options_of(options));
+    return core::join(nullptr, tensors_of(inputs, count, "the inputs", kLongestList), axis, true,
+                      options_of(options))
+        .value();
   });
 }
 
 tb_status tb_concat_into(tb_tensor* dst, const tb_tensor* const* inputs, int32_t count,
                          int32_t axis, const tb_options* options) {
   return guard(__func__, {{"dst", dst}, {"input", inputs, count}}, [&] {
-    core::concatenate(&deref(dst, "dst"), tensors_of(inputs, count, "the inputs", kLongestList),
-                      axis, options_of(options));
+    core::join(&deref(dst, "dst"), tensors_of(inputs, count, "the inputs", kLongestList), axis,
+               false, options_of(options));
   });
 }
 
 tb_status tb_stack_into(tb_tensor* dst, const tb_tensor* const* inputs, int32_t count, int32_t axis,
                         const tb_options* options) {
   return guard(__func__, {{"dst", dst}, {"input", inputs, count}}, [&] {
-    core::stack(&deref(dst, "dst"), tensors_of(inputs, count, "the inputs", kLongestList), axis,
-                options_of(options));
+    core::join(&deref(dst, "dst"), tensors_of(inputs, count, "the inputs", kLongestList), axis,
+               true, options_of(options));
   });
 }
 

@@ -1,4 +1,7 @@
-// NumPy's basic indexing, which gives a view, or for an integer on every axis a number.
+// NumPy's basic indexing, which gives a view, or for an integer on every axis a number; and the
+// commonest keys with arrays.
+#include "tblob/handles/indexing.hpp"
+
 #include "views.hpp"
 
 namespace tblob::python {
@@ -10,6 +13,7 @@ bool has_arrays(nb::handle key) {
     PyObject* const raw = item.ptr();
     if (PyLong_Check(raw) || PySlice_Check(raw) || raw == Py_Ellipsis || raw == Py_None)
       return false;
+    if (inside<Variable>(item) != nullptr) return true;
     if (!nb::hasattr(item, "__dlpack__")) {
       return !PyUnicode_Check(raw) && !PyBytes_Check(raw) &&
              !nb::hasattr(item, "__array_struct__") &&
@@ -24,6 +28,29 @@ bool has_arrays(nb::handle key) {
     if (is_array(item)) return true;
   }
   return false;
+}
+
+/// The key's items, if all are tensors or NumPy's arrays that stand for the first axes, and no
+/// names are in play. Else none.
+std::vector<Tensor> leading_arrays(const Tensor& x, nb::handle key) {
+  std::vector<Tensor> arrays;
+  int axes = 0;
+  const auto add = [&](nb::handle item) {
+    if (inside<Tensor>(item) == nullptr &&
+        std::string_view(Py_TYPE(item.ptr())->tp_name) != "numpy.ndarray")
+      return false;
+    const Tensor& array = arrays.emplace_back(require_tensor(item));
+    axes += array.dtype() == DType::kBool ? array.ndim() : 1;
+    return array.ndim() > 0 && array.count() > 0 && array.names().empty();
+  };
+  const bool are_plain =
+      PyTuple_Check(key.ptr())
+          ? std::ranges::all_of(std::span(&PyTuple_GET_ITEM(key.ptr(), 0),
+                                          static_cast<std::size_t>(Py_SIZE(key.ptr()))),
+                                add)
+          : add(key);
+  if (!are_plain || axes > x.ndim() || !x.names().empty()) arrays.clear();
+  return arrays;
 }
 
 template <Array T>
@@ -115,8 +142,16 @@ PyObject* get_items(PyObject* self, PyObject* key) {
     [[maybe_unused]] const LockFor<T> lock;
     const T& x = *inside<T>(self);
     if (PySlice_Check(key)) return box(sliced(x, 0, key));
+    if constexpr (std::is_same_v<T, Tensor>) {
+      if (const std::vector<Tensor> arrays = leading_arrays(x, key); !arrays.empty()) {
+        return box([&] {
+          const Unlocked unlocked(std::max(x.count(), elements_of(arrays)));
+          return take_at(x, arrays);
+        }());
+      }
+    }
     if (!has_arrays(key)) return get_view(x, self, key);
-    return call_python("tblob._indexing", "get_items", require_tensor(self), nb::handle(key));
+    return call_python("tblob._indexing", "get_items", nb::handle(self), nb::handle(key));
   });
 }
 
@@ -131,6 +166,11 @@ int set_items(PyObject* self, PyObject* key, PyObject* object) {
     if (object == nullptr) raise(PyExc_TypeError, "the elements of a tensor cannot be deleted");
     const Tensor tensor = require_tensor(self);
     const Tensor value = value_for(object, tensor.dtype());
+    if (const std::vector<Tensor> arrays = leading_arrays(tensor, key);
+        !arrays.empty() && value.names().empty()) {
+      const Unlocked unlocked(std::max(tensor.count(), elements_of(arrays)));
+      return put_at(tensor, arrays, value);
+    }
     if (has_arrays(key)) {
       call_python("tblob._indexing", "set_items", tensor, nb::handle(key), value);
       return;

@@ -8,6 +8,7 @@ namespace {
 /// About how many elements a take or a put moves, where the two counts are small.
 std::int64_t moved_by(const Tensor& table, const Tensor& indices, int axis, std::uint32_t flags) {
   if ((flags & TB_INDEX_ALONG_AXIS) != 0) return std::max(table.count(), indices.count());
+  if ((flags & TB_INDEX_FLAT) != 0) return indices.count();
   const std::int64_t extent = table.shape()[detail::resolve_axis(axis, table.ndim())];
   return std::min(table.count() / std::max<std::int64_t>(extent, 1), Unlocked::kLeastElements) *
          std::min(indices.count(), Unlocked::kLeastElements);
@@ -32,9 +33,16 @@ void bind_indices(nb::module_& module) {
         put(x, indices, values, axis, flags, {saturate, threads});
       });
   define(
-      module, "compress", +[](const Tensor& x, const Tensor& mask, int axis, int threads) {
-        const Unlocked unlocked(x.count());
-        return compress(x, mask, axis, {.threads = threads});
+      module, "take_at", +[](const Tensor& x, nb::handle arrays, int axis) {
+        const std::vector<Tensor> indices = tensors_of(arrays);
+        const Unlocked unlocked(std::max(x.count(), elements_of(indices)));
+        return take_at(x, indices, axis);
+      });
+  define(
+      module, "put_at", +[](const Tensor& x, nb::handle arrays, const Tensor& values, int axis) {
+        const std::vector<Tensor> indices = tensors_of(arrays);
+        const Unlocked unlocked(std::max(x.count(), elements_of(indices)));
+        put_at(x, indices, values, axis);
       });
   define(
       module, "nonzero", +[](const Tensor& x, int threads) {

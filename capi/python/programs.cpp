@@ -55,6 +55,15 @@ void bind_programs(nb::module_& module) {
                               result_options(saturate, threads));
       });
 
+  define(
+      module, "record", +[](const Expr& parsed, nb::handle inputs) {
+        const VariableLock lock;
+        nb::list outputs;
+        for (Variable& output : Variable::record(parsed, variables_of(inputs)))
+          outputs.append(box(std::move(output)));
+        return outputs;
+      });
+
   const nb::class_<Graph> graph(module, "Graph");
   define(
       module, "compile", +[](nb::handle inputs, nb::handle outputs) {

@@ -673,7 +673,9 @@ enum tb_index_flag_values {
   /** As take_along_axis: the indices have the tensor's rank, and broadcast with its other axes. */
   TB_INDEX_ALONG_AXIS = 1,
   TB_INDEX_CLIP = 2, /**< An index below 0 or past the end is the first or the last. */
-  TB_INDEX_WRAP = 4  /**< Indices count modulo the extent. */
+  TB_INDEX_WRAP = 4, /**< Indices count modulo the extent. */
+  /** Indices count all elements in row-major order, and `axis` is ignored. Since 1.2. */
+  TB_INDEX_FLAT = 8
 };
 
 /** `dst = x[..., indices, ...]`: the axes of `indices` stand in place of `axis`. */
@@ -686,6 +688,17 @@ TB_API tb_status tb_take_new(const tb_tensor* x, const tb_tensor* indices, int32
  * several writes to one element, the last in row-major order wins. */
 TB_API tb_status tb_put(tb_tensor* dst, const tb_tensor* indices, const tb_tensor* values,
                         int32_t axis, uint32_t flags, const tb_options* options);
+/** `x[..., arrays[0], arrays[1], ...]`, from `axis` on. An array of integers stands for one axis,
+ * and a bool mask for as many as it has. They broadcast together, and their axes stand in place of
+ * those. `flags` may clip or wrap. Since 1.2. */
+TB_API tb_status tb_take_at(const tb_tensor* x, const tb_tensor* const* arrays, int32_t count,
+                            int32_t axis, uint32_t flags, const tb_options* options,
+                            tb_tensor** out);
+/** Writes `values` where tb_take_at() would read, as tb_put() does. No other element is written, so
+ * other threads may write those meanwhile. Since 1.2. */
+TB_API tb_status tb_put_at(tb_tensor* dst, const tb_tensor* const* arrays, int32_t count,
+                           const tb_tensor* values, int32_t axis, uint32_t flags,
+                           const tb_options* options);
 /** `x[..., mask, ...]`. The mask has the extents of `x` from `axis` on, for as many axes as it has,
  * or the call fails with #TB_ERROR_INDEX. Those become one axis, with an entry for each element of
  * the mask that is not 0, in row-major order. */
@@ -749,8 +762,8 @@ TB_API void tb_expr_release(tb_expr* expr);
 /** The number of outputs. */
 TB_API tb_status tb_expr_output_count(const tb_expr* expr, int32_t* out);
 /** Computes all outputs, which have one shape, in one pass. Fails as any kernel. If the expression
- * reduces, takes, packs or unpacks, each output has the shape of its own formula, and it fails as
- * tb_reduce() or tb_take(). */
+ * reduces, indexes, moves or packs elements, each output has the shape of its own formula, and it
+ * fails as tb_reduce() or tb_take(). */
 TB_API tb_status tb_expr_run(const tb_expr* expr, tb_tensor* const* dsts, int32_t dst_count,
                              const tb_tensor* const* inputs, int32_t count,
                              const tb_options* options);
@@ -831,6 +844,10 @@ TB_API tb_status tb_var_squeeze_named(tb_var* var, const char* names, tb_var** o
 /** Records tb_combine_axes(), which copies where it must. */
 TB_API tb_status tb_var_combine_axes(tb_var* var, const char* names, const char* name,
                                      tb_var** out);
+/** Records an expression, with a variable for each of its inputs, and gives one for each output. So
+ * variables have every operation that text has: pads, rolls, joins and takes too. Since 1.2. */
+TB_API tb_status tb_expr_record(const tb_expr* expr, tb_var* const* inputs, int32_t count,
+                                tb_var** outs, int32_t out_count);
 
 /** Sets the name under which messages and listings show the variable. */
 TB_API tb_status tb_var_set_name(tb_var* var, const char* name);
@@ -884,10 +901,10 @@ TB_API tb_status tb_graph_run(const tb_graph* graph, tb_tensor* const* dsts, int
 TB_API tb_status tb_graph_run_new(const tb_graph* graph, const tb_tensor* const* inputs,
                                   int32_t count, const tb_options* options, tb_tensor** outs,
                                   int32_t out_count);
-/** Lists, as text, the variables and which of them are fused into each pass. */
+/** Lists, as text, the variables, and the plan that would run on row-major tensors. */
 TB_API tb_status tb_graph_format(const tb_graph* graph, char* buffer, int64_t capacity,
                                  int64_t* length);
-/** As tb_graph_format(), in Graphviz's DOT language. */
+/** Lists the variables in Graphviz's DOT language. */
 TB_API tb_status tb_graph_format_dot(const tb_graph* graph, char* buffer, int64_t capacity,
                                      int64_t* length);
 

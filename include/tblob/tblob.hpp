@@ -11,6 +11,7 @@
 #include "tblob/handles/indexing.hpp"
 #include "tblob/handles/kernels.hpp"
 #include "tblob/handles/math.hpp"
+#include "tblob/handles/movements.hpp"
 #include "tblob/handles/reductions.hpp"
 #include "tblob/handles/tensor.hpp"
 #include "tblob/handles/threads.hpp"

@@ -1,15 +1,17 @@
 #include "call/checks.hpp"
 
 #include "call/formula.hpp"
-#include "call/prepare_jobs.hpp"
 #include "pipeline/execution.hpp"
+#include "prepare/prepare.hpp"
 
 namespace tblob::core {
 
 Checks::Checks(const Builder& builder, Tensors inputs, const Machine& machine)
     : checks_(builder.checks()) {
-  prepare_jobs(builder.finish_checks(), std::vector<Layout>(checks_.size()), layouts_of(inputs),
-               SmallVector<std::uintptr_t, 8>(checks_.size(), 0), machine, call_);
+  const std::vector<Layout> outputs(checks_.size());
+  const auto layouts = layouts_of(inputs);
+  Request request{builder.finish_checks(), {}, {outputs, layouts}, {checks_.size(), 0}};
+  prepare(request, machine, call_);
 }
 
 void Checks::run(Tensors inputs) const {

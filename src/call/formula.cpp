@@ -21,6 +21,11 @@ struct LargeInteger {
 
 }  // namespace
 
+Term cast_to_output(Builder& builder, Term term, DType output, const Options& options) {
+  if (options.same_kind && !options.saturate) builder.require_same_kind(term, output);
+  return builder.cast(term, output, options.saturate);
+}
+
 Tensor scalar_of(const Number& number) {
   const DefaultFloatMode mode;
   const Constant element = number.to_constant();
@@ -40,7 +45,7 @@ Number number_in(const Tensor& scalar) {
 Application::Application(const Formula& formula, Tensors inputs, const Options& options)
     : formula_(formula),
       inputs_(inputs),
-      keeps_kinds_(options.same_kind && !options.saturate),
+      options_(options),
       builder_(evaluate_constants, options.saturate) {
   if (inputs.size() > kMaxInputs)
     fail(TB_ERROR_ARGUMENT, inputs.size(), " inputs are more than the limit of ", kMaxInputs);
@@ -67,10 +72,8 @@ Layout Application::result_layout(std::size_t result) {
 }
 
 Program Application::finish(Tensors outputs) {
-  for (std::size_t i = 0; i < results_.size(); ++i) {
-    if (keeps_kinds_) builder_.require_same_kind(results_[i], outputs[i]->dtype());
-    results_[i] = builder_.cast(results_[i], outputs[i]->dtype(), builder_.saturates());
-  }
+  for (std::size_t i = 0; i < results_.size(); ++i)
+    results_[i] = cast_to_output(builder_, results_[i], outputs[i]->dtype(), options_);
   return finish();
 }
 

@@ -30,7 +30,8 @@ class Formula {
     kCallerKernelId,
     kReductionId,
     kTakeId,
-    kPositionsId,
+    kPutId,
+    kMovementId,
     kFirstFreeId
   };
 
@@ -40,11 +41,14 @@ class Formula {
   /// Formulas with the same id build the same program, which lets their calls be cached.
   std::int64_t id() const { return id_; }
   const CallerKernel* kernel() const { return kernel_; }
-  /// Whether its values have shapes of their own, as with reductions, takes and packing. Its
+  /// Whether its values have shapes of their own, as with reductions, takes and views. Its
   /// builder then tracks them.
   bool is_shaped() const { return is_shaped_; }
   /// What else decides the program of a shaped formula, beside its id and its inputs.
   virtual std::span<const std::uint64_t> parameters() const { return {}; }
+  /// If its first input is known to be a part of its only output: how many elements into it that
+  /// starts. Those elements are written only where they change.
+  virtual std::optional<std::int64_t> first_input_at() const { return std::nullopt; }
   /// The row-major layout of a result of a formula that is not shaped. All results have the same
   /// axes, but named ones may come in different orders.
   virtual Layout broadcast_layout(Layouts inputs, std::size_t /*result*/) const {
@@ -71,6 +75,9 @@ inline constexpr struct CopyFormula final : Formula {
   constexpr CopyFormula() : Formula(kCopyId) {}
   Terms build(Builder& /*builder*/, std::span<const Term> inputs) const override { return inputs; }
 } kCopy;
+
+/// The cast that ends a value which goes to a caller's tensor.
+Term cast_to_output(Builder& builder, Term term, DType output, const Options& options);
 
 Tensor scalar_of(const Number& number);
 /// The value of a weak scalar.
@@ -101,7 +108,7 @@ class Application {
  private:
   const Formula& formula_;
   Tensors inputs_;
-  bool keeps_kinds_;
+  Options options_;
   Builder builder_;
   Terms results_;
 };

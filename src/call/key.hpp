@@ -14,6 +14,8 @@ struct Call {
   Tensors outputs;  ///< None if the results are to be new tensors.
   Tensors inputs;
   Options options;
+  /// For a shaped formula: inputs share memory with outputs, which must then be written last.
+  bool overlaps = false;
 };
 
 /// The formula, and each tensor's dtype, flags, shape and strides. No address and no scalar's value
@@ -23,7 +25,8 @@ class CallKey {
   CallKey() = default;
   [[gnu::always_inline]] explicit CallKey(const Call& call) {
     add(call.formula.id() << 16 | std::ssize(call.inputs) << 9 | std::ssize(call.outputs) << 2 |
-        (call.options.same_kind ? 2 : 0) | (call.options.saturate ? 1 : 0));
+        (call.overlaps ? 1 << 8 : 0) | (call.options.same_kind ? 2 : 0) |
+        (call.options.saturate ? 1 : 0));
     bool is_complete = call.formula.kernel() == nullptr && !call.formula.is_shaped();
     const auto add_summaries = [&](Tensors tensors) __attribute__((always_inline)) {
       for (const Tensor* tensor : tensors) {

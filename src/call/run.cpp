@@ -1,10 +1,11 @@
 #include "call/run.hpp"
 
+#include <cstdlib>
+
 #include "call/cache.hpp"
-#include "call/copy_list.hpp"
-#include "call/describe.hpp"
 #include "call/overlap.hpp"
 #include "pipeline/execution.hpp"
+#include "prepare/describe.hpp"
 
 namespace tblob::core {
 namespace {
@@ -33,23 +34,14 @@ void execute(const CallSlot& slot, const Call& call) {
 
 void run_aligned(const Call& call, CallSlot* own);
 
-/// Computes into new tensors, and copies those to the outputs. The results of reductions are mostly
-/// far smaller than the inputs, which would have to be copied otherwise.
-[[gnu::noinline]] void run_through_copies(const Call& call, CallSlot* own) {
-  Operands operands{call.outputs, call.inputs};
-  CopyList copies(call.options);
-  for (const Tensor*& output : operands.outputs) {
-    const Tensor destination = unnamed(*output);
-    operands.replace(output, Tensor::allocate(output->layout().dense_like(), output->dtype()));
-    copies.add(destination, unnamed(*output));
-  }
-  copies.reserve();
-  run_aligned({call.formula, operands.outputs, call.inputs, call.options}, own);
-  copies.run();
+Call with_overlap(const Call& call) {
+  return {call.formula, call.outputs, call.inputs, call.options, true};
 }
 
 [[gnu::noinline]] void run_overlapping(const Call& call, std::uint64_t overlapping, CallSlot* own) {
-  if (call.formula.is_shaped()) return run_through_copies(call, own);
+  // The results of reductions are mostly far smaller than the inputs, so it is they that are
+  // copied.
+  if (call.formula.is_shaped()) return execute(find_or_prepare(with_overlap(call), nullptr), call);
   if (const auto slot = prepare_overwriting(call, overlapping)) return execute(*slot, call);
   Operands operands{call.outputs, call.inputs};
   copy_overlapping(operands, overlapping);
@@ -98,6 +90,41 @@ TensorList allocate_all(Source& source, const Allocate& allocate) {
   execute(slot, whole);
 }
 
+/// The program after each pass of the compiler.
+std::string list_passes(const Call& call) {
+  std::string text;
+  Application application(call.formula, call.inputs, call.options);
+  std::make_unique<CallSlot>()->prepare({}, call, application, call.outputs, {},
+                                        [&](std::string_view pass, const std::string& program) {
+                                          text += concat("after ", pass, ":\n", program);
+                                        });
+  return text;
+}
+
+/// The call has the tensors of `operands`.
+std::string explain_plan(const Call& call, Operands& operands) {
+  const CallSlot& slot = find_or_prepare(call, nullptr);
+  const std::uint64_t overlapping = slot.find_overlap(call);
+  if (slot.is_idle(call)) return "nothing to do";
+  if (call.formula.is_shaped()) {
+    const CallSlot& own = overlapping != 0 ? find_or_prepare(with_overlap(call), nullptr) : slot;
+    return concat(overlapping != 0 ? "an input overlaps an output, which is written last\n" : "",
+                  own.checks() != nullptr ? "the indices are checked first\n" : "",
+                  describe(own.prepared(), static_cast<int>(call.outputs.size())));
+  }
+  const auto overwriting = overlapping != 0 ? prepare_overwriting(call, overlapping) : nullptr;
+  std::string text;
+  for (std::size_t i = 0; i < call.inputs.size(); ++i) {
+    if ((overlapping >> i & 1) == 0) continue;
+    text += concat("input ", i, " overlaps an output, and is ",
+                   overwriting ? "saved a slab at a time\n" : "copied first\n");
+    const Tensor& input = *operands.inputs[i];
+    operands.replace(operands.inputs[i], input.view(layout_of_copy(input)));
+  }
+  return text + describe((overwriting ? *overwriting : find_or_prepare(call, nullptr)).prepared(),
+                         static_cast<int>(call.outputs.size()));
+}
+
 }  // namespace
 
 void run(const Formula& formula, Tensors outputs, Tensors inputs, const Options& options,
@@ -125,27 +152,10 @@ std::string explain(const Formula& formula, Tensors outputs, Tensors inputs,
   Operands operands{outputs, inputs};
   if (!formula.is_shaped()) operands.align_names(formula);
   const Call call{formula, operands.outputs, operands.inputs, options};
-  const CallSlot& slot = find_or_prepare(call, nullptr);
-  const std::uint64_t overlapping = slot.find_overlap(call);
-  if (slot.is_idle(call)) return "nothing to do";
-  if (formula.is_shaped()) {
-    return concat(overlapping != 0
-                      ? "an input overlaps an output, so the results are copied there last\n"
-                      : "",
-                  slot.checks() != nullptr ? "the indices are checked first\n" : "",
-                  describe(slot.prepared(), static_cast<int>(outputs.size())));
-  }
-  const auto overwriting = overlapping != 0 ? prepare_overwriting(call, overlapping) : nullptr;
-  std::string text;
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    if ((overlapping >> i & 1) == 0) continue;
-    text += concat("input ", i, " overlaps an output, and is ",
-                   overwriting ? "saved a slab at a time\n" : "copied first\n");
-    const Tensor& input = *operands.inputs[i];
-    operands.replace(operands.inputs[i], input.view(layout_of_copy(input)));
-  }
-  return text + describe((overwriting ? *overwriting : find_or_prepare(call, nullptr)).prepared(),
-                         static_cast<int>(outputs.size()));
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): a host does not change this variable as it runs
+  const std::string passes =
+      std::getenv("TBLOB_EXPLAIN_PASSES") != nullptr ? list_passes(call) : "";
+  return passes + explain_plan(call, operands);
 }
 
 }  // namespace tblob::core

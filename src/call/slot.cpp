@@ -1,8 +1,6 @@
 #include "call/slot.hpp"
 
 #include "call/operands.hpp"
-#include "call/prepare.hpp"
-#include "call/prepare_jobs.hpp"
 #include "lower/lower.hpp"
 #include "tensor/overlap.hpp"
 #include "threads/settings.hpp"
@@ -37,14 +35,17 @@ bool CallSlot::meets_conditions(const Call& call) const {
 }
 
 void CallSlot::prepare(const CallKey& key, const Call& call, Application& application,
-                       Tensors outputs, const Overwriting& overwriting) {
+                       Tensors outputs, const Overwriting& overwriting, const Trace& trace) {
   key_ = {};
   machine_ = machine();
   checks_.reset();
-  Program program =
-      call.formula.kernel() != nullptr ? application.finish() : application.finish(outputs);
-  call.formula.is_shaped() ? prepare_shaped(call, program, application, outputs)
-                           : prepare_elementwise(call, std::move(program), outputs, overwriting);
+  Request request{.program = call.formula.kernel() != nullptr ? application.finish()
+                                                              : application.finish(outputs),
+                  .overwriting = overwriting,
+                  .trace = trace};
+  for (const Tensor* output : outputs) request.output_addresses.push_back(output->address());
+  call.formula.is_shaped() ? prepare_shaped(call, request, application, outputs)
+                           : prepare_elementwise(call, request, outputs);
   if (call.outputs.empty()) {
     result_layout_ = outputs[0]->layout();
     later_layouts_.clear();
@@ -65,10 +66,8 @@ void CallSlot::prepare(const CallKey& key, const Call& call, Application& applic
   key_ = key;
 }
 
-void CallSlot::prepare_elementwise(const Call& call, Program given, Tensors outputs,
-                                   const Overwriting& overwriting) {
+void CallSlot::prepare_elementwise(const Call& call, Request& request, Tensors outputs) {
   const CallerKernel* const kernel = call.formula.kernel();
-  Request request{std::move(given), {}, outputs[0]->address(), nullptr, overwriting};
   const Program& program = request.program;
   std::optional<Program> after;
   if (kernel != nullptr)
@@ -80,33 +79,37 @@ void CallSlot::prepare_elementwise(const Call& call, Program given, Tensors outp
       require_castable(program.dtype(result));
   }
   request.domain = checked_domain(outputs, call.inputs);
-  find_ranges(program, outputs, call.inputs);
-  core::prepare(std::move(request), machine_, prepared_.emplace());
+  find_ranges(program, call, outputs);
+  core::prepare(request, machine_, prepared_.emplace());
 }
 
-void CallSlot::prepare_shaped(const Call& call, const Program& program, Application& application,
+void CallSlot::prepare_shaped(const Call& call, Request& request, Application& application,
                               Tensors outputs) {
   copied_input_ = -1;
   for (const Tensor* input : call.inputs) check_memory(*input);
+  const Program& program = request.program;
+  const std::optional<std::int64_t> first_input_at = call.formula.first_input_at();
+  // A put in place has some view of its output's memory as its result.
+  const bool is_put = first_input_at && program[program.results[0]].opcode == kPut;
   std::vector<Layout> layouts;
-  SmallVector<std::uintptr_t, 8> addresses;
   for (std::size_t i = 0; i < outputs.size(); ++i) {
-    layouts.push_back(checked_result(*outputs[i], application.result_layout(i), i));
-    addresses.push_back(outputs[i]->address());
+    layouts.push_back(checked_result(
+        *outputs[i], is_put ? outputs[i]->layout() : application.result_layout(i), i));
   }
-  find_ranges(program, outputs, call.inputs);
-  prepare_jobs(program, layouts, layouts_of(call.inputs), addresses, machine_, prepared_.emplace());
+  find_ranges(program, call, outputs);
+  const auto inputs = layouts_of(call.inputs);
+  request.layouts = {layouts, inputs, first_input_at, call.overlaps};
+  core::prepare(request, machine_, prepared_.emplace());
   if (!application.builder().checks().empty())
     checks_ = std::make_unique<Checks>(application.builder(), call.inputs, machine_);
 }
 
-void CallSlot::find_ranges(const Program& program, Tensors outputs, Tensors inputs) {
-  ranges_ = {outputs.size() + inputs.size(), ByteRange{}};
+void CallSlot::find_ranges(const Program& program, const Call& call, Tensors outputs) {
+  ranges_ = {outputs.size() + call.inputs.size(), ByteRange{}};
   for (std::size_t i = 0; i < outputs.size(); ++i) ranges_[i] = range_around_first(*outputs[i]);
-  for (const Instruction& instruction : program.code) {
-    if (instruction.opcode == kInput)
-      ranges_[outputs.size() + instruction.source] =
-          range_around_first(*inputs[instruction.source]);
+  for (const Instruction& read : program.code) {
+    if (read.opcode == kInput && (read.source > 0 || !call.formula.first_input_at()))
+      ranges_[outputs.size() + read.source] = range_around_first(*call.inputs[read.source]);
   }
 }
 
@@ -130,7 +133,7 @@ std::uint64_t CallSlot::find_overlap(const Call& call) const {
 }
 
 bool CallSlot::is_idle(const Call& call) const {
-  return prepared_->phases.empty() ||
+  return (prepared_->phases.empty() && !checks_) ||
          (copied_input_ >= 0 &&
           same_elements(call.outputs[0]->blob(), call.inputs[copied_input_]->blob()));
 }

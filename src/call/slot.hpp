@@ -5,8 +5,7 @@
 
 #include "call/checks.hpp"
 #include "call/key.hpp"
-#include "kernels/machine.hpp"
-#include "pipeline/prepared_call.hpp"
+#include "prepare/prepare.hpp"
 #include "tensor/byte_range.hpp"
 
 namespace tblob::core {
@@ -21,7 +20,7 @@ class CallSlot {
 
   /// Forgets the call that it held. `outputs` are those of the call, or the new tensors for it.
   void prepare(const CallKey& key, const Call& call, Application& application, Tensors outputs,
-               const Overwriting& overwriting = {});
+               const Overwriting& overwriting = {}, const Trace& trace = {});
 
   const PreparedCall& prepared() const { return *prepared_; }
   /// Null unless some indices must be checked before the call runs.
@@ -56,11 +55,10 @@ class CallSlot {
     return distance < written.end - read.first && distance > written.first - read.end &&
            read.end != 0;
   }
-  void prepare_elementwise(const Call& call, Program given, Tensors outputs,
-                           const Overwriting& overwriting);
-  void prepare_shaped(const Call& call, const Program& program, Application& application,
+  void prepare_elementwise(const Call& call, Request& request, Tensors outputs);
+  void prepare_shaped(const Call& call, Request& request, Application& application,
                       Tensors outputs);
-  void find_ranges(const Program& program, Tensors outputs, Tensors inputs);
+  void find_ranges(const Program& program, const Call& call, Tensors outputs);
   /// Those on scalars' values, on the output's address and on the threads.
   bool meets_conditions(const Call& call) const;
 

@@ -86,14 +86,14 @@ Expr::Id FunctionCall::finish(Expr& expr) const {
     if (all[i] == kMissing)
       all[i] = expr.number(Number::of_real(op_->traits.defaults[i - op_->required_inputs()]));
   }
-  return expr.apply(op_->op, std::span(all).first(count));
+  return expr.apply(op_->op, std::span<const Expr::Id>(all).first(count));
 }
 
 Expr::Id FunctionCall::finish_clip(Expr& expr) const {
   const auto [x, low, high] = arguments_;
-  if (low >= 0 && high >= 0) return expr.apply(TB_OP_CLIP, arguments_);
-  if (low >= 0) return expr.bound(TB_OP_MAXIMUM, x, low);
-  return high >= 0 ? expr.bound(TB_OP_MINIMUM, x, high) : x;
+  if (low >= 0 && high >= 0) return expr.apply(TB_OP_CLIP, {x, low, high});
+  if (low >= 0) return expr.add({Expr::Kind::kBound, TB_OP_MAXIMUM}, {x, low});
+  return high >= 0 ? expr.add({Expr::Kind::kBound, TB_OP_MINIMUM}, {x, high}) : x;
 }
 
 }  // namespace tblob::core

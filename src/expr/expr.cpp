@@ -2,40 +2,51 @@
 
 namespace tblob::core {
 
-Expr::Id Expr::add(const Subexpression& node) {
-  const auto [known, is_new] = known_nodes_.try_emplace(node, size());
-  if (is_new) nodes_.push_back(node);
-  return known->second;
+Expr::Id Expr::add(Operation operation, const Ids& inputs) {
+  const Operation::Details* const details = operation.details.get();
+  const Number* const number = std::get_if<Number>(details);
+  std::pair key(std::vector<std::int32_t>(inputs.begin(), inputs.end()),
+                number != nullptr ? number->key() : 0);
+  key.first.insert(
+      key.first.end(),
+      {static_cast<std::int32_t>(operation.kind), static_cast<std::int32_t>(operation.saturation),
+       number != nullptr ? static_cast<std::int32_t>(number->kind) : operation.which});
+  for (auto [alike, end] = known_.equal_range(key); alike != end; ++alike) {
+    if (details == nullptr || *details == *nodes_[alike->second].operation.details)
+      return alike->second;
+  }
+  if (operation.is_shaped()) set_shaped();
+  limited_count_ += operation.is_limited() ? 1 : 0;
+  nodes_.push_back({std::move(operation), inputs});
+  return known_.emplace(std::move(key), size() - 1)->second;
 }
 
-Expr::Id Expr::number(const Number& number) {
-  const auto [known, is_new] =
-      known_numbers_.try_emplace({number.kind, number.key()}, numbers_.size());
-  if (is_new) numbers_.push_back(number);
-  return add({Kind::kNumber, known->second});
+Expr::Id Expr::input(int index) {
+  inputs_ = std::max(inputs_, index + 1);
+  return add({Kind::kInput, index}, {});
 }
 
 Expr::Id Expr::as_output(Id value) {
-  Subexpression node = nodes_[value];
-  if ((node.kind != Kind::kCast && node.kind != Kind::kPack) ||
-      node.saturation != Saturation::kNever)
+  Ids views;
+  Id seen = value;
+  for (; nodes_[seen].operation.is_view(); seen = nodes_[seen].inputs[0]) views.push_back(seen);
+  Node last = nodes_[seen];
+  if ((last.operation.kind != Kind::kCast && last.operation.kind != Kind::kPack) ||
+      last.operation.saturation != Saturation::kNever)
     return value;
-  node.saturation = Saturation::kByOption;
-  return add(node);
+  last.operation.saturation = Saturation::kByOption;
+  for (value = add(last.operation, last.inputs); !views.empty(); views.pop_back())
+    value = add(nodes_[views.back()].operation, {value});
+  return value;
 }
 
-Expr::Id Expr::apply(tb_op op, std::span<const Id> inputs) {
-  Subexpression node{Kind::kOp, op, static_cast<std::int32_t>(inputs.size())};
-  std::copy(inputs.begin(), inputs.end(), node.inputs.begin());
-  return add(node);
-}
-
-Expr::Id Expr::add_shaped(const Subexpression& node) {
-  set_shaped();
-  const int before = size();
-  const Id id = add(node);
-  shaped_count_ += size() - before;
-  return id;
+std::vector<bool> Expr::find_needed() const {
+  std::vector<bool> needed(nodes_.size());
+  for (const Id output : outputs_) needed[output] = true;
+  for (Id id = size() - 1; id >= 0; --id) {
+    for (const Id input : nodes_[id].inputs) needed[input] = needed[input] || needed[id];
+  }
+  return needed;
 }
 
 void Expr::check_output_count(std::int64_t count) const {
@@ -57,10 +68,10 @@ Layout Expr::broadcast_layout(Layouts inputs, std::size_t result) const {
   if (std::all_of(inputs.begin(), inputs.end(), agrees)) return all;
   std::vector<Layout> layouts;
   layouts.reserve(nodes_.size());
-  for (const Subexpression& node : nodes_) {
+  for (const Node& node : nodes_) {
     SmallVector<const Layout*, kMaxOpInputs> arguments;
-    if (node.kind == Kind::kInput) arguments.push_back(inputs[node.which]);
-    for (int i = 0; i < node.count; ++i) arguments.push_back(&layouts[node.inputs[i]]);
+    if (node.operation.kind == Kind::kInput) arguments.push_back(inputs[node.operation.which]);
+    for (const Id input : node.inputs) arguments.push_back(&layouts[input]);
     layouts.push_back(tblob::result_layout(arguments));
   }
   // A result that lacks some axes gets them from the others, and last from unused inputs.
@@ -72,40 +83,22 @@ Layout Expr::broadcast_layout(Layouts inputs, std::size_t result) const {
 
 Terms Expr::build(Builder& builder, std::span<const Term> inputs) const {
   check_input_count(std::ssize(inputs));
-  // A cast that only an output's own has replaced must not refuse what that would clamp.
-  SmallVector<bool, 32> is_read(nodes_.size(), false);
-  for (const Id output : outputs_) is_read[output] = true;
-  for (const Subexpression& node : nodes_) {
-    for (int i = 0; i < node.count; ++i) is_read[node.inputs[i]] = true;
-  }
+  const std::vector<bool> needed = find_needed();
   SmallVector<Term, 32> values;
-  for (const Subexpression& node : nodes_) {
-    const bool saturates = node.saturation == Saturation::kAlways || !is_read[values.size()] ||
-                           (node.saturation == Saturation::kByOption && builder.saturates());
+  for (const auto& [operation, ids] : nodes_) {
+    // With the caller's option, `uint8(300)` must give 255. The plain cast that as_output() has
+    // left behind would refuse that.
+    const bool saturates = operation.saturation == Saturation::kAlways || !needed[values.size()] ||
+                           (operation.saturation == Saturation::kByOption && builder.saturates());
     Terms arguments;
-    for (int i = 0; i < node.count; ++i) arguments.push_back(values[node.inputs[i]]);
-    values.push_back(node.kind == Kind::kInput ? inputs[node.which]
-                                               : build_node(builder, node, arguments, saturates));
+    for (const Id input : ids) arguments.push_back(values[input]);
+    values.push_back(operation.kind == Kind::kInput
+                         ? inputs[operation.which]
+                         : operation.build(builder, arguments, saturates));
   }
   Terms results;
   for (const Id output : outputs_) results.push_back(values[output]);
   return results;
-}
-
-Term Expr::build_node(Builder& builder, const Subexpression& node, const Terms& arguments,
-                      bool saturates) const {
-  const std::int32_t which = node.which;
-  switch (node.kind) {
-    case Kind::kNumber: return builder.number(numbers_[which]);
-    case Kind::kCast: return builder.cast(arguments[0], static_cast<DType>(which), saturates);
-    case Kind::kBitCast: return builder.bit_cast(arguments[0], static_cast<DType>(which));
-    case Kind::kBound: return builder.bound(which, arguments[0], arguments[1]);
-    case Kind::kReduction: return builder.reduce(reductions_[which], arguments[0]);
-    case Kind::kTake: return builder.take(indexings_[which], arguments[0], arguments[1]);
-    case Kind::kPack: return builder.pack(arguments[0], static_cast<FourBits>(which), saturates);
-    case Kind::kUnpack: return builder.unpack(arguments[0], static_cast<FourBits>(which));
-    default: return builder.apply(which, arguments);
-  }
 }
 
 void Expr::run(Tensors outputs, Tensors inputs, const Options& options) const {

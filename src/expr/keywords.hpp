@@ -3,6 +3,8 @@
 // parenthesis.
 #pragma once
 
+#include <functional>
+
 #include "expr/lexer.hpp"
 #include "program/four_bits.hpp"
 #include "program/indexing.hpp"
@@ -10,8 +12,21 @@
 
 namespace tblob::core {
 
+using Keywords = detail::SmallVector<std::string_view, 8>;
+
+struct Parameters {
+  std::string_view function;
+  Keywords known;
+  bool requires_first = false;
+  std::size_t by_position = 1;  ///< So many of the first may come without their keywords.
+};
+
+/// Calls `read(keyword)` at the value of each argument.
+void for_each_argument(Lexer& lexer, const Parameters& parameters,
+                       const std::function<void(std::string_view keyword)>& read);
+
 Reduction parse_reduction(Lexer& lexer, tb_reduction kind);
-/// For take and take_along_axis.
+/// For take, put, and the same along an axis.
 Indexing parse_indexing(Lexer& lexer, std::string_view function);
 DType parse_bit_cast(Lexer& lexer);
 
@@ -22,7 +37,13 @@ struct Packing {
 /// For pack and unpack.
 Packing parse_packing(Lexer& lexer, std::string_view function);
 
-/// Reads only True or False.
+// These read only one value.
 bool parse_truth(Lexer& lexer);
+/// The place of a word, with or without quotes, among the choices.
+std::size_t parse_choice(Lexer& lexer, std::span<const std::string_view> choices);
+void parse_axis(Lexer& lexer, Axes& axes, Names& names);
+void parse_axes(Lexer& lexer, Axes& axes, Names& names);
+/// Calls `read()` at each item of a tuple or a list, or once if there is neither.
+void for_each_item(Lexer& lexer, const std::function<void()>& read);
 
 }  // namespace tblob::core

@@ -75,8 +75,8 @@ void Lexer::advance() {
     constexpr std::array<std::string_view, 8> kPairs{"**", "//", "<<", ">>",
                                                      "<=", ">=", "==", "!="};
     token_.kind = Token::Kind::kSymbol;
-    token_.text = rest.substr(
-        0, std::find(kPairs.begin(), kPairs.end(), rest.substr(0, 2)) != kPairs.end() ? 2 : 1);
+    const bool is_pair = std::ranges::find(kPairs, rest.substr(0, 2)) != kPairs.end();
+    token_.text = rest.substr(0, rest.starts_with("...") ? 3 : is_pair ? 2 : 1);
   }
   position_ += token_.text.size();
 }

@@ -8,6 +8,7 @@
 
 #include "expr/calls.hpp"
 #include "expr/keywords.hpp"
+#include "expr/movements.hpp"
 #include "program/quoting.hpp"
 #include "program/spelling.hpp"
 
@@ -83,6 +84,12 @@ std::optional<Number> find_constant(std::string_view name) {
   return std::nullopt;
 }
 
+/// How many expressions a take or a put starts with; 0 for any other function.
+int arrays_of_indexing(std::string_view function) {
+  if (function == "take" || function == "take_along_axis") return 2;
+  return function == "put" || function == "put_along_axis" ? 3 : 0;
+}
+
 class Parser {
  public:
   Parser(std::string_view text, std::span<const std::string_view> names)
@@ -143,14 +150,12 @@ class Parser {
     return nullptr;
   }
 
-  Id apply(tb_op op, std::initializer_list<Id> inputs) {
-    return counted(expr_.apply(op, {inputs.begin(), inputs.size()}));
-  }
+  Id apply(tb_op op, const Expr::Ids& inputs) { return counted(expr_.apply(op, inputs)); }
 
   Id counted(Id id) {
     if (expr_.size() > Expr::kMaxNodes) too_many(Expr::kMaxNodes, " distinct terms");
-    if (expr_.shaped_count() > kMaxReductions)
-      too_many(kMaxReductions, " reductions, scans, takes, packs and unpacks");
+    if (expr_.limited_count() > kMaxReductions)
+      too_many(kMaxReductions, " reductions, scans, takes, puts, packs and unpacks");
     return id;
   }
 
@@ -164,7 +169,8 @@ class Parser {
     const std::size_t outer = pending_.size();
     while (true) {
       take_prefixes(outer);
-      if (const std::optional<Id> whole = take_operator(counted(operand()), outer)) return *whole;
+      if (const std::optional<Id> whole = take_operator(counted(with_suffixes(operand())), outer))
+        return *whole;
     }
   }
 
@@ -243,7 +249,8 @@ class Parser {
     if (is_at_next_statement() || !lexer_.accept("(")) return variable(name);
     if (const std::optional<tb_reduction> kind = find_reduction(own_name(name.text)))
       return reduction(*kind, enclosed());
-    if (name.text == "take" || name.text == "take_along_axis") return take(name, enclosed());
+    if (const int arrays = arrays_of_indexing(name.text); arrays > 0) return index(name, arrays);
+    if (find_movement(name.text)) return move(name);
     if (name.text == "bitcast" || name.text == "pack" || name.text == "unpack")
       return recode(name, enclosed());
     FunctionCall& call = calls_.emplace_front(name);
@@ -258,24 +265,132 @@ class Parser {
   }
 
   [[gnu::noinline]] Id reduction(tb_reduction kind, Id argument) {
-    return expr_.reduce(parse_reduction(lexer_, kind), argument);
+    return expr_.add(Operation::of(Expr::Kind::kReduction, parse_reduction(lexer_, kind)),
+                     {argument});
   }
 
-  Id take(const Token& name, Id table) {
-    if (!lexer_.accept(",")) lexer_.expected("a comma and the indices");
-    return finish_take(name, table, enclosed());
+  /// Removes the operands of a function that has ended, from `first` on.
+  Expr::Ids take_operands(std::size_t first) {
+    Expr::Ids own = std::span<const Id>(operands_).subspan(first);
+    if (own.size() > kMaxInputs) too_many(kMaxInputs, " operands of one function");
+    operands_.resize(first);
+    return own;
   }
 
-  [[gnu::noinline]] Id finish_take(const Token& name, Id table, Id indices) {
-    return expr_.take(parse_indexing(lexer_, name.text), table, indices);
+  /// A take or a put.
+  Id index(const Token& name, int arrays) {
+    const std::size_t first = operands_.size();
+    for (int i = 0; i < arrays; ++i) {
+      if (i > 0 && !lexer_.accept(","))
+        lexer_.expected(i == 1 ? "a comma and the indices" : "a comma and the values");
+      operands_.push_back(enclosed());
+    }
+    return finish_index(name, first);
+  }
+
+  [[gnu::noinline]] Id finish_index(const Token& name, std::size_t first) {
+    Expr::Ids arrays = take_operands(first);
+    if (arrays.size() == 3) std::swap(arrays[1], arrays[2]);
+    return expr_.add(Operation::of(arrays.size() == 3 ? Expr::Kind::kPut : Expr::Kind::kTake,
+                                   parse_indexing(lexer_, name.text)),
+                     arrays);
+  }
+
+  Id move(const Token& name) {
+    const std::size_t first = operands_.size();
+    const std::optional<Movement::Kind> kind = find_movement(name.text);
+    if (kind == Movement::Kind::kConcat || kind == Movement::Kind::kStack) {
+      const std::string_view closing = lexer_.accept("(") ? ")" : lexer_.accept("[") ? "]" : "";
+      if (closing.empty()) lexer_.expected("a tuple or a list of the tensors to join");
+      do {
+        operands_.push_back(enclosed());
+      } while (lexer_.accept(",") && lexer_.peek().text != closing);
+      if (!lexer_.accept(closing)) lexer_.expected("an operator, a comma or the end of the list");
+    } else if (kind != Movement::Kind::kArange) {
+      operands_.push_back(enclosed());
+    }
+    return finish_move(name, first);
+  }
+
+  [[gnu::noinline]] Id finish_move(const Token& name, std::size_t first) {
+    // A whole expression here would put this function's large frame into the recursion.
+    const auto read_value = [&] {
+      const bool is_negative = lexer_.accept("-");
+      const Token::Kind kind = lexer_.peek().kind;
+      if (kind != Token::Kind::kNumber && kind != Token::Kind::kName)
+        lexer_.expected("a number or a name");
+      const Token token = lexer_.take();
+      const Id value = kind == Token::Kind::kNumber ? expr_.number(token.number) : variable(token);
+      operands_.push_back(is_negative ? apply(TB_OP_NEGATIVE, {value}) : value);
+    };
+    const Movement how = parse_movement(lexer_, name.text, read_value);
+    return expr_.add(Operation::of(Expr::Kind::kMovement, how), take_operands(first));
+  }
+
+  /// Takes each `[...]` and `.T` after an operand.
+  Id with_suffixes(Id value) {
+    while (!is_at_next_statement()) {
+      if (lexer_.accept("[")) {
+        value = counted(subscript(value));
+      } else if (lexer_.accept(".")) {
+        value = counted(transposed(value));
+      } else {
+        break;
+      }
+    }
+    return value;
+  }
+
+  [[gnu::noinline]] Id transposed(Id value) {
+    if (!lexer_.accept("T")) lexer_.expected("T, the only attribute that text has");
+    return expr_.add(Operation::of(Expr::Kind::kMovement,
+                                   Movement{.kind = Movement::Kind::kPermute, .has_axes = false}),
+                     {value});
+  }
+
+  [[gnu::noinline]] Id subscript(Id value) {
+    const std::size_t first = operands_.size();
+    const std::size_t first_item = items_.size();
+    operands_.push_back(value);
+    do {
+      items_.push_back(subscript_item());
+    } while (lexer_.accept(",") && lexer_.peek().text != "]");
+    if (!lexer_.accept("]")) lexer_.expected("an operator, a comma or \"]\"");
+    return finish_subscript(first, first_item);
+  }
+
+  std::int64_t subscript_item() {
+    if (lexer_.accept("...")) return kEllipsis;
+    std::int64_t item = kSliceItem;
+    for (const Subscript part : {kHasStart, kHasStop, kHasStep}) {
+      const std::string_view next = lexer_.peek().text;
+      const bool is_none = !is_defined("None") && lexer_.accept("None");
+      const bool is_given =
+          !is_none && next != ":" && (part == kHasStart || (next != "," && next != "]"));
+      if (is_given) operands_.push_back(enclosed());
+      item += is_given ? part : 0;
+      if (part != kHasStep && lexer_.accept(":")) continue;
+      if (part == kHasStart) return is_none ? kNewAxis : kIndexItem;
+      break;
+    }
+    return item;
+  }
+
+  [[gnu::noinline]] Id finish_subscript(std::size_t first, std::size_t first_item) {
+    const Movement how{.kind = Movement::Kind::kSubscript,
+                       .numbers = std::span<const std::int64_t>(items_).subspan(first_item)};
+    items_.resize(first_item);
+    return expr_.add(Operation::of(Expr::Kind::kMovement, how), take_operands(first));
   }
 
   [[gnu::noinline]] Id recode(const Token& name, Id value) {
-    if (name.text == "bitcast") return expr_.bit_cast(value, parse_bit_cast(lexer_));
+    if (name.text == "bitcast")
+      return expr_.add(Operation::with(Expr::Kind::kBitCast, parse_bit_cast(lexer_)), {value});
     const auto [format, saturate] = parse_packing(lexer_, name.text);
-    if (name.text == "unpack") return expr_.unpack(value, format);
-    return expr_.pack(value, format,
-                      saturate ? Expr::Saturation::kAlways : Expr::Saturation::kNever);
+    return expr_.add(
+        Operation::with(name.text == "pack" ? Expr::Kind::kPack : Expr::Kind::kUnpack, format,
+                        saturate ? Expr::Saturation::kAlways : Expr::Saturation::kNever),
+        {value});
   }
 
   [[gnu::noinline]] Id variable(const Token& name) {
@@ -296,6 +411,9 @@ class Parser {
   std::map<std::string_view, Id> locals_;
   std::vector<Pending> pending_;
   std::forward_list<FunctionCall> calls_;  ///< Those that are open, which would crowd the stack.
+  // Likewise, what the open takes, movements and subscripts have so far.
+  std::vector<Id> operands_;
+  std::vector<std::int64_t> items_;
   int parentheses_ = 0;
   bool is_assigning_ = false;
 };

@@ -5,22 +5,17 @@
 namespace tblob::core {
 
 void assign_buffers(Compiled& graph) {
-  const int stages = static_cast<int>(graph.stages.size());
-  std::vector<int> last_read(graph.values.size(), -1);
-  for (int s = stages - 1; s >= 0; --s) {
-    const GraphStep& stage = graph.stages[s];
-    // A reshape may be a view, and then keeps its source alive.
-    const int until = stage.expr ? s : std::max(s, last_read[stage.writes[0].value]);
-    for (const Use& read : stage.reads)
-      last_read[read.value] = std::max(last_read[read.value], until);
+  const int parts = static_cast<int>(graph.parts.size());
+  std::vector<int> last_read(graph.values.size());
+  for (int part = 0; part < parts; ++part) {
+    for (const int read : graph.parts[part].reads) last_read[read] = part;
   }
 
-  std::vector<std::vector<int>> freed_after(stages);
+  std::vector<std::vector<int>> freed_after(parts);
   std::multimap<std::int64_t, int> idle;  // by size
-  for (int s = 0; s < stages; ++s) {
-    for (const Use& write : graph.stages[s].writes) {
-      StoredValue& value = graph.values[write.value];
-      if (value.output >= 0 || graph.stages[s].pick) continue;
+  for (int part = 0; part + 1 < parts; ++part) {
+    for (const int write : graph.parts[part].writes) {
+      StoredValue& value = graph.values[write];
       const std::int64_t bytes = value.type.layout.count() * itemsize(value.type.dtype);
       if (idle.empty()) {
         idle.emplace(0, graph.buffer_bytes.size());
@@ -31,9 +26,9 @@ void assign_buffers(Compiled& graph) {
       value.buffer = best->second;
       idle.erase(best);
       graph.buffer_bytes[value.buffer] = std::max(graph.buffer_bytes[value.buffer], bytes);
-      freed_after[std::max(last_read[write.value], s)].push_back(value.buffer);
+      freed_after[last_read[write]].push_back(value.buffer);
     }
-    for (const int buffer : freed_after[s]) idle.emplace(graph.buffer_bytes[buffer], buffer);
+    for (const int buffer : freed_after[part]) idle.emplace(graph.buffer_bytes[buffer], buffer);
   }
 }
 

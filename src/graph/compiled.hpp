@@ -1,5 +1,5 @@
-// A compiled graph: fused passes and reshapes over values in memory. It shares nothing with the
-// variables that it came from.
+// A compiled graph: one expression, or a few in a row where it is past the limits of one. It shares
+// nothing with the variables that it came from.
 #pragma once
 
 #include <optional>
@@ -11,29 +11,17 @@
 
 namespace tblob::core {
 
-/// A value seen along other axes.
-struct Use {
-  int value;
-  Axes axes;  ///< For each of the value's axes, the one that it becomes; -1 if its extent is 1.
-};
-
-/// A variable that is in memory at some time.
+/// An input, a constant, an output, or a variable that passes from one part to a later one.
 struct StoredValue {
   Type type;
-  std::optional<Tensor> constant{};
-  bool is_weak = false;
-  int output = -1;  ///< The graph's output that it is, if any.
-  int buffer = -1;  ///< Else the temporary that it may use.
+  std::optional<Tensor> constant{};  ///< Without names. An input has one if it is weak.
+  int buffer = -1;                   ///< The temporary that it lies in, if it needs one.
 };
 
-/// One pass over `shape`. Without an expression it is a reshape of `reads[0]` into `writes[0]`,
-/// which copies only if the strides allow no view.
-struct GraphStep {
-  Shape shape;
-  std::optional<Expr> expr{};
-  std::vector<Use> reads{};
-  std::vector<Use> writes{};
-  Pick pick{};  ///< If set, it stands in place of the reshape.
+struct GraphPart {
+  Expr expr{0};
+  std::vector<int> reads{};
+  std::vector<int> writes{};
 };
 
 /// A variable as it is printed.
@@ -41,18 +29,19 @@ struct Listing {
   std::string name;
   std::string type;
   const char* op;
-  SmallVector<int, kMaxOpInputs> inputs;
-  int stage;  ///< -1 for inputs and constants.
+  SmallVector<int, kMaxOpInputs> inputs{};
+  int part = -1;  ///< -1 for inputs and constants.
 };
 
 struct Compiled {
   std::vector<std::string> input_names;  ///< The inputs are the first values.
   std::vector<StoredValue> values;
-  std::vector<GraphStep> stages;
-  std::vector<int> outputs;  ///< Their values.
+  std::vector<GraphPart> parts;  ///< The last writes the outputs, and nothing else.
   std::vector<std::int64_t> buffer_bytes;
   std::vector<Listing> listing;
   std::vector<int> listed_outputs;
+
+  const std::vector<int>& outputs() const { return parts.back().writes; }
 };
 
 }  // namespace tblob::core

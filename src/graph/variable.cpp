@@ -22,31 +22,25 @@ struct Typed {
 };
 
 Type infer_unexplained(const Operator& op, std::span<const Typed> inputs) {
-  if (op.constant) return {op.constant->layout().dense_like(Order::kC), op.constant->dtype()};
-  if (op.kind == Operator::Kind::kAxes) {
-    const Rearrangement plan = op.rearrange(inputs[0].type->layout);
-    return {with_names(Layout::contiguous(plan.shape), plan.names), inputs[0].type->dtype};
+  if (op.constant) {
+    require_host(*op.constant);
+    return {op.constant->layout().dense_like(Order::kC), op.constant->dtype()};
   }
-  if (op.pick)
-    return {op.pick(inputs[0].type->layout).dense_like(Order::kC), inputs[0].type->dtype};
   Builder builder(evaluate_constants);
-  if (op.reduction) {
-    builder.track_shapes(std::array{&inputs[0].type->layout});
-    const Term result = builder.reduce(*op.reduction, builder.input(0, inputs[0].type->dtype));
-    return {builder.layout(result), builder.dtype(result)};
-  }
   Terms values;
   SmallVector<const Layout*, kMaxOpInputs> layouts;
-  for (const Typed& input : inputs) {
-    const Operator& source = input.variable->source();
-    values.push_back(source.constant && source.is_weak()
-                         ? builder.number(number_in(*source.constant))
-                         : builder.input(0, input.type->dtype));
-    layouts.push_back(&input.type->layout);
+  for (const Typed& input : inputs) layouts.push_back(&input.type->layout);
+  const Operation& operation = op.operation;
+  if (operation.is_shaped()) builder.track_shapes(layouts);
+  for (const auto& [variable, type] : inputs) {
+    values.push_back(variable->is_weak()
+                         ? builder.number(number_in(variable->constant().value()))
+                         : builder.input(static_cast<int>(values.size()), type->dtype));
   }
-  const Term result = op.kind == Operator::Kind::kCast ? builder.cast(values[0], op.target)
-                                                       : builder.apply(op.op, values);
-  return {tblob::result_layout(layouts), builder.dtype(result)};
+  const Term result =
+      operation.build(builder, values, operation.saturation == Operation::Saturation::kAlways);
+  return {operation.is_shaped() ? builder.layout(result) : tblob::result_layout(layouts),
+          builder.dtype(result)};
 }
 
 Type infer(const Operator& op, std::span<const Typed> inputs) {
@@ -58,7 +52,8 @@ Type infer(const Operator& op, std::span<const Typed> inputs) {
     std::string operands;
     for (const Typed& input : inputs)
       operands += concat(operands.empty() ? "" : " and ", input.variable->name(), " ", *input.type);
-    fail(error.status(), op.name, " of ", operands, ": ", error.what());
+    fail(error.status(), op.constant ? "constant" : op.operation.name(), " of ", operands, ": ",
+         error.what());
   }
 }
 
@@ -75,7 +70,7 @@ Variable::Variable(std::string name, Type type)
 }
 
 Variable::Variable(Operator op, std::span<Variable* const> inputs)
-    : name_(fresh_name()), operator_(std::move(op)) {
+    : name_(fresh_name()), operator_(std::move(op)), edges_(inputs.size()) {
   SmallVector<Typed, kMaxOpInputs> typed;
   for (const Variable* input : inputs) typed.push_back({input, &input->type_});
   type_ = infer(operator_, typed);
@@ -104,9 +99,8 @@ void Variable::release() {
   while (dead != nullptr) {
     Variable* const variable = std::exchange(dead, dead->next_to_free_);
     for (Edge& edge : variable->edges_) {
-      Variable* const input = edge.input != nullptr ? edge.unlink() : nullptr;
-      if (input != nullptr && --input->references_ == 0)
-        input->next_to_free_ = std::exchange(dead, input);
+      Variable* const input = edge.unlink();
+      if (--input->references_ == 0) input->next_to_free_ = std::exchange(dead, input);
     }
     delete variable;
   }
@@ -114,9 +108,7 @@ void Variable::release() {
 
 Variable::List Variable::inputs() const {
   List list;
-  for (const Edge& edge : edges_) {
-    if (edge.input != nullptr) list.push_back(edge.input);
-  }
+  for (const Edge& edge : edges_) list.push_back(edge.input);
   return list;
 }
 
@@ -139,8 +131,7 @@ void Variable::replace(Variable& other, bool check) {
                 type_.layout.names != other.type_.layout.names)) {
     fail(TB_ERROR_SHAPE, *this, " and ", other, " differ in shape or order");
   }
-  const bool hands_over =
-      edges_[0].input != nullptr && other.operator_.kind == Operator::Kind::kNone;
+  const bool hands_over = !edges_.empty() && other.operator_name() == nullptr;
   std::vector<Variable*> affected =
       postorder(List{this}, [](const Variable& v) { return v.readers(); });
   bool cycle = std::find(affected.begin(), affected.end(), &other) != affected.end();
@@ -177,11 +168,8 @@ void Variable::replace(Variable& other, bool check) {
   }
   if (!hands_over) return;
   std::swap(operator_, other.operator_);
-  for (std::size_t i = 0; i < edges_.size() && edges_[i].input != nullptr; ++i) {
-    other.edges_[i].reader = &other;
-    other.edges_[i].link(*edges_[i].input);
-    --edges_[i].unlink()->references_;
-  }
+  std::swap(edges_, other.edges_);
+  for (Edge& own : other.edges_) own.reader = &other;
 }
 
 }  // namespace tblob::core

@@ -1,14 +1,11 @@
 // The nodes of a graph. Each has at most one operator behind it, so a node stands for both.
 #pragma once
 
-#include <array>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "program/op_table.hpp"
-#include "program/reduction.hpp"
+#include "expr/operation.hpp"
 #include "tensor/tensor.hpp"
 
 namespace tblob::core {
@@ -19,24 +16,16 @@ struct Type {
   DType dtype{};
 };
 
-/// An operation on axes that keeps every element is a permutation, then a row-major reshape.
-using Rearrangement = detail::Combination;
-/// A view that chooses or repeats elements by position, whatever the strides.
-using Pick = std::function<Layout(const Layout&)>;
-
+/// What makes a variable: an operation, a constant, or for an input neither.
 struct Operator {
-  enum class Kind : std::uint8_t { kNone, kConstant, kOp, kCast, kAxes, kPick, kReduction };
-
-  Kind kind = Kind::kNone;
-  const char* name = nullptr;
-  tb_op op = -1;
-  DType target{};
-  std::function<Rearrangement(const Layout&)> rearrange{};
-  Pick pick{};
+  Operation operation{};
   std::optional<Tensor> constant{};
-  std::shared_ptr<const Reduction> reduction{};
 
-  bool is_weak() const { return constant && constant->is_weak(); }
+  static Operator of(const Tensor& tensor) {
+    Operator result;
+    result.constant = tensor;
+    return result;
+  }
 };
 
 /// Counted references run from a variable to its inputs; its readers are only linked.
@@ -59,7 +48,11 @@ class Variable {
   const std::string& name() const { return name_; }
   void set_name(std::string name) { name_ = std::move(name); }
   const Type& type() const { return type_; }
-  const Operator& source() const { return operator_; }
+  const Operation& operation() const { return operator_.operation; }
+  const std::optional<Tensor>& constant() const { return operator_.constant; }
+  bool is_weak() const { return constant() && constant()->is_weak(); }
+  /// Null for an input.
+  const char* operator_name() const { return constant() ? "constant" : operation().name(); }
   List inputs() const;
   /// Each once, in the order in which they began to read.
   std::vector<Variable*> readers() const;
@@ -83,7 +76,7 @@ class Variable {
   std::string name_;
   Type type_;
   Operator operator_;
-  std::array<Edge, kMaxOpInputs> edges_{};
+  std::vector<Edge> edges_;  ///< Never resized while they are linked.
   Edge* newest_reader_ = nullptr;
   std::int64_t references_ = 1;
   Variable* next_to_free_ = nullptr;

@@ -3,46 +3,20 @@
 #include <algorithm>
 #include <vector>
 
+#include "passes/print.hpp"
+
 namespace tblob::core {
 namespace {
 
 using detail::concat;
 
 std::string_view name_of(Opcode opcode) {
-  constexpr std::array<std::string_view, kEnd + 1 - kOpCount> kNames{"input",
-                                                                     "constant",
-                                                                     "cast",
-                                                                     "saturating_cast",
-                                                                     "bit_cast",
-                                                                     "power",
-                                                                     "multiply_high",
-                                                                     "exponent",
-                                                                     "scale",
-                                                                     "reduce",
-                                                                     "locate",
-                                                                     "scan",
-                                                                     "squeeze",
-                                                                     "take",
-                                                                     "regroup",
-                                                                     "join",
-                                                                     "interleave",
-                                                                     "round_to_odd",
-                                                                     "round_trip",
-                                                                     "at_least",
-                                                                     "at_most",
-                                                                     "load",
-                                                                     "load",
-                                                                     "load",
-                                                                     "load",
-                                                                     "store",
-                                                                     "combine and store",
-                                                                     "spill",
-                                                                     "keep",
-                                                                     "pause",
-                                                                     "resume",
-                                                                     "end"};
+  constexpr std::array<std::string_view, kEnd + 1 - kTypedOpcodes> kNames{
+      "join",  "interleave", "round_to_odd", "round_trip", "at_least", "at_most",
+      "load",  "load",       "load",         "load",       "store",    "combine and store",
+      "spill", "keep",       "pause",        "resume",     "end"};
   static_assert(!kNames.back().empty(), "every opcode has a name");
-  return opcode < kOpCount ? kOps[opcode].name : kNames[opcode - kOpCount];
+  return opcode < kTypedOpcodes ? typed_name(opcode) : kNames[opcode - kTypedOpcodes];
 }
 
 /// Numbers the frame's scalars and spills in the order in which they appear.

@@ -5,8 +5,8 @@
 #include "lower/masks.hpp"
 #include "lower/schedule.hpp"
 #include "lower/select.hpp"
+#include "passes/common_subexpressions.hpp"
 #include "passes/powers.hpp"
-#include "passes/share.hpp"
 #include "platform/float_mode.hpp"
 
 namespace tblob::core {
@@ -43,7 +43,7 @@ Lowered lower(const Program& program, std::span<const bool> varies, const Machin
   code = rewrite(code, [](Program& out, const Instruction& next) {
     return next.opcode == kBitCast ? next.slots[0] : out.add(next);
   });
-  code = machine.optimize ? share(code) : extract(code, code.results);
+  code = machine.optimize ? merge_common(code) : extract(code, code.results);
 
   const auto widen = [&](Value value) {
     lowered.width = std::max(lowered.width, lowered.size_of(value));

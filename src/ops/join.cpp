@@ -2,117 +2,76 @@
 
 #include <cstring>
 
-#include "ops/assembly.hpp"
+#include "ops/arrange.hpp"
 
 namespace tblob::core {
 namespace {
 
 /// A contiguous input of up to this many bytes, in up to this many runs, is copied before a call
-/// could have been planned for it.
+/// could have been found for it.
 constexpr std::int64_t kSmallInputBytes = 32 * kKiB;
 constexpr std::int64_t kSmallInputRuns = 64;
 
-/// Joins along an axis that the inputs have, or along a new one.
-class Joiner {
- public:
-  Joiner(Tensors inputs, int axis, bool adds_axis)
-      : inputs_(inputs), adds_axis_(adds_axis), axis_(axis) {
-    if (inputs.empty()) fail(TB_ERROR_ARGUMENT, "there are no tensors to join");
-  }
+bool is_small(const Tensor& input, const Tensor& first, DType dtype, std::int64_t runs) {
+  return input.is_contiguous() && input.dtype() == dtype &&
+         input.layout().names == first.layout().names &&
+         input.count() <= kSmallInputBytes / itemsize(dtype) && runs <= kSmallInputRuns;
+}
 
-  Tensor run(const Tensor* output, const Options& options) {
-    const Layout joined = joined_layout();
-    Assembly assembly(output, joined, output != nullptr ? output->dtype() : common_dtype(),
-                      options);
-    const Tensor& result = assembly.target();
-    const std::int64_t runs = detail::product(result.shape(), 0, axis_);
-    const std::int64_t size = itemsize(result.dtype());
-    const std::int64_t step = detail::product(result.shape(), axis_ + 1, result.ndim()) * size;
-    const std::int64_t pitch = step * result.shape()[axis_];
-    std::int64_t start = 0;
-    for (const Tensor* input : inputs_) {
-      const std::int64_t extent = adds_axis_ ? 1 : lined_up(*input).shape[axis_];
-      if (assembly.is_new() && input->is_contiguous() && input->dtype() == result.dtype() &&
-          is_lined_up(*input) && input->count() <= kSmallInputBytes / size &&
-          runs <= kSmallInputRuns) {
-        for (std::int64_t run = 0; run < runs && input->count() > 0; ++run) {
-          std::memcpy(result.data() + run * pitch + start * step,
-                      input->data() + run * extent * step, extent * step);
-        }
-      } else {
-        assembly.copy(slice(result.layout(), axis_, start, start + extent),
-                      assembly.apart(input->view(as_part(*input))));
-      }
-      start += extent;
+/// For more inputs than a program takes, and for small ones, whose shapes seldom come again.
+std::optional<Tensor> join_one_by_one(const Tensor* output, Tensors inputs, int axis,
+                                      bool adds_axis, const Options& options) {
+  const Tensor& first = *inputs[0];
+  JoinedLayout joined(first.layout(), axis, adds_axis);
+  axis = joined.axis();
+  SmallVector<DType, 8> dtypes;
+  SmallVector<std::int64_t, 8> ends;
+  for (const Tensor* input : inputs) {
+    require_host(*input);
+    ends.push_back(joined.add(input->layout()));
+    if (std::ranges::find(dtypes, input->dtype()) == dtypes.end()) dtypes.push_back(input->dtype());
+  }
+  // A caller's tensor is written only when nothing can fail any more.
+  const Layout layout = joined.result();
+  const std::optional<Tensor> given =
+      output != nullptr ? std::optional(output->view(checked_result(*output, layout, 0)))
+                        : std::nullopt;
+  Tensor result = Tensor::allocate(layout, given ? given->dtype() : joined_dtype(dtypes));
+  const std::int64_t runs = detail::product(layout.shape, 0, axis);
+  const std::int64_t step =
+      detail::product(layout.shape, axis + 1, layout.ndim()) * itemsize(result.dtype());
+  for (std::int64_t i = 0, start = 0; i < std::ssize(inputs); start = ends[i++]) {
+    const Tensor& input = *inputs[i];
+    if (!is_small(input, first, result.dtype(), runs)) {
+      copy(result.view(with_names(slice(layout, axis, start, ends[i]), {})),
+           input.view(with_names(joined.part_of(input.layout()), {})), options);
+      continue;
     }
-    return assembly.finish();
+    const std::int64_t bytes = (ends[i] - start) * step;
+    for (std::int64_t run = 0; run < runs && bytes > 0; ++run)
+      std::memcpy(result.data() + (run * layout.shape[axis] + start) * step,
+                  input.data() + run * bytes, bytes);
   }
-
- private:
-  const Layout& first() const { return inputs_[0]->layout(); }
-
-  bool is_lined_up(const Tensor& input) const {
-    return !first().is_named() || input.layout().names == first().names;
-  }
-
-  /// The input's layout with its axes in the order of the first one's. Valid until the next call.
-  const Layout& lined_up(const Tensor& input) {
-    if (input.layout().is_named() != first().is_named())
-      fail(TB_ERROR_NAME, "tensors with and without axis names do not mix");
-    return is_lined_up(input) ? input.layout()
-                              : permuted_ = permute_named(input.layout(), first().names);
-  }
-
-  /// The same, with the result's rank.
-  Layout as_part(const Tensor& input) {
-    return adds_axis_ ? expand_dims(lined_up(input), axis_) : lined_up(input);
-  }
-
-  /// Checks the inputs, and resolves the axis.
-  Layout joined_layout() {
-    Layout joined = as_part(*inputs_[0]);
-    axis_ = detail::resolve_axis(axis_, joined.ndim());
-    Shape expected = first().shape;
-    std::int64_t total = 0;
-    for (std::size_t i = 0; i < inputs_.size(); ++i) {
-      const Tensor& input = *inputs_[i];
-      require_host(input);
-      const Shape& shape = lined_up(input).shape;
-      if (!adds_axis_ && shape.size() == expected.size()) expected[axis_] = shape[axis_];
-      if (shape != expected) {
-        fail(TB_ERROR_SHAPE, "input ", i, " of shape ", input.shape(),
-             " does not fit input 0 of shape ", first().shape);
-      }
-      total = detail::checked_add(total, adds_axis_ ? 1 : shape[axis_], "the joined extent");
-    }
-    joined.shape[axis_] = total;
-    return with_names(Layout::contiguous(joined.shape), joined.names);
-  }
-
-  DType common_dtype() const {
-    const DType dtype = inputs_[0]->dtype();
-    if (std::all_of(inputs_.begin(), inputs_.end(),
-                    [&](const Tensor* input) { return input->dtype() == dtype; }))
-      return dtype;
-    Promotion promotion;
-    for (const Tensor* input : inputs_) promotion.add(input->dtype());
-    return promotion.common();
-  }
-
-  Tensors inputs_;
-  bool adds_axis_;
-  int axis_;
-  Layout permuted_;
-};
+  if (!given) return result;
+  copy(unnamed(*given), unnamed(result), options);
+  return std::nullopt;
+}
 
 }  // namespace
 
-Tensor concatenate(const Tensor* output, Tensors inputs, int axis, const Options& options) {
-  return Joiner(inputs, axis, false).run(output, options);
-}
-
-Tensor stack(const Tensor* output, Tensors inputs, int axis, const Options& options) {
-  return Joiner(inputs, axis, true).run(output, options);
+std::optional<Tensor> join(const Tensor* output, Tensors inputs, int axis, bool adds_axis,
+                           const Options& options) {
+  if (inputs.empty()) fail(TB_ERROR_ARGUMENT, "there are no tensors to join");
+  const Tensor& first = *inputs[0];
+  const std::int64_t runs = detail::product(
+      first.shape(), 0, detail::resolve_axis(axis, first.ndim() + (adds_axis ? 1 : 0)));
+  const auto is_quick = [&](const Tensor* input) {
+    return is_small(*input, first, first.dtype(), runs);
+  };
+  if (inputs.size() > kMaxInputs || (output == nullptr && std::ranges::all_of(inputs, is_quick)))
+    return join_one_by_one(output, inputs, axis, adds_axis, options);
+  return arrange({adds_axis ? Movement::Kind::kStack : Movement::Kind::kConcat, {axis}}, output,
+                 inputs, options);
 }
 
 }  // namespace tblob::core

@@ -4,8 +4,9 @@
 
 namespace tblob::core {
 
-// Each writes to `output`, or to a new tensor if that is null, and returns what it wrote to.
-Tensor concatenate(const Tensor* output, Tensors inputs, int axis, const Options& options);
-Tensor stack(const Tensor* output, Tensors inputs, int axis, const Options& options);
+/// Joins any number of tensors along an axis that they have, or along a new one. Writes to
+/// `output`, or if that is null returns a new tensor.
+std::optional<Tensor> join(const Tensor* output, Tensors inputs, int axis, bool adds_axis,
+                           const Options& options);
 
 }  // namespace tblob::core

@@ -1,88 +1,29 @@
 #include "ops/masks.hpp"
 
-#include <numeric>
-
-#include "kernels/machine.hpp"
-#include "ops/assembly.hpp"
-#include "ops/conform.hpp"
-#include "ops/elementwise.hpp"
-#include "ops/take.hpp"
-#include "threads/parallel.hpp"
+#include "ops/create.hpp"
+#include "ops/indexing.hpp"
+#include "ops/true_finder.hpp"
+#include "program/views.hpp"
+#include "tensor/overlap.hpp"
 
 namespace tblob::core {
 namespace {
 
-/// The elements of a mask whose places are listed at a time, on the stack.
-constexpr std::int64_t kMaskChunk = 1024;
-/// An element of a mask takes about as long as this many bytes take to add.
-constexpr std::int64_t kMaskCost = 8;
-
-/// Contiguous bytes, which are 0 where the tensor's elements are.
-Tensor as_truths(const Tensor& tensor, const Options& options) {
-  check_memory(tensor);
-  require_castable(tensor.dtype());
-  if (tensor.is_contiguous() && itemsize(tensor.dtype()) == 1 && is_kind(tensor.dtype(), kWhole))
-    return tensor;
-  const Tensor zero = scalar_of(Number::of_bool(false));
-  return apply_new(TB_OP_NOT_EQUAL, std::array{&tensor, &zero}, options);
+/// Calls `visit(row, shift, places)` for the true elements of each row of `length` elements. With
+/// `shift` added, their places count from the start of that row.
+template <class Visit>
+void for_each_row(const TrueFinder::Found& found, std::int64_t length, const Visit& visit) {
+  for (std::span<std::uint32_t> rest = found.places; !rest.empty();) {
+    const std::int64_t row = (found.first + rest[0]) / length;
+    const std::int64_t shift = found.first - row * length;
+    std::size_t count = rest.size();
+    if (rest.back() + shift >= length) {
+      for (count = 1; rest[count] + shift < length;) ++count;
+    }
+    visit(row, shift, rest.first(count));
+    rest = rest.subspan(count);
+  }
 }
-
-/// Goes through the true elements of a mask on several threads. Those of each share are counted
-/// first, which tells where its results start.
-class TrueFinder {
- public:
-  /// Some true elements that follow each other.
-  struct Found {
-    std::int64_t before;  ///< How many come before them.
-    std::int64_t first;   ///< What each of `places` is counted from.
-    std::span<std::uint32_t> places;
-  };
-
-  TrueFinder(const Tensor& mask, const Options& options)
-      : truths_(as_truths(mask, options)), kernels_(*machine().kernels) {
-    const std::int64_t work = truths_.count() / (kWorkPerThread / kMaskCost);
-    team_ = work < 2 ? 1 : available_threads();
-    division_ = Division::of(work, dividing_threads(team_));
-    starts_.resize(division_.shares + 1);
-    for_each_part([&](int part, std::int64_t first, std::int64_t end) {
-      starts_[part + 1] = kernels_.count_true(truths_.data() + first, end - first);
-    });
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  }
-
-  std::int64_t count() const { return starts_.back(); }
-
-  template <class Use>
-  void run(const Use& use) const {
-    for_each_part([&](int part, std::int64_t first, std::int64_t end) {
-      std::array<std::uint32_t, kMaskChunk + kTrueSlack> places;
-      for (std::int64_t before = starts_[part]; first < end; first += kMaskChunk) {
-        // The limit holds even if another thread changes the mask meanwhile.
-        const std::int64_t found =
-            std::min(kernels_.find_true(truths_.data() + first, std::min(kMaskChunk, end - first),
-                                        places.data()),
-                     starts_[part + 1] - before);
-        if (found > 0) use(Found{before, first, std::span(places).first(found)});
-        before += found;
-      }
-    });
-  }
-
- private:
-  template <class Work>
-  void for_each_part(const Work& work) const {
-    for_each_share(division_, team_, [&](int share) {
-      work(share, division_.start(truths_.count(), share),
-           division_.start(truths_.count(), share + 1));
-    });
-  }
-
-  Tensor truths_;
-  const Kernels& kernels_;
-  int team_;
-  Division division_;
-  SmallVector<std::int64_t, 8> starts_;
-};
 
 /// A row for each axis of `shape`, with a column for each true element.
 Tensor indices_of(const TrueFinder& finder, const Shape& shape) {
@@ -91,41 +32,139 @@ Tensor indices_of(const TrueFinder& finder, const Shape& shape) {
   Tensor result = Tensor::allocate(Layout::contiguous({last + 1, count}), DType::kInt64);
   finder.run([&](const TrueFinder::Found& found) {
     std::int64_t* column = reinterpret_cast<std::int64_t*>(result.data()) + found.before;
-    // Those of one row differ only along the last axis.
-    for (auto next = found.places.begin(); next != found.places.end();) {
-      std::int64_t row = (found.first + *next) / shape[last];
-      const std::int64_t shift = found.first - row * shape[last];
-      std::int64_t length = 0;
-      for (; next != found.places.end() && *next + shift < shape[last]; ++next)
-        column[last * count + length++] = *next + shift;
+    for_each_row(found, shape[last], [&](std::int64_t row, std::int64_t shift, auto places) {
+      std::ranges::transform(places, column + last * count,
+                             [=](std::uint32_t at) { return at + shift; });
       for (int axis = last - 1; axis > 0; row /= shape[axis--])
-        std::fill_n(column + axis * count, length, row % shape[axis]);
-      if (last > 0) std::fill_n(column, length, row);
-      column += length;
-    }
+        std::fill_n(column + axis * count, places.size(), row % shape[axis]);
+      if (last > 0) std::fill_n(column, places.size(), row);
+      column += places.size();
+    });
   });
   return result;
 }
 
-/// For a table whose rows are contiguous. Listing their indices first would take longer than this.
-Tensor compress_short_rows(const TrueFinder& finder, const Tensor& table, std::int64_t unit) {
-  Shape shape = table.shape();
-  shape[0] = finder.count();
-  Tensor result =
-      Tensor::allocate(with_names(Layout::contiguous(shape), table.layout().names), table.dtype());
-  const std::int64_t stride = table.layout().strides[0] * itemsize(table.dtype());
+/// The axes that a mask stands for, and the mask with its own in their order.
+struct Masked {
+  Layout covered;
+  Tensor mask;
+
+  Masked(const Tensor& table, const Tensor& given, int axis) : mask(given) {
+    const int end = std::min(axis + given.ndim(), table.ndim());
+    covered = detail::keep_axes(table.layout(),
+                                end <= axis ? 0 : ~AxisSet{0} >> (64 - (end - axis)) << axis);
+    if (covered.is_named() && given.layout().is_named())
+      mask = given.view(permute_named(given.layout(), covered.names));
+    if (mask.shape() != covered.shape) {
+      fail(TB_ERROR_INDEX, "a mask of shape ", given.shape(), " does not fit shape ", table.shape(),
+           " from axis ", axis, " on");
+    }
+  }
+};
+
+/// The bytes of each entry that a mask chooses, if it stands for the first axes and the entries are
+/// contiguous; else 0.
+std::int64_t entry_bytes(const Tensor& table, const Tensor& mask, int axis) {
+  if (axis != 0 || table.count() == 0 || mask.ndim() == TB_MAX_NDIM || mask.ndim() > table.ndim())
+    return 0;
+  const Layout entry = detail::keep_axes(table.layout(), ~AxisSet{0} << mask.ndim());
+  return entry.is_contiguous() ? entry.count() * itemsize(table.dtype()) : 0;
+}
+
+/// Gathers or scatters the entries of a table straight from the places of the true elements.
+/// Listing their indices first would take longer than this.
+void move_entries(GatherKernel kernel, const TrueFinder& finder, const Tensor& table,
+                  const Layout& covered, std::int64_t unit, std::byte* list,
+                  std::int64_t list_step) {
+  constexpr std::int64_t kPlace = sizeof(std::uint32_t);
+  Layout rows = merge_axes(covered);
+  if (rows.ndim() == 0) rows = Layout::contiguous({1});
+  const std::int64_t size = itemsize(table.dtype());
+  const std::int64_t stride = rows.strides.back() * size;
   finder.run([&](const TrueFinder::Found& found) {
-    constexpr std::int64_t kPlace = sizeof(std::uint32_t);
-    machine().kernels->gather(
-        {.unit = unit,
-         .position_bytes = kPlace,
-         .stride = stride,
-         .inner = {std::ssize(found.places), {unit, kPlace, 0}}},
-        {result.data() + found.before * unit, reinterpret_cast<std::byte*>(found.places.data()),
-         table.data() + found.first * stride},
-        {}, nullptr);
+    std::byte* next = list + found.before * list_step;
+    for_each_row(found, rows.shape.back(), [&](std::int64_t row, std::int64_t shift, auto places) {
+      std::int64_t offset = shift * stride;
+      for (int axis = rows.ndim() - 2; axis >= 0; row /= rows.shape[axis--])
+        offset += row % rows.shape[axis] * rows.strides[axis] * size;
+      kernel({.unit = unit,
+              .position_bytes = kPlace,
+              .stride = stride,
+              .entries = kMaskChunk,
+              .inner = {std::ssize(places), {list_step, kPlace, 0}}},
+             {next, reinterpret_cast<std::byte*>(places.data()), table.data() + offset}, {},
+             nullptr);
+      next += std::ssize(places) * list_step;
+    });
   });
-  return result;
+}
+
+/// Arrays of integers, in which each mask has become the indices of its true elements.
+class IntegerArrays {
+ public:
+  IntegerArrays(const Tensor& table, Tensors arrays, int axis, const Options& options,
+                bool are_masks = false) {
+    for (const Tensor* array : arrays) {
+      if (!are_masks && array->dtype() != DType::kBool) {
+        list_.push_back(array);
+        continue;
+      }
+      const Tensor all =
+          nonzero(Masked(table, *array, axis + static_cast<int>(list_.size())).mask, options);
+      for (int row = 0; row < array->ndim(); ++row)
+        list_.push_back(&kept_.emplace_front(all.view(select(all.layout(), 0, row))));
+    }
+  }
+
+  Tensors list() const { return list_; }
+
+ private:
+  TensorList list_;
+  std::forward_list<Tensor> kept_;
+};
+
+bool is_one_mask(Tensors arrays) {
+  return arrays.size() == 1 && arrays[0]->dtype() == DType::kBool;
+}
+
+int first_axis(const Indexing& how, const Tensor& table, Tensors arrays) {
+  if (arrays.empty()) fail(TB_ERROR_ARGUMENT, "there are no arrays to index with");
+  if (how.is_along || !how.axis)
+    fail(TB_ERROR_ARGUMENT, "several arrays index neither along an axis nor a flattened tensor");
+  return detail::resolve_axis(*how.axis, table.ndim());
+}
+
+/// For one value or entry, or a list with one for each true element. False, with nothing done, for
+/// other values and for tables whose entries have gaps.
+bool put_through_mask(const Tensor& table, const Tensor& mask, int axis, const Tensor& given,
+                      const Options& options) {
+  const std::int64_t unit = entry_bytes(table, mask, axis);
+  if (unit == 0 || given.layout().is_named()) return false;
+  checked_result(table, table.layout(), 0);
+  Masked masked(table, mask, axis);
+  Shape shape = std::span<const std::int64_t>(table.shape()).subspan(mask.ndim());
+  const bool is_list =
+      given.ndim() > std::ssize(shape) && given.shape()[given.ndim() - shape.size() - 1] != 1;
+  if (!is_list && !table.is_contiguous()) {
+    // The order of the writes makes no difference, so they follow that of the memory.
+    const Axes order = masked.covered.memory_order();
+    masked.covered = permute(masked.covered, order);
+    masked.mask = masked.mask.view(permute(masked.mask.layout(), order));
+  }
+  check_memory(mask);
+  const TrueFinder finder(may_share_memory(mask.blob(), table.blob())
+                              ? clone(masked.mask, mask.dtype(), Order::kC)
+                              : masked.mask,
+                          options);
+  if (is_list) shape.insert(0, finder.count());
+  check_memory(given);
+  std::optional<Tensor> own;
+  if (given.dtype() != table.dtype() || given.shape() != shape || !given.is_contiguous() ||
+      may_share_memory(given.blob(), table.blob()))
+    copy(own.emplace(Tensor::allocate(Layout::contiguous(shape), table.dtype())), given, options);
+  move_entries(machine().kernels->scatter, finder, table, masked.covered, unit,
+               (own ? *own : given).data(), is_list ? unit : 0);
+  return true;
 }
 
 }  // namespace
@@ -137,32 +176,40 @@ Tensor nonzero(const Tensor& input, const Options& options) {
 
 Tensor compress(const Tensor& input, const Tensor& mask, int axis, const Options& options) {
   check_memory(input);
-  const Layout& layout = input.layout();
   axis = detail::resolve_axis(axis, input.ndim() + (mask.ndim() == 0 ? 1 : 0));
-  const int end = std::min(axis + mask.ndim(), input.ndim());
-  const Layout covered =
-      detail::keep_axes(layout, end == axis ? 0 : ~AxisSet{0} >> (64 - (end - axis)) << axis);
-  const bool has_names = covered.is_named() && mask.layout().is_named();
-  const Tensor truths = has_names ? mask.view(permute_named(mask.layout(), covered.names)) : mask;
-  if (truths.shape() != covered.shape) {
-    fail(TB_ERROR_INDEX, "a mask of shape ", mask.shape(), " does not fit shape ", input.shape(),
-         " from axis ", axis, " on");
+  if (mask.ndim() == 0) {
+    return compress(input.view(expand_dims(input.layout(), axis)),
+                    mask.view(expand_dims(mask.layout(), 0)), axis, options);
   }
-  Shape shape = input.shape();
-  for (int i = axis; i < end; ++i) shape.erase(axis);
-  shape.insert(axis, mask.count());
-  const Tensor table = reshape(input, shape, mask.ndim() == 1 ? layout.names : Names(), Order::kC,
-                               CopyMode::kIfNeeded);
-  const TrueFinder finder(truths, options);
-  if (axis == 0 && table.count() > 0) {
-    const Layout row = select(table.layout(), 0, 0);
-    if (const std::int64_t unit = row.count() * itemsize(table.dtype());
-        row.is_contiguous() && unit < kCacheLine)
-      return compress_short_rows(finder, table, unit);
+  const std::int64_t unit = entry_bytes(input, mask, axis);
+  if (unit == 0 || unit >= kCacheLine) {
+    return take_new({.axis = axis, .mode = IndexMode::kClip}, input,
+                    IntegerArrays(input, std::array{&mask}, axis, options, true).list(), options);
   }
-  const Tensor places = indices_of(finder, {mask.count()});
-  return take_new({.axis = axis, .mode = IndexMode::kClip}, table,
-                  places.view(select(places.layout(), 0, 0)), options);
+  const Masked masked(input, mask, axis);
+  const TrueFinder finder(masked.mask, options);
+  Shape shape = std::span<const std::int64_t>(input.shape()).subspan(mask.ndim() - 1);
+  shape[0] = finder.count();
+  Tensor result = Tensor::allocate(
+      with_names(Layout::contiguous(shape), mask.ndim() == 1 ? input.layout().names : Names()),
+      input.dtype());
+  move_entries(machine().kernels->gather, finder, input, masked.covered, unit, result.data(), unit);
+  return result;
+}
+
+Tensor take_at(const Indexing& how, const Tensor& table, Tensors arrays, const Options& options) {
+  const int axis = first_axis(how, table, arrays);
+  if (is_one_mask(arrays)) return compress(table, *arrays[0], axis, options);
+  return take_new(how, table, IntegerArrays(table, arrays, axis, options).list(), options);
+}
+
+void put_at(const Indexing& how, const Tensor& table, Tensors arrays, const Tensor& values,
+            const Options& options) {
+  const int axis = first_axis(how, table, arrays);
+  if (is_one_mask(arrays) && arrays[0]->ndim() > 0 &&
+      put_through_mask(table, *arrays[0], axis, values, options))
+    return;
+  put(how, table, IntegerArrays(table, arrays, axis, options).list(), values, options);
 }
 
 }  // namespace tblob::core

@@ -13,6 +13,7 @@ namespace tblob::core {
 /// Its axes are the value's own.
 struct Arrangement {
   AxisSet changing = 0;  ///< Along the others, all elements are the same.
+  AxisSet sliding = 0;   ///< Those that run through overlapping windows of some value.
   /// For each axis, the axes whose stride is no larger in some input that has both.
   detail::SmallVector<AxisSet, detail::kInlineRank> outside;
 
@@ -23,10 +24,11 @@ struct Arrangement {
   /// The changing axes and those of `also`, from the slowest to the fastest. Where the inputs
   /// disagree or do not say, they keep their logical order.
   Axes order(AxisSet also = 0) const;
+  /// A layout without gaps in that order.
+  Layout dense(const Shape& shape) const;
 };
 
-/// For each value, given one for each input.
-std::vector<Arrangement> find_arrangements(const Program& program, Shapes& shapes,
-                                           std::span<const Arrangement> inputs);
+/// For each value.
+std::vector<Arrangement> find_arrangements(const Program& program, Shapes& shapes);
 
 }  // namespace tblob::core

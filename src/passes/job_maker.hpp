@@ -3,40 +3,30 @@
 
 #include <optional>
 
-#include "passes/arrangements.hpp"
 #include "passes/jobs.hpp"
 
 namespace tblob::core {
 
-/// A tensor, or a part of one, that a job reads or writes.
+/// Elements that a job reads or writes.
 struct Placed {
-  Layout layout;
+  Layout layout;  ///< Counted from the holder's first element, and without names.
   int holder;
-  std::int64_t offset = 0;  ///< In elements.
-  /// For the table of a take: the extent of the taken axis, which has extent 1 in `layout`.
-  std::int64_t entries = 0;
-  /// For a value that an earlier job has stored: what it had before that.
-  std::optional<Arrangement> arrangement{};
+
+  Location location(DType dtype) const { return {holder, layout.offset * itemsize(dtype)}; }
+  bool operator==(const Placed&) const = default;
 };
-using PlacedList = std::span<const Placed>;
 
-inline detail::SmallVector<const Layout*, 8> layouts_of(PlacedList placed) {
-  detail::SmallVector<const Layout*, 8> layouts;
-  for (const Placed& one : placed) layouts.push_back(&one.layout);
-  return layouts;
-}
+/// A part of a call's program, whose views only relabel, and the memory around it.
+struct PlacedProgram {
+  Program program;
+  std::vector<Placed> outputs;
+  std::vector<Placed> inputs;  ///< The table of each take is an input of its own.
+  /// By the row of each instruction that combines: its Combination::order, in its own axes.
+  std::vector<Axes> orders;
+};
 
-inline std::vector<Arrangement> arrangements_of(PlacedList placed) {
-  std::vector<Arrangement> all;
-  for (const Placed& one : placed)
-    all.push_back(one.arrangement ? *one.arrangement : Arrangement::of(one.layout));
-  return all;
-}
-
-/// What combining no elements gives. A minimum or maximum of none is that of `all` or `any`.
-Constant of_nothing(tb_op op, DType dtype);
-
-/// The table of each take is an input of its own.
-std::optional<Job> make_job(const Program& program, PlacedList outputs, PlacedList inputs);
+/// Nothing if one axis would need two places, as in `x - sum(x, axis=1)` on a square. A kPut has
+/// only its positions and its values as arguments here: its table is the output.
+std::optional<Job> make_job(PlacedProgram placed);
 
 }  // namespace tblob::core

@@ -1,18 +1,17 @@
-// Puts a program whose values have shapes of their own into one domain, in which every axis of
-// every value has its place. With x of shape (8, 5) and w of (8):
+// A *job* is a program in one domain, in which every axis of every value has its place, with all
+// its operands in memory. With x of shape (8, 5) and w of (8):
 //
 //   s = reduce add x, axis 1          domain (8, 5)
-//   t = squeeze s, axis 1       ->    s = reduce x along axis 1
+//   t = view s as (8)           ->    s = reduce x along axis 1
 //   y = multiply t w                  y = multiply s w     w and y have stride 0 along axis 1
 //
-// That fails if one axis would need two places, as in `x - sum(x, axis=1)` on a square. Each
-// reduction and each result is then a *job* with a domain of its own.
+// Every call becomes a list of jobs. Most have just one.
 #pragma once
 
 #include <vector>
 
 #include "passes/grid.hpp"
-#include "program/shapes.hpp"
+#include "program/program.hpp"
 
 namespace tblob::core {
 
@@ -28,40 +27,74 @@ struct Combination {
   bool operator==(const Combination&) const = default;
 };
 
-/// What a kTake or a kRegroup of a job does.
-struct Movement {
+/// What a kTake, a kRegroup or a kPut of a job does.
+struct Transfer {
   Grid result;
   Grid argument;  ///< Of the first.
-  // The taken axis of the table.
+  // The axis of the table along which positions choose.
   std::int64_t entries = 0;
   std::int64_t stride = 0;  ///< In bytes.
 
-  bool operator==(const Movement&) const = default;
+  bool operator==(const Transfer&) const = default;
 };
 
 /// Where a job's operand lies.
 struct Location {
+  /// Stands for memory in which each byte's address is its index, and which only a kIota reads.
+  static constexpr int kIndices = -1;
+
   int holder;  ///< A place among the call's outputs, its inputs, and then Jobs::intermediates.
   std::int64_t offset = 0;  ///< In bytes.
+
+  bool operator==(const Location&) const = default;
 };
 
 struct Job {
-  Program program;
-  Domain domain;  ///< An output, too, has stride 0 along the axes that it lacks.
-  std::vector<Combination> combinations;
-  std::vector<Movement> movements;
-  // For each of the domain's operands.
-  std::vector<Location> locations;
-  std::vector<Shape> grains;  ///< Above 1 where it is packed. Its strides count its own elements.
+  enum class Kind : std::uint8_t {
+    kElementwise,  ///< Each output has all axes, and no value has levels.
+    kLevels,
+    kIota,     ///< It has no program, and writes the addresses of its input.
+    kScatter,  ///< It has no program. Its operands are the table, the positions and the values.
+  };
+
+  Kind kind = Kind::kElementwise;
+  Program program{};
+  Domain domain{};  ///< An output, too, has stride 0 along the axes that it lacks.
+  detail::SmallVector<Location, 8> locations{};  ///< For each of the domain's operands.
+  // Instructions with levels have a row in one of these.
+  std::vector<Combination> combinations{};
+  std::vector<Transfer> transfers{};
+  /// For each operand of a job with levels. Above 1 where it is packed, and its strides then count
+  /// its own elements.
+  std::vector<Shape> grains{};
+  /// With a caller's kernel, `program` makes that kernel's inputs, and this one casts its result.
+  const Program* after_callback = nullptr;
+};
+
+/// A value that passes between jobs, without gaps.
+struct Intermediate {
+  Shape shape;  ///< From the slowest axis in memory to the fastest.
+  DType dtype;
+  bool is_whole = false;  ///< It must be stored all at once, as a table is.
+  bool is_saved = false;  ///< It is a copy of an input that the output overwrites.
+
+  double bytes() const {
+    return static_cast<double>(element_count(shape)) * static_cast<double>(itemsize(dtype));
+  }
 };
 
 struct Jobs {
-  int tensors;                                ///< The call's outputs and inputs.
-  std::vector<Job> list{};                    ///< In the order in which they must run.
-  std::vector<std::int64_t> intermediates{};  ///< The bytes of each value that passes between jobs.
-};
+  int outputs;
+  int tensors;              ///< The call's outputs and inputs.
+  std::vector<Job> list{};  ///< In the order in which they must run.
+  std::vector<Intermediate> intermediates{};
 
-/// The outputs have the shapes of the results. Those with no elements appear in no job.
-Jobs make_jobs(const Program& program, std::span<const Layout> outputs, Layouts inputs);
+  /// Returns its holder.
+  int add(const Intermediate& intermediate) {
+    intermediates.push_back(intermediate);
+    return tensors + static_cast<int>(intermediates.size()) - 1;
+  }
+  const Intermediate& intermediate(int holder) const { return intermediates[holder - tensors]; }
+};
 
 }  // namespace tblob::core

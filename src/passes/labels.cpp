@@ -71,9 +71,6 @@ std::optional<Labels> label_axes(const Program& program, Shapes& shapes) {
     const Instruction& instruction = program[value];
     const Layout& layout = shapes.of(program, value);
     Axes own(layout.ndim(), -1);
-    for (int axis = 0; axis < layout.ndim() && instruction.is_leaf(); ++axis) {
-      if (layout.shape[axis] > 1) own[axis] = sets.add(layout.shape[axis]);
-    }
     if (instruction.opcode == kRegroup &&
         (layout.shape.back() < 2 || labels.of_value[instruction.slots[0]].back() < 0)) {
       return std::nullopt;
@@ -83,9 +80,13 @@ std::optional<Labels> label_axes(const Program& program, Shapes& shapes) {
       const Axes& theirs = labels.of_value[argument];
       for (int axis = 0; axis < std::ssize(theirs); ++axis) {
         if (theirs[axis] < 0) continue;
-        const int to = result_axis(instruction, i == 0, shapes.of(program, argument), layout, axis);
+        const int to =
+            result_axis(program, instruction, i == 0, shapes.of(program, argument), layout, axis);
         if (layout.shape[to] > 1) own[to] = sets.join(own[to], theirs[axis]);
       }
+    }
+    for (int axis = 0; axis < layout.ndim(); ++axis) {
+      if (layout.shape[axis] > 1 && own[axis] < 0) own[axis] = sets.add(layout.shape[axis]);
     }
     if (instruction.opcode == kRegroup) sets.join(sets.add(layout.shape.back()), own.back());
     labels.of_value.push_back(own);

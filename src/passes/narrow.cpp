@@ -31,7 +31,8 @@ Origin origin_of(const Program& program, Value value, int depth = 6) {
 }
 
 Value narrowed(Program& out, Instruction next) {
-  if (next.opcode != kReduce || (next.source != TB_OP_MINIMUM && next.source != TB_OP_MAXIMUM))
+  if (next.opcode != kReduce ||
+      (next.combiner() != TB_OP_MINIMUM && next.combiner() != TB_OP_MAXIMUM))
     return out.add(next);
   const DType result = next.dtype;
   const auto reduce = [&](Value value) {
@@ -41,7 +42,7 @@ Value narrowed(Program& out, Instruction next) {
   };
   const Origin origin = origin_of(out, next.slots[0]);
   const DType dtype = out.dtype(origin.value);
-  if (origin.is_magnitude && next.source == TB_OP_MAXIMUM) {
+  if (origin.is_magnitude && next.combiner() == TB_OP_MAXIMUM) {
     const DType bits = integer_of(itemsize(dtype), true);
     const Value size =
         out.add(TB_OP_BITWISE_AND, {out.add(kBitCast, bits, {origin.value}),

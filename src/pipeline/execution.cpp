@@ -1,5 +1,7 @@
 #include "pipeline/execution.hpp"
 
+#include <numeric>
+
 #include "platform/float_mode.hpp"
 #include "threads/parallel.hpp"
 
@@ -8,6 +10,14 @@ namespace {
 
 std::byte* first_element(const Tensor& tensor) {
   return reinterpret_cast<std::byte*>(tensor.address());  // NOLINT(performance-no-int-to-ptr)
+}
+
+/// For a binding to a tensor, without slabs.
+std::byte* address_of(const Binding& operand, Tensors outputs, Tensors inputs) {
+  const std::size_t number = operand.number;
+  return first_element(number < outputs.size() ? *outputs[number]
+                                               : *inputs[number - outputs.size()]) +
+         operand.offset;
 }
 
 /// A PreparedCall::lone_row, or a share of it.
@@ -23,9 +33,8 @@ struct Row {
     const std::int64_t first = part * plan.tile[0];
     std::array<Strip, kMaxOperands> strips;
     for (std::size_t i = 0; i < step.operands.size(); ++i) {
-      const Tensor& tensor =
-          i < outputs.size() ? *outputs[i] : *inputs[step.operands[i].number - outputs.size()];
-      strips[i] = {first_element(tensor) + plan.space.origins[i] + first * plan.space.strides[i],
+      strips[i] = {address_of(step.operands[i], outputs, inputs) + plan.space.origins[i] +
+                       first * plan.space.strides[i],
                    0};
     }
     alignas(Frame) std::array<std::byte, kStackFrameBytes> frame;
@@ -49,9 +58,10 @@ void run_fold(const Fold& fold, std::span<const FoldAxis> outer, const FoldData&
                                         Callback callback) {
   if (const Step* const step = call.lone_fold) {
     const DefaultFloatMode mode;
-    return run_fold(
-        *step->fold, step->fold->outer,
-        {first_element(*outputs[0]), first_element(*inputs[step->operands[1].number - 1])}, {});
+    return run_fold(*step->fold, step->fold->outer,
+                    {address_of(step->operands[0], outputs, inputs),
+                     address_of(step->operands[1], outputs, inputs)},
+                    {});
   }
   SmallVector<std::byte*, kMaxOutputs> elements;
   for (const Tensor* output : outputs) elements.push_back(first_element(*output));
@@ -149,11 +159,11 @@ void Execution::run_slabs(const Workplace& place, Claims& claims) {
       Prefetcher ahead;
       if (Slab& next = slabs[(number + 1) % 2]; number + 1 < count) {
         find_slab(number + 1, next);
-        find_operands(phase_->prefetched, next, starts);
-        ahead = {next.shape->lines, starts.data()};
+        find_operands(next.kind->prefetched, next, starts);
+        ahead = {next.kind->lines, starts.data()};
       }
       const Slab& slab = slabs[number % 2];
-      for (const Step& step : slab.shape->steps) {
+      for (const Step& step : slab.kind->steps) {
         if (is_first || !step.is_same_on_every_slab)
           run_step(place, step, slab, ahead.take(step.lines));
       }
@@ -198,7 +208,7 @@ void Execution::run_slab(const Workplace& place, std::int64_t number, Steps step
   Slab slab;
   slab.local = place.scratch + offset;
   find_slab(number, slab);
-  std::span<const Step> chosen = slab.shape->steps;
+  std::span<const Step> chosen = slab.kind->steps;
   if (steps != Steps::kAll)
     chosen = steps == Steps::kMain ? chosen.last(1) : chosen.first(chosen.size() - 1);
   for (const Step& step : chosen) run_step(place, step, slab);
@@ -213,16 +223,27 @@ void Execution::run_step(const Workplace& place, const Step& step, const Slab& s
     return run_fold(*step.fold, step.fold->outer, {data[0], data[1], data[2], data[3]}, ahead);
   if (step.gather != nullptr)
     return place.kernels.gather(*step.gather, {data[0], data[1], data[2]}, ahead, place.pending);
+  if (step.scatter != nullptr) {
+    Gather own = *step.scatter;
+    own.first_entry = std::bit_cast<std::int64_t>(data[3]);
+    return place.kernels.scatter(own, {data[0], data[1], data[2]}, {}, nullptr);
+  }
+  if (step.iota > 0) {
+    auto* const to = reinterpret_cast<std::int64_t*>(data[0]);
+    return std::iota(to, to + step.iota, std::bit_cast<std::int64_t>(data[1]));
+  }
   Worker(*step.pass, place, data.data()).run(0, step.pass->tiles, ahead);
 }
 
 void Execution::find_slab(std::int64_t number, Slab& slab) const {
-  slab.shape = phase_->shapes.data();
+  slab.kind = phase_->kinds.data();
   std::int64_t* index = slab.index.data();
   for (const SlabAxis& axis : phase_->axes) {
     const std::int64_t turn = std::exchange(number, number / axis.slabs) % axis.slabs;
     *index = axis.is_reversed ? axis.slabs - 1 - turn : turn;
-    if (*index++ == axis.slabs - 1) slab.shape += axis.ragged_bit;
+    for (const std::int64_t start : axis.kind_starts)
+      slab.kind += *index >= start ? axis.kind_step : 0;
+    ++index;
   }
 }
 
@@ -230,13 +251,14 @@ void Execution::find_operands(std::span<const Binding> operands, const Slab& sla
                               Pointers& data) const {
   std::byte** next = data.data();
   for (const Binding& operand : operands) {
-    std::int64_t offset = operand.region.offset;
+    std::int64_t offset = operand.offset;
     for (std::size_t axis = 0; axis < operand.steps.size(); ++axis)
       offset += slab.index[axis] * operand.steps[axis];
     switch (operand.home) {
       case Binding::Home::kTensor: *next++ = tensors_[operand.number] + offset; break;
-      case Binding::Home::kShared: *next++ = shared_ + offset; break;
-      case Binding::Home::kLocal: *next++ = operand.region.open(slab.local);
+      case Binding::Home::kShared: *next++ = shared_ + operand.region.offset + offset; break;
+      case Binding::Home::kLocal: *next++ = operand.region.open(slab.local) + offset; break;
+      case Binding::Home::kIndices: *next++ = std::bit_cast<std::byte*>(offset);
     }
   }
 }

@@ -26,7 +26,7 @@ class Execution {
   enum class Steps : std::uint8_t { kTemporaries, kMain, kAll };
 
   struct Slab {
-    const SlabShape* shape;
+    const SlabKind* kind;
     std::array<std::int64_t, TB_MAX_NDIM> index;  ///< Along each of the phase's axes.
     std::byte* local;                             ///< Where the regions of its temporaries start.
   };

@@ -39,46 +39,49 @@ struct Pass {
 struct Binding {
   enum class Home : std::uint8_t {
     kTensor,
-    kShared,  ///< A temporary that all threads see.
-    kLocal,   ///< A temporary for one slab, in the thread's scratch.
+    kShared,   ///< A temporary that all threads see.
+    kLocal,    ///< A temporary for one slab, in the thread's scratch.
+    kIndices,  ///< Nowhere: the address is a number. See Location::kIndices.
   };
 
   Home home;
   int number;       ///< Among the call's outputs and inputs, or among its temporaries.
-  Region region{};  ///< Of a tensor, only the offset counts.
-  /// The bytes from one slab to the next, for each of Phase::axes. None for a local temporary.
+  Region region{};  ///< Of a temporary.
+  std::int64_t offset = 0;
+  /// The bytes from one slab to the next, for each of Phase::axes; or none.
   std::span<const std::int64_t> steps{};
 };
 
 struct Step {
-  // It has one of these three.
+  // It has one of these five.
   const Pass* pass = nullptr;
   const Fold* fold = nullptr;
   const Gather* gather = nullptr;
+  const Gather* scatter = nullptr;  ///< Its fourth operand is its first entry.
+  std::int64_t iota = 0;            ///< It writes so many int64, from its second operand on.
   std::span<const Binding> operands{};
   bool is_same_on_every_slab = false;  ///< So a thread runs it only on its first.
   /// How many of the next slab's cache lines it prefetches.
   std::int64_t lines = 0;
 };
 
-/// What is done on the slabs of one shape.
-struct SlabShape {
+/// What is done on the slabs of one kind: see plan/slabs.hpp.
+struct SlabKind {
   std::span<const Step> steps{};
-  Lines lines{};  ///< What to prefetch of Phase::prefetched.
+  std::span<const Binding> prefetched{};
+  Lines lines{};  ///< What to prefetch of those.
 };
 
 /// An axis along which a phase goes from slab to slab.
 struct SlabAxis {
   std::int64_t slabs;
+  std::span<const std::int64_t> kind_starts;  ///< The slabs at which the kind changes.
+  std::size_t kind_step;     ///< What each change adds to an index into Phase::kinds.
   bool is_reversed = false;  ///< The slabs are taken from the last to the first.
-  /// What the last slab adds to an index into Phase::shapes, if it is shorter; else 0.
-  std::size_t ragged_bit = 0;
 };
 
 struct Phase {
-  /// The first is whole. There is only one without slabs.
-  std::span<const SlabShape> shapes{};
-  std::span<const Binding> prefetched{};
+  std::span<const SlabKind> kinds{};  ///< There is only one without slabs.
   /// Empty unless it has slabs. The first changes most often.
   std::span<const SlabAxis> axes{};
   SlabOrder order = SlabOrder::kAny;
@@ -87,7 +90,7 @@ struct Phase {
   Division division{};
   Region pending{};  ///< For the writer's PendingLines, if any pass streams.
 
-  std::span<const Step> steps() const { return shapes[0].steps; }
+  std::span<const Step> steps() const { return kinds[0].steps; }
   bool has_rounds() const { return order == SlabOrder::kRising || order == SlabOrder::kFalling; }
   std::int64_t slab_count() const {
     std::int64_t count = 1;
@@ -107,7 +110,7 @@ struct PreparedCall {
   /// The only pass, if its stages run over one row in place, with a tile for each share. That
   /// needs no scratch and no walk, whose set-up would be most of a small call's time.
   const Step* lone_row = nullptr;
-  /// Likewise, the only step if it is a fold from an input to the only output, without slabs.
+  /// Likewise, the only step if it is a fold from one tensor to another, without slabs.
   const Step* lone_fold = nullptr;
   int threads = 1;  ///< The most of any phase.
   /// The threads that were available; 0 if the call is too small for that to matter.

@@ -66,13 +66,13 @@ Gather gather_loops(const Domain& operands, const Axes& order, std::int64_t entr
           .outer = arena.copy<GatherAxis>(std::span(loops).subspan(2))};
 }
 
-Gather compile_gather(const Domain& operands, const Movement& movement, const Target& target,
+Gather compile_gather(const Domain& operands, const Transfer& transfer, const Target& target,
                       const Machine& machine, Arena& arena) {
   const bool has_bytes = itemsize(operands.dtypes[1]) == 1;
   Gather gather =
-      gather_loops(operands, movement.result.order,
-                   has_bytes ? std::min(movement.entries, kMostLookupEntries) : movement.entries,
-                   movement.stride, arena);
+      gather_loops(operands, transfer.result.order,
+                   has_bytes ? std::min(transfer.entries, kMostLookupEntries) : transfer.entries,
+                   transfer.stride, arena);
   if (!machine.optimize) return gather;
   gather.lookup = choose_lookup(gather, *machine.kernels);
   gather.window = machine.kernels->shuffle.window;

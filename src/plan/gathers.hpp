@@ -15,7 +15,7 @@ Gather gather_loops(const Domain& operands, const Axes& order, std::int64_t entr
                     std::int64_t stride, Arena& arena);
 
 /// Also chooses how to prefetch, look up and store.
-Gather compile_gather(const Domain& operands, const Movement& movement, const Target& target,
+Gather compile_gather(const Domain& operands, const Transfer& transfer, const Target& target,
                       const Machine& machine, Arena& arena);
 
 }  // namespace tblob::core

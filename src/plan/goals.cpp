@@ -69,7 +69,7 @@ class GoalFinder {
         grain[axis] = std::max(grain[axis], goals_.grains[argument][axis]);
     }
     int buffer = instruction.opcode == kInput ? domain_.outputs + instruction.source : -1;
-    const bool is_level = instruction.combines() || instruction.moves();
+    const bool is_level = instruction.combines() || instruction.transfers();
     if (is_level) buffer = add_level(value);
     depths_.push_back(depth + (is_level ? 1 : 0));
     goals_.buffer_of.push_back(buffer);
@@ -90,7 +90,7 @@ class GoalFinder {
 
   int source_buffer(Value source, const Level& level, int alias) {
     if (!level.is_staged) return goals_.buffer_of[source];
-    const Grid& grid = level.movement != nullptr ? level.movement->argument : level.source;
+    const Grid& grid = level.transfer != nullptr ? level.transfer->argument : level.source;
     for (int i = 0; i < std::ssize(goals_.buffers) && alias < 0; ++i) {
       const Buffer& known = goals_.buffers[i];
       if (known.staged == source && known.grid == grid && known.alias < 0) return i;
@@ -100,7 +100,7 @@ class GoalFinder {
 
   int add_level(Value value) {
     const Instruction& instruction = program_[value];
-    const Level& level = levels_[instruction.source];
+    const Level& level = levels_[instruction.row];
     Goal goal{value, &level, {}, {}, 0};
     const bool keeps_grid = instruction.opcode == kScan && level.part != ScanPart::kTotals;
     const int result = result_buffer(value, keeps_grid ? level.source : level.blocks);
@@ -110,7 +110,7 @@ class GoalFinder {
     if (instruction.opcode == kTake) {
       const double bytes = goals_.buffers[result].bytes(domain_.extents);
       goal.work += kGatherCost * bytes;
-      count_entries(goals_.buffers[goals_.buffer_of[instruction.slots[1]]], *level.movement, bytes);
+      count_entries(goals_.buffers[goals_.buffer_of[instruction.slots[1]]], *level.transfer, bytes);
     }
     for (const Value other : instruction.arguments().subspan(1)) {
       goal.operands.push_back(goals_.buffer_of[other]);
@@ -120,7 +120,7 @@ class GoalFinder {
   }
 
   /// For columns that are taken from each row of a matrix, and the like.
-  void count_entries(Buffer& table, const Movement& take, double result_bytes) const {
+  void count_entries(Buffer& table, const Transfer& take, double result_bytes) const {
     const double whole = table.bytes(domain_.extents) * static_cast<double>(take.entries);
     if (table.grid.order.empty() || take.entries * std::abs(take.stride) > kMostFetchedLine ||
         whole > kMostUnusedShare * result_bytes)

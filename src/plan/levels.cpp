@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "passes/share.hpp"
+#include "passes/common_subexpressions.hpp"
 
 namespace tblob::core {
 namespace {
@@ -51,28 +51,27 @@ class LevelMaker {
                                          : reduce(x, combination.axes);
   }
 
-  Value add(const Instruction& instruction, const Movement& movement) {
+  Value add(const Instruction& instruction, const Transfer& transfer) {
     const Instruction& argument = out_[instruction.slots[0]];
     Level level{
         .op = TB_OP_ADD,
-        .source = movement.result,
-        .blocks = movement.result,
+        .source = transfer.result,
+        .blocks = transfer.result,
         .is_staged = instruction.opcode == kRegroup ||
-                     (argument.opcode != kInput && !argument.combines() && !argument.moves()),
-        .granule = movement.result.grain,
-        .movement = &movement};
-    for (const int axis : movement.argument.order)
-      level.granule[axis] = std::max(level.granule[axis], movement.argument.grain[axis]);
+                     (argument.opcode != kInput && !argument.combines() && !argument.transfers()),
+        .granule = transfer.result.grain,
+        .transfer = &transfer};
+    for (const int axis : transfer.argument.order)
+      level.granule[axis] = std::max(level.granule[axis], transfer.argument.grain[axis]);
     const Value value = out_.add(instruction);
-    out_.code[value].source = intern(levels_, level);
+    out_.code[value].row = intern(levels_, level);
     return value;
   }
 
  private:
   Strides strides_of(Value value) const {
-    if (out_[value].moves())
-      return levels_[out_[value].source].blocks.dense_strides(extents_,
-                                                              itemsize(out_.dtype(value)));
+    if (out_[value].transfers())
+      return levels_[out_[value].row].blocks.dense_strides(extents_, itemsize(out_.dtype(value)));
     if (out_[value].opcode != kInput) return {};
     return domain_.strides_of(domain_.outputs + out_[value].source);
   }
@@ -185,7 +184,7 @@ class LevelMaker {
 
   Value emit(Opcode opcode, DType dtype, const Level& level, const Values& arguments) {
     const Value value = out_.add(opcode, dtype, arguments);
-    out_.code[value].source = intern(levels_, level);
+    out_.code[value].row = intern(levels_, level);
     return value;
   }
 
@@ -400,10 +399,10 @@ class LevelMaker {
 
 std::vector<Level> make_levels(Job& job, std::int64_t vector_bytes) {
   std::vector<Level> levels;
-  job.program = share(rewrite(job.program, [&](Program& out, const Instruction& next) {
+  job.program = merge_common(rewrite(job.program, [&](Program& out, const Instruction& next) {
     LevelMaker maker(job.domain, vector_bytes, levels, out);
-    if (next.combines()) return maker.add(next, job.combinations[next.source]);
-    return next.moves() ? maker.add(next, job.movements[next.source]) : out.add(next);
+    if (next.combines()) return maker.add(next, job.combinations[next.row]);
+    return next.transfers() ? maker.add(next, job.transfers[next.row]) : out.add(next);
   }));
   job.program = extract(job.program, job.program.results);
   return levels;

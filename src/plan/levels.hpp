@@ -37,13 +37,13 @@ struct Level {
   ScanPart part = ScanPart::kResults;
   bool is_of_squares = false;  ///< A sum that squares its float32 source in float64.
   Shape granule;               ///< A slab's extents must be whole, or multiples of these.
-  const Movement* movement = nullptr;
+  const Transfer* transfer = nullptr;
 
   bool operator==(const Level&) const = default;
 };
 
-/// Replaces each combination and movement in the job's program with levels, which then are what the
-/// `source` of such an instruction refers to.
+/// Replaces each combination and transfer in the job's program with levels, which then are what the
+/// `row` of such an instruction refers to.
 std::vector<Level> make_levels(Job& job, std::int64_t vector_bytes);
 
 }  // namespace tblob::core

@@ -12,8 +12,6 @@ constexpr std::int64_t kWantedSlabBytes = 256 * kKiB;
 constexpr double kSmallSlabBytes = 64 * kKiB;
 /// A row that is larger than this is read from memory again for the next level, whatever the cache.
 constexpr std::int64_t kLargestSlabBytes = 2 * kMiB;
-/// With a pass's own tiles, this stays within the scratch that the manual promises.
-constexpr std::int64_t kLargestSlabScratch = 640 * kKiB;
 /// The contiguous bytes that a slab gets in its largest buffer, and in one that lies in another
 /// order. With shorter runs, the hardware fetches neighbouring lines that go unused.
 constexpr std::int64_t kLeadingRun = 512;
@@ -47,7 +45,7 @@ class PhasePlanner {
         caches_(caches),
         team_(team),
         is_made_(goals.buffers.size(), true) {
-    for (const Goal& goal : goals.list) is_made_[goal.operands[0]] = false;
+    for (const Goal& goal : goals.list) is_made_[goal.operands[0]] = is_repeated(goal);
   }
 
   std::vector<PhasePlan> plan() {
@@ -130,7 +128,36 @@ class PhasePlanner {
     }
   }
 
+  /// A large take or regrouping runs again in each phase that reads it, so that it is never stored
+  /// whole.
+  bool is_repeated(const Goal& goal) const {
+    const int result = goal.operands[0];
+    return goal.level != nullptr && goal.level->transfer != nullptr && buffer(result).operand < 0 &&
+           whole_bytes(result) > static_cast<double>(scratch_budget(caches_));
+  }
+
+  /// The goal, after those that it needs and that are repeated.
+  std::vector<const Goal*> with_repeated(const Goal& goal) const {
+    std::vector<const Goal*> all{&goal};
+    for (const Goal* earlier = &goal; earlier != goals_.list.data();) {
+      --earlier;
+      const auto needs_it = [&](const Goal* later) {
+        return std::ranges::count(later->reads, earlier->operands[0]) > 0;
+      };
+      if (is_repeated(*earlier) && std::ranges::any_of(all, needs_it))
+        all.insert(all.begin(), earlier);
+    }
+    return all;
+  }
+
   GoalGroup with(GoalGroup group, const Goal& goal) const {
+    for (const Goal* one : with_repeated(goal)) {
+      if (std::ranges::count(group.goals, one) == 0) group = with_one(std::move(group), *one);
+    }
+    return group;
+  }
+
+  GoalGroup with_one(GoalGroup group, const Goal& goal) const {
     group.goals.push_back(&goal);
     group.work += goal.work;
     for (const BufferList* list : {&goal.operands, &goal.reads}) {
@@ -172,6 +199,12 @@ class PhasePlanner {
            bytes(larger, larger.box) > static_cast<double>(caches_.per_core) / 2;
   }
 
+  bool can_run(const Goal& goal, const std::vector<bool>& is_ready) const {
+    return std::ranges::all_of(with_repeated(goal), [&](const Goal* one) {
+      return std::ranges::all_of(one->reads, [&](int number) { return is_ready[number]; });
+    });
+  }
+
   /// Takes every goal that can join the first. Of those, it keeps all up to the last that saves
   /// traffic or leaves the slab small.
   GoalGroup gather(const Goal& first) {
@@ -182,9 +215,7 @@ class PhasePlanner {
     std::vector<bool> is_ready = is_made_;
     is_ready[first.operands[0]] = true;
     for (const Goal& goal : goals_.list) {
-      if (is_ready[goal.operands[0]] || !std::all_of(goal.reads.begin(), goal.reads.end(),
-                                                     [&](int number) { return is_ready[number]; }))
-        continue;
+      if (is_ready[goal.operands[0]] || !can_run(goal, is_ready)) continue;
       GoalGroup larger = with(group, goal);
       find_box(larger);
       if (!fits(larger, larger.box) || spoils_runs(group, larger)) continue;
@@ -265,10 +296,6 @@ class PhasePlanner {
 };
 
 }  // namespace
-
-std::int64_t scratch_budget(const CacheSizes& caches) {
-  return std::min(2 * caches.per_core, kLargestSlabScratch);
-}
 
 std::vector<PhasePlan> plan_phases(const Goals& goals, const Shape& extents,
                                    const CacheSizes& caches, const std::function<int()>& team) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "plan/goals.hpp"
+#include "plan/slabs.hpp"
 #include "threads/shares.hpp"
 
 namespace tblob::core {
@@ -21,9 +22,6 @@ struct PhasePlan {
   /// A single output, which the planner of passes cuts into tiles. It has no slabs.
   bool is_elementwise = false;
 };
-
-/// The most bytes of temporaries that a slab should have.
-std::int64_t scratch_budget(const CacheSizes& caches);
 
 /// `team()` gives the threads that are available. It is called only if there is work for two.
 std::vector<PhasePlan> plan_phases(const Goals& goals, const Shape& extents,

@@ -1,8 +1,7 @@
-// Cuts a domain into slabs, where its hoisted values, or the inputs that it overwrites, are too
-// large to keep at once.
+// How a phase cuts its domain into slabs.
 #pragma once
 
-#include "passes/hoist.hpp"
+#include "plan/feed.hpp"
 
 namespace tblob::core {
 
@@ -21,16 +20,55 @@ struct Overwriting {
   std::array<int, 2> swapped{};  ///< For SlabOrder::kMirrored.
 };
 
-/// The bytes of a hoisted value over a box with these extents.
-std::int64_t bytes_over(const Hoisted& value, const Shape& box);
+/// The slabs of one *kind* run the same steps, and only their addresses differ. Those at the ends
+/// of an axis may be shorter, or meet other pieces of a join.
+class Slabs {
+ public:
+  struct Cut {
+    int axis;
+    std::int64_t slabs;
+    detail::SmallVector<std::int64_t, 4> starts;  ///< The first slab of each kind.
+  };
 
-/// The extents of one slab: the domain's own, if one is enough. Otherwise at most one axis has a
-/// length that is neither 1 nor whole.
-Shape choose_slab(const Domain& domain, std::span<const Hoisted> values, int threads);
+  /// `order` lists the axes from the slowest on. With a feed, it may give up: see is_valid().
+  Slabs(const Shape& extents, const Shape& slab, const Axes& order, const Feed* feed = nullptr);
 
-/// Likewise, where some of the values are overwritten inputs, and for about `budget` bytes of them.
-/// Swapped axes get equal lengths.
-Shape choose_overwriting_slab(const Domain& domain, std::span<const Hoisted> values,
-                              const Overwriting& overwriting, std::int64_t budget);
+  /// False if the feed's parts change in too many ways.
+  bool is_valid() const { return kinds_ > 0; }
+  const Shape& slab() const { return slab_; }
+  std::int64_t count() const { return count_; }
+  /// The fastest is first, and its kinds change most often.
+  const std::vector<Cut>& cuts() const { return cuts_; }
+  int kinds() const { return kinds_; }
+  /// For each cut, the number of the first slab of a kind.
+  Index first_of(int kind) const;
+  Box box_at(const Index& numbers) const;
+
+ private:
+  void find_kinds(const Feed& feed, std::size_t cut);
+
+  Shape extents_;
+  Shape slab_;
+  std::vector<Cut> cuts_;
+  std::int64_t count_ = 1;
+  int kinds_ = 1;
+};
+
+/// The most bytes of temporaries that a slab should have.
+std::int64_t scratch_budget(const CacheSizes& caches);
+
+/// The extents that each fed value needs for any slab.
+std::vector<Shape> largest_parts(const Feed& feed, const Slabs& slabs);
+
+/// Whether the fed values of a slab fit `budget` bytes, and their margins add little work.
+bool feeds_well(const Feed& feed, const Slabs& slabs, std::int64_t budget);
+
+/// The extents of one slab of a fed, elementwise job.
+Shape choose_slab(const Feed& feed, const CacheSizes& caches, int threads);
+
+/// Likewise, where some of the fed values are overwritten inputs. At most one axis has a length
+/// that is neither 1 nor whole, but for swapped axes, which get equal lengths.
+Shape choose_overwriting_slab(const Feed& feed, const Overwriting& overwriting,
+                              const CacheSizes& caches);
 
 }  // namespace tblob::core

@@ -2,15 +2,11 @@
 
 #include <set>
 
+#include "passes/costs.hpp"
 #include "passes/hoist.hpp"
 
 namespace tblob::core {
 namespace {
-
-/// A cheaper value is computed again in less time than it takes to store and load it.
-constexpr int kLeastKeptCost = 4;
-/// In a smaller slab, a pass takes longer to start than keeping a value saves.
-constexpr double kLeastKeepingBytes = 4 * kKiB;
 
 class TaskLister {
  public:
@@ -23,9 +19,9 @@ class TaskLister {
         room_(static_cast<double>(scratch_bytes)) {}
 
   std::vector<Task> list() && {
-    add_costs();
+    find_costs();
     find_roots();
-    if (slab_bytes_ >= kLeastKeepingBytes) choose_kept();
+    choose_kept();
     for (const Goal* goal : phase_.goals) {
       if (goal->level == nullptr) {
         compute(goal->value, goal->operands[0]);
@@ -43,29 +39,39 @@ class TaskLister {
   static constexpr int kManyReaders = -2;
 
   struct Facts {
-    int cost = 0;              ///< Its own, plus that of its arguments with as many elements.
-    int reader = kNoReader;    ///< The buffer whose task computes it.
-    bool is_repeated = false;  ///< That buffer has more elements than it.
-    int kept = -1;             ///< The temporary from which other tasks read it.
+    int cost = 0;            ///< Its own, plus that of its arguments with as many elements.
+    int reader = kNoReader;  ///< The buffer whose task computes it.
+    double computed = 0;     ///< Its elements that the tasks would compute, in one slab.
+    int kept = -1;           ///< The temporary from which other tasks read it.
   };
 
   bool is_stored(Value value) const { return goals_.buffer_of[value] >= 0; }
 
-  void add_costs() {
+  void find_costs() {
     for (Value value = 0; value < program_.size(); ++value) {
       if (is_stored(value)) continue;
       int cost = program_[value].cost();
       for (const Value argument : program_[value].arguments()) {
-        if (goals_.grains[argument] == goals_.grains[value]) cost += facts_[argument].cost;
+        if (goals_.grains[argument] == goals_.grains[value])
+          cost = add_costs(cost, facts_[argument].cost);
       }
-      facts_[value].cost = std::min(cost, kLeastKeptCost);
+      facts_[value].cost = cost;
     }
   }
 
-  void add_reader(Value value, int reader, const Shape& grain) {
+  double count(const Shape& grain) const {
+    double product = 1;
+    for (int axis = 0; axis < std::ssize(grain); ++axis)
+      product *=
+          static_cast<double>(grain[axis] == 0 ? 1 : ceil_div(phase_.slab[axis], grain[axis]));
+    return product;
+  }
+
+  void add_reader(Value value, int reader, double computed) {
     Facts& own = facts_[value];
-    own.reader = own.reader == kNoReader || own.reader == reader ? reader : kManyReaders;
-    own.is_repeated |= goals_.grains[value] != grain;
+    const bool is_known = own.reader == reader;
+    own.computed = is_known ? std::max(own.computed, computed) : own.computed + computed;
+    own.reader = own.reader == kNoReader || is_known ? reader : kManyReaders;
   }
 
   void find_roots() {
@@ -73,12 +79,11 @@ class TaskLister {
       const int number = goal->operands[goal->level != nullptr ? 1 : 0];
       const Buffer& buffer = goals_.buffers[number];
       const Value root = goal->level != nullptr ? buffer.staged : goal->value;
-      slab_bytes_ = std::max(slab_bytes_, buffer.bytes(phase_.slab));
       if (root < 0) continue;
-      add_reader(root, number, buffer.grid.grain);
+      add_reader(root, number, count(buffer.grid.grain));
       if (goal->level == nullptr) continue;
       room_ -= buffer.bytes(phase_.slab);
-      if (facts_[root].cost >= kLeastKeptCost && buffer.alias < 0 &&
+      if (facts_[root].cost > kStoreCost && buffer.alias < 0 &&
           buffer.grid.grain == goals_.grains[root])
         facts_[root].kept = number;
     }
@@ -90,11 +95,13 @@ class TaskLister {
     for (Value value = program_.size() - 1; value >= 0; --value) {
       Facts& own = facts_[value];
       if (own.reader == kNoReader || own.cost == 0) continue;
-      const bool pays =
-          own.is_repeated || (own.reader == kManyReaders && own.cost >= kLeastKeptCost);
-      if (own.kept < 0 && pays && added < kMaxHoisted && keep(value)) ++added;
+      const double stored = count(goals_.grains[value]);
+      if (own.kept < 0 && pays_to_store(own.cost, stored, own.computed) && added < kMaxHoisted &&
+          keep(value))
+        ++added;
       for (const Value argument : program_[value].arguments())
-        add_reader(argument, own.kept >= 0 ? own.kept : own.reader, goals_.grains[value]);
+        add_reader(argument, own.kept >= 0 ? own.kept : own.reader,
+                   own.kept >= 0 ? stored : own.computed);
     }
   }
 
@@ -139,7 +146,6 @@ class TaskLister {
   Goals& goals_;
   std::vector<Facts> facts_;
   double room_;  ///< The bytes left for more temporaries.
-  double slab_bytes_ = 0;
   std::set<int> filled_;
   std::vector<Task> tasks_;
 };

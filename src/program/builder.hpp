@@ -9,6 +9,7 @@
 #include "platform/float_mode.hpp"
 #include "program/four_bits.hpp"
 #include "program/indexing.hpp"
+#include "program/movement.hpp"
 #include "program/program.hpp"
 #include "program/reduction.hpp"
 #include "program/shapes.hpp"
@@ -36,8 +37,8 @@ struct Assumption {
 using Assumptions = detail::SmallVector<Assumption, 2>;
 
 /// Promotes dtypes, makes the casts explicit, and throws on what a dtype lacks. The handling of
-/// weak numbers is in weak_numbers.cpp, reductions are in statistics.cpp, takes in takes.cpp, and
-/// bit casts and packing in bits.cpp.
+/// weak numbers is in weak_numbers.cpp, reductions are in statistics.cpp, takes and puts in
+/// takes.cpp, movements in moves.cpp and subscripts.cpp, and bit casts and packing in bits.cpp.
 class Builder {
  public:
   /// `saturates` is the caller's option for the casts that end its outputs.
@@ -52,6 +53,8 @@ class Builder {
   /// An input that is a weak scalar, whose present `value` is at `element` too.
   Term parameter(int source, DType dtype, const void* element, const Number& value);
   Term number(const Number& number);
+  /// The value of a weak number. The program is then right for no other.
+  Number pin(Term term);
 
   /// For a weak number, the dtype that it takes alone.
   DType dtype(Term term) const { return program_.dtype(term.value); }
@@ -72,10 +75,13 @@ class Builder {
   void track_shapes(Layouts inputs) { shapes_.emplace(inputs); }
   const Layout& layout(Term term) { return shapes_->of(program_, term.value); }
   Term reduce(const Reduction& reduction, Term term);
-  Term take(const Indexing& how, Term table, Term indices);
-  /// The indices as uint8, uint32 or uint64 below `extent`. It may add a check, for which `axis`
-  /// is.
-  Term positions(Term indices, int axis, std::int64_t extent, IndexMode mode);
+  /// Several arrays of indices broadcast together, and choose along as many neighbouring axes.
+  Term take(const Indexing& how, Term table, std::span<const Term> indices);
+  /// The table with the values where take() would read. With `is_in_place`, the result is to be
+  /// written over the table, which is an input, and may be any view of its memory.
+  Term put(const Indexing& how, Term table, std::span<const Term> indices, Term values,
+           bool is_in_place = false);
+  Term move(const Movement& how, std::span<const Term> arguments);
   Term pack(Term term, FourBits format, bool saturate);
   Term unpack(Term term, FourBits format);
 
@@ -101,8 +107,6 @@ class Builder {
   // In weak_numbers.cpp.
   Term weaken(Value value, const Weak& weak);
   bool is_weak_integer(Term term) const;
-  /// The value of a weak number. The program is then right for no other.
-  Number pin(Term term);
   /// -1, 0 or 1 for a weak integer below, within or above the range. The program assumes that side.
   int side_of(Term term, Int128 low, Int128 high);
   /// The same for the range of a dtype. 0 unless both the term and the dtype are integers.
@@ -116,7 +120,8 @@ class Builder {
 
   // In statistics.cpp.
   Term reduce_keeping_axes(const Reduction& reduction, Term x, AxisSet axes);
-  Term combine(Opcode opcode, tb_op op, Term x, AxisSet axes, bool flag = false);
+  Term combine(Opcode opcode, tb_op op, Term x, AxisSet axes, bool is_rough = false);
+  Term with_initial(Term scan, tb_op op, AxisSet axes);
   Term accumulate(const Reduction& reduction, Term x, AxisSet axes);
   Term with_real(tb_op op, Term x, double real);
   Term over_count(Term sum, std::int64_t count, double correction);
@@ -124,7 +129,39 @@ class Builder {
   Term squared_size(Term x);
   Term variance(Term x, AxisSet axes, double correction);
 
+  // In moves.cpp.
+  Term view(Term x, const Layout& how);
+  Term sliced(Term x, int axis, std::int64_t start, std::int64_t stop);
+  Term flattened(Term x);
+  Term arange(std::int64_t start, std::int64_t stop, std::int64_t step);
+  Term join(const Movement& how, std::span<const Term> pieces);
+  Term join_along(int axis, std::span<const Term> pieces);
+  Term pad(const Movement& how, Term x, std::span<const Term> given);
+  Term border(Term x, int axis, tb_pad_mode mode, std::int64_t width, bool is_after);
+  Term roll(const Movement& how, Term given);
+  Term repeat(Term x, const Shape& counts, bool by_element);
+
+  // In subscripts.cpp.
+  std::int64_t integer_in(Term term);
+  Term subscript(const Shape& items, Term x, std::span<const Term> arguments);
+
   // In takes.cpp.
+  /// A table with one axis to choose along, and the positions on that.
+  struct Lookup {
+    Term table;
+    Term positions;
+    int axis;
+  };
+  /// Whether a table whose axes do not merge is copied, or with kIfSmaller, if it has no more
+  /// entries than are taken.
+  enum class TableCopy : std::uint8_t { kNever, kIfSmaller, kAlways };
+  Lookup look_up(const Indexing& how, Term table, std::span<const Term> indices, TableCopy copy);
+  Lookup look_up_in_memory(Term table, int axis, std::span<const Term> positions);
+  Term weighted_sum(std::span<const Term> positions, const Shape& weights, std::int64_t start,
+                    std::int64_t extent);
+  /// The indices as uint8, uint32 or uint64 below `extent`. It may add a check, for which `axis`
+  /// is.
+  Term positions(Term indices, int axis, std::int64_t extent, IndexMode mode);
   Term with_integer(tb_op op, Term x, std::int64_t integer);
   void add_check(Term indices, int axis, std::int64_t extent);
 

@@ -5,12 +5,11 @@
 namespace tblob::core {
 namespace {
 
-Layout taken_along(Layout table, Layout indices, int axis) {
+Layout taken_along(Layout table, const Layout& indices, int axis) {
   if (indices.ndim() != table.ndim()) {
     detail::fail(TB_ERROR_SHAPE, "indices of shape ", indices.shape,
                  " do not have the rank of shape ", table.shape);
   }
-  if (table.is_named() && indices.is_named()) indices = permute_named(indices, table.names);
   table.shape[axis] = 1;
   return with_names(Layout::contiguous(broadcast_shapes(table.shape, indices.shape)), table.names);
 }
@@ -22,13 +21,11 @@ std::optional<int> Indexing::axis_in(const Layout& table) const {
   return axis ? std::optional(detail::resolve_axis(*axis, table.ndim())) : std::nullopt;
 }
 
-Layout taken_layout(const Layout& table, const Layout& indices, std::optional<int> axis,
-                    bool is_along) {
-  if (!axis) return indices.dense_like(Order::kC);
-  if (is_along) return taken_along(table, indices, *axis);
+Layout taken_layout(const Layout& table, const Layout& indices, int axis, bool is_along) {
+  if (is_along) return taken_along(table, indices, axis);
   Shape shape = table.shape;
-  shape.erase(*axis);
-  for (int i = 0; i < indices.ndim(); ++i) shape.insert(*axis + i, indices.shape[i]);
+  shape.erase(axis);
+  for (int i = 0; i < indices.ndim(); ++i) shape.insert(axis + i, indices.shape[i]);
   Layout result = Layout::contiguous(shape);
   // A list of indices without a name keeps the name of the axis.
   if (table.is_named() && indices.ndim() == 1 && !indices.is_named())
@@ -36,8 +33,8 @@ Layout taken_layout(const Layout& table, const Layout& indices, std::optional<in
   if ((!table.is_named() && table.ndim() > 1) || (!indices.is_named() && indices.ndim() > 0))
     return result;
   result.names = table.names;
-  if (table.is_named()) result.names.erase(*axis);
-  for (int i = 0; i < indices.ndim(); ++i) result.names.insert(*axis + i, indices.names[i]);
+  if (table.is_named()) result.names.erase(axis);
+  for (int i = 0; i < indices.ndim(); ++i) result.names.insert(axis + i, indices.names[i]);
   return result;
 }
 

@@ -26,8 +26,7 @@ struct Indexing {
 };
 
 /// Row-major. Throws if the two do not fit together.
-Layout taken_layout(const Layout& table, const Layout& indices, std::optional<int> axis,
-                    bool is_along);
+Layout taken_layout(const Layout& table, const Layout& indices, int axis, bool is_along);
 
 /// A test that some indices must pass before anything is written.
 struct IndexCheck {

@@ -65,6 +65,7 @@ struct Number {
   Constant to_constant() const;
   /// Tells numbers of one kind apart: an integer's value, and else the bits.
   Int128 key() const;
+  bool operator==(const Number& other) const { return kind == other.kind && key() == other.key(); }
 };
 
 std::string to_string(const Number& number);

@@ -5,7 +5,7 @@
 namespace tblob::core {
 
 int Instruction::cost() const {
-  if (is_leaf() || opcode == kBitCast) return 0;
+  if (is_leaf() || opcode == kBitCast || opcode >= kView) return 0;
   if (opcode == kExponent || opcode == kScale) return 8;
   return opcode < kOpCount ? kOps[opcode].traits.cost : 1;
 }
@@ -31,6 +31,7 @@ Program extract(const Program& program, std::span<const Value> results) {
     for (const Value argument : program[value].arguments()) moved[argument] = 0;
   }
   Program part;
+  part.views = program.views;
   for (Value value = 0; value < program.size(); ++value) {
     if (moved[value] == kUnused) continue;
     moved[value] = part.add(program[value]);

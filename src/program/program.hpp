@@ -1,5 +1,4 @@
-// The typed program: what to compute for each element. It knows nothing of extents, memory or the
-// processor.
+// The typed program: what to compute for each element. It knows nothing of the processor.
 #pragma once
 
 #include <algorithm>
@@ -7,12 +6,13 @@
 #include <bit>
 #include <cstdint>
 #include <initializer_list>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "program/number.hpp"
 #include "program/op_table.hpp"
-#include "tblob/detail/small_vector.hpp"
+#include "tblob/layout.hpp"
 
 namespace tblob::core {
 
@@ -23,8 +23,9 @@ inline constexpr int kMaxOutputs = 32;
 /// A public operation (a tb_op), or one of the constants below.
 using Opcode = std::int32_t;
 enum : Opcode {
-  kInput = kOpCount,  ///< An element of input number `source`.
-  kConstant,          ///< `bytes`.
+  /// An element of input number `source`. With a `row`, of the view of its memory in that row.
+  kInput = kOpCount,
+  kConstant,  ///< `bytes`.
   kCast,
   kSaturatingCast,
   kBitCast,        ///< The same bits as another real dtype of their size.
@@ -33,17 +34,22 @@ enum : Opcode {
   kExponent,       ///< Of a float64 or of a complex128's larger part, as a float64. Finite for any
                    ///< input.
   kScale,  ///< A float64 or complex128 times 2 to the power of a whole float64, rounded once.
-  // These three combine elements with the operation `source`, along Instruction::axes(). Their
-  // results keep those axes. From passes/jobs.hpp on, `source` is a row of a table instead.
+  // These three combine elements with Instruction::combiner(), along Instruction::axes(). Their
+  // results keep those axes.
   kReduce,
   kLocate,  ///< The index of the extreme that kReduce gives.
   kScan,
-  kSqueeze,  ///< Its argument without Instruction::axes(), which have extent 1.
-  // These two move elements. In a job, `source` is a row of the same table.
   /// The elements of its second argument at the positions in its first, which are unsigned and in
-  /// range, along the one axis in Instruction::axes(). With no axis, the second is flattened.
+  /// range, along Instruction::axis().
   kTake,
-  kRegroup,       ///< The same bytes as integers of another size, which changes the last extent.
+  kRegroup,  ///< The same bytes as integers of another size, which changes the last extent.
+  // No job that has stages holds any of these four: see passes/materialize.hpp.
+  kView,    ///< The view of its argument in its `row` of Program::views.
+  kConcat,  ///< Its two arguments, joined along Instruction::axis().
+  kIota,    ///< 0, 1, 2 and so on, below the int64 in `bytes`.
+  /// Its third argument, with its second written at the positions in its first, along
+  /// Instruction::axis(). All have one rank, and the first two broadcast.
+  kPut,
   kTypedOpcodes,  ///< A back end numbers its own opcodes from here.
 };
 
@@ -63,27 +69,34 @@ struct Instruction {
   std::int32_t argument_count = 0;
   std::array<Value, kMaxOpInputs> slots{};  ///< See arguments().
   Constant::Bytes bytes{};
+  /// Its place in a table: in Program::views, or in one of its job's.
+  std::int32_t row = -1;
 
   std::span<const Value> arguments() const { return std::span(slots).first(argument_count); }
   std::span<Value> arguments() { return std::span(slots).first(argument_count); }
   bool is_leaf() const { return argument_count == 0; }
   /// Whether an element of the result depends on several of the argument.
   bool combines() const { return opcode == kReduce || opcode == kLocate || opcode == kScan; }
-  bool moves() const { return opcode == kTake || opcode == kRegroup; }
+  bool transfers() const { return opcode == kTake || opcode == kRegroup; }
+  /// Whether a kernel of its own computes it, from memory to memory.
+  bool has_levels() const { return combines() || transfers(); }
   Constant constant() const { return {dtype, bytes}; }
   /// A bit for each of some axes of the argument.
   std::uint64_t axes() const { return std::bit_cast<Words>(bytes)[0]; }
-  /// For a kScan: its result starts with the identity, and is one longer.
-  bool includes_initial() const { return opcode == kScan && has_flag(); }
-  /// For a kReduce that adds in float64: float32's accuracy is enough, though not its
-  /// range.
-  bool is_rough() const { return opcode == kReduce && has_flag(); }
+  /// The only one of those.
+  int axis() const { return std::countr_zero(axes()); }
+  tb_op combiner() const { return static_cast<tb_op>(std::bit_cast<Words>(bytes)[1] >> 1); }
+  /// For a kReduce that adds in float64: float32's accuracy is enough, though not its range.
+  bool is_rough() const { return has_flag(); }
   /// For a kTake: see Indexing::is_along.
   bool is_along() const { return has_flag(); }
-  bool has_flag() const { return std::bit_cast<Words>(bytes)[1] != 0; }
+  /// For a kPut: its values repeat along the table's rows, and are best stored as such a row.
+  bool stores_values() const { return has_flag(); }
+  bool has_flag() const { return (std::bit_cast<Words>(bytes)[1] & 1) != 0; }
   /// `flag` is one of the three above.
-  void set_axes(std::uint64_t set, bool flag = false) {
-    bytes = std::bit_cast<Constant::Bytes>(Words{set, flag ? 1U : 0U});
+  void set_axes(std::uint64_t set, bool flag = false, tb_op combiner = 0) {
+    bytes = std::bit_cast<Constant::Bytes>(
+        Words{set, static_cast<std::uint64_t>(combiner) << 1 | (flag ? 1U : 0U)});
   }
   /// The time per vector, in units of an addition's.
   int cost() const;
@@ -100,7 +113,10 @@ struct Instruction {
 struct Program {
   detail::SmallVector<Instruction, 16> code;
   Values results;
+  /// Null if it has none. Programs that are made from this one share it, and only add rows.
+  std::shared_ptr<std::vector<Layout>> views{};
 
+  const Layout& view(const Instruction& instruction) const { return (*views)[instruction.row]; }
   Value size() const { return static_cast<Value>(code.size()); }
   const Instruction& operator[](Value value) const { return code[value]; }
   DType dtype(Value value) const { return code[value].dtype; }
@@ -166,6 +182,7 @@ Program cut_out(const Program& program, Value root, IsGiven is_given, Values& gi
 template <class Translate>
 Program rewrite(const Program& program, Translate translate) {
   Program out;
+  out.views = program.views;
   detail::SmallVector<Value, 32> translated;
   for (Instruction instruction : program.code) {
     for (Value& argument : instruction.arguments()) argument = translated[argument];

@@ -72,6 +72,9 @@ constexpr bool fits_a_lane(DType dtype) {
   return bytes <= 8 && (bytes & (bytes - 1)) == 0 && !is_kind(dtype, kComplexKind);
 }
 
+/// Whether a program can have a constant of it.
+constexpr bool has_constants(DType dtype) { return fits_a_lane(dtype) || is_computable(dtype); }
+
 /// Gathers operands' types, in any order, into the one that they promote to.
 class Promotion {
  public:

@@ -30,6 +30,7 @@ class RangeFinder {
   std::optional<Range> exact(const Instruction& made, int depth) {
     if (made.opcode == kConstant)
       return Range{made.constant().integer(), made.constant().integer()};
+    if (made.opcode == kIota) return Range{0, std::max<Int128>(made.constant().integer() - 1, 0)};
     if (made.opcode == kLocate) {
       const Domain searched{shapes_.of(program_, made.slots[0]).shape};
       return Range{0, searched.count(made.axes()) - 1};
@@ -39,7 +40,7 @@ class RangeFinder {
       return std::nullopt;
     }
     const Range b = of(made.arguments().back(), depth);
-    if (made.opcode == kCast || made.opcode == kSqueeze || made.opcode == kTake) return b;
+    if (made.opcode == kCast || made.opcode == kView || made.opcode == kTake) return b;
     if (made.opcode == kRegroup) return regrouped(made, depth);
     if (made.argument_count == 1) return std::nullopt;
     const Range a = of(made.arguments().end()[-2], depth);
@@ -49,6 +50,8 @@ class RangeFinder {
       case TB_OP_MINIMUM: return Range{std::min(a.low, b.low), std::min(a.high, b.high)};
       case TB_OP_MAXIMUM: return Range{std::max(a.low, b.low), std::max(a.high, b.high)};
       case TB_OP_CLIP: return Range{std::min(a.low, b.low), b.high};
+      case kConcat:
+      case kPut:
       case TB_OP_WHERE: return Range{std::min(a.low, b.low), std::max(a.high, b.high)};
       default: return b.low >= 0 ? with_natural(made.opcode, a, b) : std::nullopt;
     }

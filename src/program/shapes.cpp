@@ -1,37 +1,59 @@
 #include "program/shapes.hpp"
 
 #include "program/indexing.hpp"
+#include "program/views.hpp"
 
 namespace tblob::core {
 
-int result_axis(const Instruction& instruction, bool is_first, const Layout& from, const Layout& to,
-                int axis) {
+int result_axis(const Program& program, const Instruction& instruction, bool is_first,
+                const Layout& from, const Layout& to, int axis) {
   if (instruction.opcode == kTake && !instruction.is_along()) {
-    const int taken = std::countr_zero(instruction.axes());
+    const int taken = instruction.axis();
     if (is_first) return taken + axis;
     return axis < taken ? axis : axis + to.ndim() - from.ndim();
   }
-  if (instruction.opcode == kSqueeze)
-    return axis - std::popcount(instruction.axes() & ((std::uint64_t{1} << axis) - 1));
+  if (instruction.opcode != kView) return broadcast_axis(from, to, axis);
+  const Layout& view = program.view(instruction);
+  int own = 0;
+  while (view.shape[own] == 1 || view.strides[own] != from.strides[axis]) ++own;
+  return own;
+}
+
+int broadcast_axis(const Layout& from, const Layout& to, int axis) {
   return from.is_named() && to.is_named() ? to.axis(from.names[axis])
                                           : axis + to.ndim() - from.ndim();
 }
 
 const Layout& Shapes::of(const Program& program, Value value) {
   while (std::ssize(values_) <= value)
-    values_.push_back(infer(program[static_cast<Value>(values_.size())]));
+    values_.push_back(infer(program, program[static_cast<Value>(values_.size())]));
   return values_[value];
 }
 
-Layout Shapes::infer(const Instruction& instruction) const {
+Layout Shapes::memory_of(const Program& program, const Instruction& input) const {
+  if (input.row >= 0) return program.view(input);
+  Layout layout = *inputs_[input.source];
+  layout.offset = 0;
+  return layout;
+}
+
+Layout Shapes::infer(const Program& program, const Instruction& instruction) const {
+  if (instruction.opcode == kView || (instruction.opcode == kInput && instruction.row >= 0))
+    return program.view(instruction).dense_like(Order::kC);
+  if (instruction.opcode == kInput) return inputs_[instruction.source]->dense_like(Order::kC);
+  if (instruction.opcode == kIota)
+    return Layout::contiguous({static_cast<std::int64_t>(instruction.constant().integer())});
   detail::SmallVector<const Layout*, kMaxOpInputs> operands;
-  if (instruction.opcode == kInput) operands.push_back(inputs_[instruction.source]);
   for (const Value argument : instruction.arguments()) operands.push_back(&values_[argument]);
-  if (instruction.opcode == kTake) {
-    const int axis = std::countr_zero(instruction.axes());
-    return taken_layout(*operands[1], *operands[0],
-                        instruction.axes() != 0 ? std::optional(axis) : std::nullopt,
-                        instruction.is_along());
+  if (instruction.opcode == kPut) return *operands[2];
+  if (instruction.opcode == kTake)
+    return taken_layout(*operands[1], *operands[0], instruction.axis(), instruction.is_along());
+  if (instruction.opcode == kConcat) {
+    Shape shape = operands[0]->shape;
+    std::int64_t& extent = shape[instruction.axis()];
+    extent =
+        detail::checked_add(extent, operands[1]->shape[instruction.axis()], "the joined extent");
+    return with_names(Layout::contiguous(shape), operands[0]->names);
   }
   Layout result = result_layout(operands);
   if (instruction.opcode == kRegroup) {
@@ -41,14 +63,22 @@ Layout Shapes::infer(const Instruction& instruction) const {
         itemsize(instruction.dtype);
     return result.dense_like(Order::kC);
   }
-  if (instruction.opcode == kSqueeze) return detail::keep_axes(result, ~instruction.axes());
-  if (!instruction.combines()) return result;
+  if (instruction.opcode != kReduce && instruction.opcode != kLocate) return result;
   for (int axis = 0; axis < result.ndim(); ++axis) {
-    if (!detail::has_axis(instruction.axes(), axis)) continue;
-    if (instruction.opcode != kScan) result.shape[axis] = 1;
-    if (instruction.includes_initial()) ++result.shape[axis];
+    if (detail::has_axis(instruction.axes(), axis)) result.shape[axis] = 1;
   }
-  return with_names(Layout::contiguous(result.shape), result.names);
+  return result.dense_like(Order::kC);
+}
+
+Value add_view(Program& program, const Shapes& shapes, Value value, const Layout& view) {
+  Instruction made = program[value];
+  std::optional<Layout> merged;
+  if (made.opcode == kInput) merged = compose(view, shapes.memory_of(program, made));
+  if (made.opcode == kView) merged = compose(view, program.view(made));
+  if (!merged) made = {kView, made.dtype, made.dtype, 0, 1, {value}};
+  if (!program.views) program.views = std::make_shared<std::vector<Layout>>();
+  made.row = intern(*program.views, merged ? *merged : view);
+  return program.add(made);
 }
 
 }  // namespace tblob::core

@@ -12,9 +12,13 @@ namespace tblob::core {
 
 using Layouts = std::span<const Layout* const>;
 
-/// The axis of an instruction's result that an axis of its first or a later argument becomes.
-int result_axis(const Instruction& instruction, bool is_first, const Layout& from, const Layout& to,
-                int axis);
+/// The axis of an instruction's result that an axis of its first or a later argument becomes. If it
+/// is a kView, that only relabels.
+int result_axis(const Program& program, const Instruction& instruction, bool is_first,
+                const Layout& from, const Layout& to, int axis);
+
+/// The same for an elementwise instruction.
+int broadcast_axis(const Layout& from, const Layout& to, int axis);
 
 class Shapes {
  public:
@@ -25,11 +29,18 @@ class Shapes {
   /// operation do not broadcast.
   const Layout& of(const Program& program, Value value);
 
+  /// Of a kInput, counted from the first element of its source.
+  Layout memory_of(const Program& program, const Instruction& input) const;
+
  private:
-  Layout infer(const Instruction& instruction) const;
+  Layout infer(const Program& program, const Instruction& instruction) const;
 
   detail::SmallVector<const Layout*, 8> inputs_;
   std::deque<Layout> values_;
 };
+
+/// Appends a view of a value. That of an input or of another view is one instruction, where a
+/// layout can say it.
+Value add_view(Program& program, const Shapes& shapes, Value value, const Layout& view);
 
 }  // namespace tblob::core

@@ -100,8 +100,13 @@ std::string function_suggestion(std::string_view name, bool in_text) {
   if (in_text) {
     for (const ReductionInfo& reduction : kReductions) names.push_back(reduction.name);
     for (const auto& dtype : detail::kDTypes) names.push_back(dtype.name);
-    names.insert(names.end(),
-                 {"take", "take_along_axis", "bitcast", "pack", "unpack", "float8_e8m0fnu"});
+    names.insert(
+        names.end(),
+        {"take",          "take_along_axis", "put",     "permute_dims", "reshape",
+         "broadcast_to",  "expand_dims",     "squeeze", "flip",         "sliding_window_view",
+         "concat",        "stack",           "pad",     "roll",         "tile",
+         "repeat",        "arange",          "bitcast", "pack",         "unpack",
+         "float8_e8m0fnu"});
   }
   return suggestion(name, names);
 }

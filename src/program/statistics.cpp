@@ -45,10 +45,18 @@ Term Builder::reduce(const Reduction& reduction, Term term) {
                  reduction.info().name);
   }
   const Term kept = reduce_keeping_axes(reduction, x, axes);
+  if (reduction.include_initial) return with_initial(kept, reduction.info().combiner, axes);
   if (reduction.keepdims || reduction.info().is_scan) return kept;
-  const Value squeezed = program_.add(kSqueeze, {kept.value});
-  program_.code[squeezed].set_axes(axes);
-  return {squeezed};
+  return view(kept, detail::keep_axes(layout(kept), ~axes));
+}
+
+Term Builder::with_initial(Term scan, tb_op op, AxisSet axes) {
+  const int axis = std::countr_zero(axes);
+  Layout first = layout(scan);
+  first.shape[axis] = 1;
+  first.strides = Strides(first.shape.size(), 0);
+  const Term identity = cast(number(Number::of_integer(op == TB_OP_MULTIPLY ? 1 : 0)), dtype(scan));
+  return join_along(axis, Terms{view(identity, first), scan});
 }
 
 Term Builder::reduce_keeping_axes(const Reduction& reduction, Term x, AxisSet axes) {
@@ -92,21 +100,18 @@ Term Builder::reduce_keeping_axes(const Reduction& reduction, Term x, AxisSet ax
   }
 }
 
-/// `flag` is as in Instruction::set_axes().
-Term Builder::combine(Opcode opcode, tb_op op, Term x, AxisSet axes, bool flag) {
+Term Builder::combine(Opcode opcode, tb_op op, Term x, AxisSet axes, bool is_rough) {
   const DType combined = combined_as(dtype(x), op);
   const Value result =
       program_.add(opcode, opcode == kLocate ? DType::kInt64 : combined, {cast(x, combined).value});
-  program_.code[result].source = op;
-  program_.code[result].set_axes(axes, flag);
+  program_.code[result].set_axes(axes, is_rough, op);
   return {result};
 }
 
 /// A sum or a product, whole or running.
 Term Builder::accumulate(const Reduction& reduction, Term x, AxisSet axes) {
   const ReductionInfo& info = reduction.info();
-  const Term result =
-      combine(info.is_scan ? kScan : kReduce, info.combiner, x, axes, reduction.include_initial);
+  const Term result = combine(info.is_scan ? kScan : kReduce, info.combiner, x, axes);
   return is_kind(dtype(x), kWhole) && !reduction.dtype ? result : cast(result, dtype(x));
 }
 

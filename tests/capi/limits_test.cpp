@@ -1,6 +1,6 @@
 // Calls at the limits that the manual states, within the stack and the scratch that it promises.
 // standalone/faults.cpp runs every function at the highest rank.
-#include "call/prepare.hpp"
+#include "prepare/prepare.hpp"
 #include "small_stack.hpp"
 #include "support.hpp"
 
@@ -107,25 +107,27 @@ TEST_CASE("scratch stays under 2 MiB a thread with any operands", "[limits]") {
                              : random.pick({DType::kUInt8, DType::kFloat32, DType::kComplex128});
     const DType wide = narrow == DType::kComplex128 ? narrow : DType::kFloat64;
     const int inputs = is_first ? 63 : random.pick({8, 64});
-    core::Request request{{}, {shape, is_first ? 1 : random.pick({1, 32})}, 1};
+    core::Request request{.program = {},
+                          .domain = core::Domain{shape, is_first ? 1 : random.pick({1, 32})},
+                          .output_addresses = {1}};
     core::Program& program = request.program;
     core::Values terms;
-    for (int i = 0; i < request.domain.outputs + inputs; ++i) {
-      const bool is_input = i >= request.domain.outputs;
+    for (int i = 0; i < request.domain->outputs + inputs; ++i) {
+      const bool is_input = i >= request.domain->outputs;
       const Layout given = is_input ? Layout::contiguous({128, 1}) : Layout{shape, {16, 1}};
-      request.domain.add(is_first ? given : reference::random_layout(random, shape, is_input),
-                         narrow);
+      request.domain->add(is_first ? given : reference::random_layout(random, shape, is_input),
+                          narrow);
       if (is_input)
         terms.push_back(program.cast(
-            program.add(core::Instruction::of_input(i - request.domain.outputs, narrow)), wide));
+            program.add(core::Instruction::of_input(i - request.domain->outputs, narrow)), wide));
     }
     core::Value total = terms[0];
     for (const core::Value term : terms) total = program.add(TB_OP_ADD, {total, term});
-    program.results = core::Values(request.domain.outputs, program.cast(total, narrow));
-    if (request.domain.count() == 0) continue;
-    CAPTURE(round, shape, narrow, inputs, request.domain.outputs);
+    program.results = core::Values(request.domain->outputs, program.cast(total, narrow));
+    if (request.domain->count() == 0) continue;
+    CAPTURE(round, shape, narrow, inputs, request.domain->outputs);
     core::PreparedCall call;
-    core::prepare(std::move(request), machine, call);
+    core::prepare(request, machine, call);
     CHECK(call.scratch_bytes < 2 * core::kMiB);
   }
 }

@@ -5,7 +5,7 @@
 namespace tblob::test {
 namespace {
 
-int passes(const Graph& graph) { return count_of(graph.format(), "one pass"); }
+int passes(const Graph& graph) { return count_of(graph.format(), "merged axes"); }
 
 TEST_CASE("variables know their types and their operators at once", "[graph]") {
   const Variable x1({2, 3}, "NC", DType::kInt16, "x1");
@@ -109,18 +109,19 @@ TEST_CASE("transposes fuse, and the listing shows it", "[graph]") {
   const Variable planes = centred.rearrange("NCHW") * 0.5;
   const Graph graph({image}, {planes, centred});
   CHECK(passes(graph) == 1);
-  CHECK_THAT(graph.format(),
-             ContainsSubstring("temporaries, in bytes: ()") && ContainsSubstring("= cast(image)"));
+  CHECK_THAT(graph.format(), !ContainsSubstring("temporary") && ContainsSubstring("= cast(image)"));
   CHECK_THAT(graph.format_dot(), ContainsSubstring("subgraph cluster_0") &&
                                      ContainsSubstring("say \\\"x\\\" = subtract") &&
                                      ContainsSubstring("n0 -> n1"));
 }
 
-TEST_CASE("temporaries are reused", "[graph]") {
+TEST_CASE("the temporaries between the parts of a large graph are reused", "[graph]") {
   const Variable x({6, 4}, "HW");
   Variable y = x;
-  for (int i = 0; i < 20; ++i) y = (y + 1).combine_axes("WH", "K").reshape({6, 4}, "HW");
-  CHECK_THAT(Graph({x}, {y}).format(), ContainsSubstring("in bytes: (96, 96, 96, 96)"));
+  for (int i = 0; i < 200; ++i) y = y.reduce(TB_REDUCE_CUMULATIVE_SUM, {.names = "W"}).flip(1);
+  const std::string listing = Graph({x}, {y}).format();
+  CHECK(count_of(listing, "\npart ") == 7);
+  CHECK_THAT(listing, ContainsSubstring("in bytes: (96, 96)"));
 }
 
 /// A variable, and its value from running each step on tensors.
@@ -267,7 +268,7 @@ TEST_CASE("a graph crops, flips, selects, broadcasts and permutes", "[graph]") {
   CHECK(planes.names() == "CHW");
   const Graph crop({image}, {planes});
   CHECK(passes(crop) == 1);
-  CHECK_THAT(crop.format(), ContainsSubstring("temporaries, in bytes: ()"));
+  CHECK_THAT(crop.format(), !ContainsSubstring("temporary"));
   for (const Tensor& given : {pixels, pixels.clone(Order::kF)})
     CHECK(same_values(crop.run_new({given})[0], evaluate("x * 2", prepare(pixels))));
 

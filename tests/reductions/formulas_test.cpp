@@ -254,7 +254,7 @@ TEST_CASE("an expression may have as many reductions as its limit", "[reductions
   CHECK_REFUSED(Expr(text + " + sum(x)", {"x"}), TB_ERROR_SYNTAX, "at most 32 reductions");
 }
 
-TEST_CASE("graphs reduce, and fuse what comes before", "[reductions]") {
+TEST_CASE("graphs reduce, and fuse as text does", "[reductions]") {
   const Variable x({40, 300}, "NC");
   const Variable p = Variable::apply(TB_OP_EXP, {x - x.reduce(TB_REDUCE_MAX, {.names = "C"})});
   const Variable softmax = p / p.reduce(TB_REDUCE_SUM, {.axes = Axes{1}, .keepdims = true});
@@ -275,8 +275,7 @@ TEST_CASE("graphs reduce, and fuse what comes before", "[reductions]") {
   CHECK(same_bits(results[1], evaluate("argmax(x)", values.transpose())));
   CHECK(same_bits(results[2], evaluate("cumulative_sum(x, axis=0, include_initial=True)", values)));
   CHECK(values_of(results[3]) == Values{5});
-  CHECK_THAT(Graph({x}, {(x * x).reduce(TB_REDUCE_MEAN)}).format(),
-             ContainsSubstring("temporaries, in bytes: ()"));
+  CHECK(phases_with(Graph({x}, {softmax}).format(), "input 0") == 1);
 }
 
 }  // namespace

@@ -206,6 +206,11 @@ void try_indexing() {
       f.tensors_out.data());
   TRY(tb_put, ALLOWS(.null = {5}), f.dst.get(), f.indices.get(), f.overlapping.get(), -1, 0,
       &f.options);
+  TRY(tb_take_at, ALLOWS(.null = {5}), f.x.get(), f.arrays.data(), 2, -2, 0, &f.options,
+      f.tensors_out.data());
+  TRY(tb_put_at, ALLOWS(.null = {6}), f.dst.get(), f.arrays.data(), 2, f.counts.get(), -2, 0,
+      &f.options);
+  TRY(tb_expr_record, ALLOWS(), f.expr.get(), f.vars.data(), 2, f.vars_out.data(), 2);
   TRY(tb_compress, ALLOWS(.null = {3}), f.x.get(), f.indices.get(), -1, &f.options,
       f.tensors_out.data());
   TRY(tb_nonzero, ALLOWS(.null = {1}), f.x.get(), &f.options, f.tensors_out.data());

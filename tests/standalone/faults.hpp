@@ -90,6 +90,7 @@ struct Fixture {
   std::array<const tb_tensor*, 2> halves{half.get(), half.get()};
   std::array<const tb_tensor*, 2> inputs{x.get(), overlapping.get()};
   std::array<const tb_tensor*, 2> lower_inputs{lower.get(), lower.get()};
+  std::array<const tb_tensor*, 2> arrays{counts.get(), counts.get()};
   std::array<tb_tensor*, 2> dsts{dst.get(), second.get()};
   std::array<const char*, 2> names{"a", "b"};
   std::array<tb_var*, 2> vars{input.get(), sum.get()};

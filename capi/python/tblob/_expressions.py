@@ -5,9 +5,11 @@ from __future__ import annotations
 import functools
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tblob import _tblob
+from tblob._tblob import Variable
 from tblob._typing import Operand, Output
 
 __all__ = ["evaluate", "explain"]
@@ -34,10 +36,30 @@ def _parse(*text_and_names: str) -> _tblob.Expr:
     return expression
 
 
-def _expression(text: str, inputs: dict[str, Operand]) -> _tblob.Expr:
+def _expression(text: str, inputs: Iterable[str]) -> _tblob.Expr:
     if not isinstance(text, str):
         raise TypeError(f"an expression is a str, not {type(text).__name__}")
     return _parse(text, *inputs)
+
+
+def has_variable(operands: Iterable[object]) -> bool:
+    return Variable in map(type, operands)
+
+
+def record(text: str, operands: Sequence[object], *options: object) -> Any:
+    """The Variable for some text, whose inputs are called x0, x1 and so on."""
+    _refuse_options(*options)
+    names = (f"x{i}" for i in range(len(operands)))
+    return _tblob.record(_parse(text, *names), operands)[0]
+
+
+def _refuse_options(*options: object) -> None:
+    if any(
+        option is not None and not (isinstance(option, int) and not option) for option in options
+    ):
+        raise TypeError(
+            "an operation on a Variable takes no out, saturate or threads: give them to the Graph"
+        )
 
 
 def evaluate(
@@ -47,10 +69,14 @@ def evaluate(
     out: Output | tuple[Output, ...] | None = None,
     saturate: bool = False,
     threads: int = 0,
-    **inputs: Operand,
+    **inputs: Operand | Variable,
 ) -> Any:
     """Computes an expression over the named inputs in one pass. Returns `out`, a Tensor, or a tuple
-    of them for several outputs."""
+    of them for several outputs. With a Variable among the inputs, it records Variables."""
+    if has_variable(inputs.values()):
+        _refuse_options(out, saturate, threads)
+        first, *rest = _tblob.record(_expression(text, inputs), inputs.values())
+        return (first, *rest) if rest else first
     return _tblob.run(_expression(text, inputs), inputs.values(), 0, out, saturate, threads)
 
 

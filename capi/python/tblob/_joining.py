@@ -2,25 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, overload
 
 from tblob import _tblob
 from tblob._arguments import position
-from tblob._tblob import Tensor
+from tblob._expressions import has_variable, record
+from tblob._tblob import Tensor, Variable
 from tblob._typing import Axis, Operand, Output
 
 __all__ = ["concat", "stack"]
 
 
-def _join(items: tuple[object, ...], axis: Any, adds_axis: bool, *options: Any) -> Tensor:
+_MOST_INPUTS = 64
+
+
+def _record_join(items: Sequence[object], axis: int, function: str, *options: object) -> Any:
+    if len(items) <= _MOST_INPUTS:
+        names = ", ".join(f"x{i}" for i in range(len(items)))
+        return record(f"{function}([{names}], {axis})", items, *options)
+    starts = range(0, len(items), _MOST_INPUTS)
+    groups = [_record_join(items[i : i + _MOST_INPUTS], axis, function) for i in starts]
+    return _record_join(groups, axis, "concat", *options)
+
+
+def _join(items: tuple[object, ...], axis: Any, adds_axis: bool, *options: Any) -> Any:
     if not items:
         raise ValueError("there must be at least one tensor to join")
     if type(axis) is not int:
-        axis = position(_tblob.tensor(items[0]), axis)
+        axis = position(_tblob.array(items[0]), axis)
+    if has_variable(items):
+        return _record_join(items, axis, "stack" if adds_axis else "concat", *options)
     return _tblob.join(items, axis, adds_axis, *options)
 
 
+@overload
 def concat(
     tensors: Iterable[Operand],
     axis: Axis | None = 0,
@@ -28,13 +44,24 @@ def concat(
     out: Output | None = None,
     saturate: bool = False,
     threads: int = 0,
-) -> Tensor:
+) -> Tensor: ...
+@overload
+def concat(tensors: Iterable[Operand | Variable], axis: Axis | None = 0) -> Variable: ...
+def concat(
+    tensors: Iterable[Operand | Variable],
+    axis: Axis | None = 0,
+    *,
+    out: Output | None = None,
+    saturate: bool = False,
+    threads: int = 0,
+) -> Any:
     """The tensors one after another along an axis, or flattened if that is None."""
     if axis is None:
-        tensors, axis = [_tblob.tensor(tensor).ravel() for tensor in tensors], 0
+        tensors, axis = [_tblob.array(tensor).reshape(-1) for tensor in tensors], 0
     return _join(tuple(tensors), axis, False, out, saturate, threads)
 
 
+@overload
 def stack(
     tensors: Iterable[Operand],
     axis: Axis = 0,
@@ -42,6 +69,16 @@ def stack(
     out: Output | None = None,
     saturate: bool = False,
     threads: int = 0,
-) -> Tensor:
+) -> Tensor: ...
+@overload
+def stack(tensors: Iterable[Operand | Variable], axis: Axis = 0) -> Variable: ...
+def stack(
+    tensors: Iterable[Operand | Variable],
+    axis: Axis = 0,
+    *,
+    out: Output | None = None,
+    saturate: bool = False,
+    threads: int = 0,
+) -> Any:
     """Tensors of one shape, as the entries along a new axis at this position."""
     return _join(tuple(tensors), axis, True, out, saturate, threads)

@@ -44,6 +44,20 @@ inline void put(const Tensor& dst, const Tensor& indices, const Tensor& values, 
   detail::check(tb_put(dst.get(), indices.get(), values.get(), axis, flags, &given));
 }
 
+/// See tb_take_at().
+inline Tensor take_at(const Tensor& x, const Operands& arrays, int axis = 0,
+                      std::uint32_t flags = 0, const Options& options = {}) {
+  return detail::ask_new(options, tb_take_at, x.get(), arrays.data(), arrays.size(), axis, flags);
+}
+
+/// See tb_put_at().
+inline void put_at(const Tensor& dst, const Operands& arrays, const Tensor& values, int axis = 0,
+                   std::uint32_t flags = 0, const Options& options = {}) {
+  const tb_options given = detail::to_c(options);
+  detail::check(
+      tb_put_at(dst.get(), arrays.data(), arrays.size(), values.get(), axis, flags, &given));
+}
+
 /// See tb_compress().
 inline Tensor compress(const Tensor& x, const Tensor& mask, int axis = 0,
                        const Options& options = {}) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "tblob/handles/expr.hpp"
 #include "tblob/handles/reductions.hpp"
 
 namespace tblob {
@@ -69,6 +70,17 @@ class Variable {
   /// Records any elementwise operation: see tb_var_apply().
   static Variable apply(tb_op op, const std::vector<Variable>& inputs) {
     return make(tb_var_apply, op, handles_of(inputs).data(), detail::length_of(inputs));
+  }
+  /// Records any formula: see tb_expr_record().
+  static std::vector<Variable> record(const Expr& expr, const std::vector<Variable>& inputs) {
+    std::vector<tb_var*> handles(
+        detail::to_size(detail::ask<std::int32_t>(tb_expr_output_count, expr.get())));
+    std::vector<Variable> outputs;
+    outputs.reserve(handles.size());
+    detail::check(tb_expr_record(expr.get(), handles_of(inputs).data(), detail::length_of(inputs),
+                                 handles.data(), detail::length_of(handles)));
+    for (tb_var* handle : handles) outputs.push_back(Variable(Handle(handle)));
+    return outputs;
   }
   /// See tb_var_reduce().
   Variable reduce(tb_reduction reduction, const ReduceOptions& how = {}) const {

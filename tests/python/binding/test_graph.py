@@ -59,8 +59,9 @@ def test_outputs_and_listings():
     [
         (TypeError, "where", bool),
         (TypeError, "no values for NumPy", np.asarray),
-        (TypeError, "no values", lambda v: tblob.concat([v, v])),
-        (TypeError, "no values", lambda v: v[[0]]),
+        (TypeError, "no mask", lambda v: v[v > 0]),
+        (TypeError, "no out", lambda v: tblob.concat([v, v], threads=2)),
+        (TypeError, "no values", tblob.nonzero),
         (TypeError, "no values", lambda v: v.__setitem__(0, 1)),
         (TypeError, "to the Graph", lambda v: tblob.exp(v, out=CONSTANT)),
         (TypeError, "are Variables", lambda v: tblob.Graph([W], v)),

@@ -1,0 +1,265 @@
+#include "prepare/level_phases.hpp"
+
+#include "plan/folds.hpp"
+#include "plan/gathers.hpp"
+#include "prepare/slab_steps.hpp"
+
+namespace tblob::core {
+namespace {
+
+/// Makes the steps of one phase.
+class PhaseMaker {
+ public:
+  /// `homes` has those of the temporaries that the tasks use.
+  PhaseMaker(const Job& job, const Goals& goals, std::span<const Binding> homes, const Slabs& slabs,
+             Feeders* feeders, Assembler& assembler)
+      : job_(job),
+        extents_(job.domain.extents),
+        goals_(goals),
+        homes_(homes),
+        slabs_(slabs),
+        feeders_(feeders),
+        machine_(assembler.machine()),
+        assembler_(assembler),
+        arena_(assembler.arena()) {}
+
+  /// For a task that threads divide by tiles.
+  Step make_whole_step(const Task& task) { return make_step(task, extents_, true); }
+
+  SlabKind make_kind(const std::vector<Task>& tasks, int kind) {
+    const Shape box = slabs_.box_at(slabs_.first_of(kind)).extents;
+    SlabSteps steps(machine_, arena_);
+    if (feeders_ != nullptr) {
+      feeders_->select(kind);
+      feeders_->add_steps(steps);
+    }
+    detail::SmallVector<Fold*, 16> folds;
+    for (const Task& task : tasks) folds.push_back(make_fold(task, box));
+    for (std::size_t i = 0; i < tasks.size(); ++i) {
+      Fold* const fold = tasks[i].goal != nullptr ? folds[i] : fold_fed_by(tasks[i], tasks, folds);
+      steps.add(make_step(tasks[i], box, false, fold),
+                Domain{grid_of(tasks[i]).extents(box)}.count());
+    }
+    for (const int number : choose_prefetched(tasks)) {
+      const Buffer& own = buffer(number);
+      Shape extents = own.grid.extents(box);
+      Strides strides = strides_of(number, box);
+      extents.push_back(own.entries);
+      strides.push_back(own.stride);
+      steps.prefetch(bind(number), own.dtype, extents, strides);
+    }
+    return steps.finish();
+  }
+
+ private:
+  const Buffer& buffer(int number) const { return goals_.buffers[number]; }
+  bool is_fed(int number) const {
+    return feeders_ != nullptr && buffer(number).operand >= 0 &&
+           feeders_->feeds(buffer(number).operand);
+  }
+  bool is_local(int number) const {
+    return buffer(number).operand < 0 && homes_[number].home == Binding::Home::kLocal;
+  }
+
+  Strides strides_of(int number, const Shape& box) const {
+    const Buffer& own = buffer(number);
+    if (is_fed(number)) return feeders_->strides(own.operand);
+    if (own.operand >= 0) return job_.domain.strides_of(own.operand);
+    return own.grid.dense_strides(is_local(number) ? box : extents_, itemsize(own.dtype));
+  }
+
+  Binding bind(int number) const {
+    const Buffer& own = buffer(number);
+    if (is_fed(number)) return feeders_->bind(own.operand);
+    if (is_local(number)) return homes_[number];
+    Binding binding =
+        own.operand >= 0 ? assembler_.bind(job_.locations[own.operand]) : homes_[number];
+    const Strides strides = strides_of(number, extents_);
+    Strides steps;
+    for (const Slabs::Cut& cut : slabs_.cuts())
+      steps.push_back(strides[cut.axis] * own.grid.extent(cut.axis, slabs_.slab()));
+    binding.steps = arena_.copy<std::int64_t>(steps);
+    return binding;
+  }
+
+  const Grid& grid_of(const Task& task) const {
+    return task.goal != nullptr ? task.goal->level->source : buffer(task.operands[0]).grid;
+  }
+
+  Domain domain_of(const Task& task, const Shape& box) const {
+    Domain domain{grid_of(task).extents(box), 1};
+    for (const int number : task.operands)
+      domain.add(strides_of(number, box), buffer(number).dtype);
+    return domain;
+  }
+
+  static bool is_take(const Task& task) {
+    return task.goal != nullptr && task.goal->level->transfer != nullptr;
+  }
+
+  /// Null unless the task is a level of a reduction or a scan.
+  Fold* make_fold(const Task& task, const Shape& box) {
+    if (task.goal == nullptr || is_take(task)) return nullptr;
+    return new (arena_.take<Fold>(1).data())
+        Fold(compile_fold(job_.program[task.goal->value].opcode, *task.goal->level,
+                          domain_of(task, box), *machine_.kernels, arena_));
+  }
+
+  /// The reduction along rows that alone reads a pass's result, if there is one.
+  Fold* fold_fed_by(const Task& pass, const std::vector<Task>& tasks,
+                    std::span<Fold* const> folds) const {
+    Fold* fed = nullptr;
+    for (std::size_t i = 0; i < tasks.size(); ++i) {
+      const BufferList& operands = tasks[i].operands;
+      if (std::find(operands.begin() + 1, operands.end(), pass.operands[0]) == operands.end())
+        continue;
+      if (fed != nullptr || folds[i] == nullptr || !folds[i]->is_along ||
+          job_.program[tasks[i].goal->value].opcode != kReduce)
+        return nullptr;
+      fed = folds[i];
+    }
+    return fed;
+  }
+
+  /// `fold` is a level's own, or that which a pass feeds.
+  Step make_step(const Task& task, const Shape& box, bool may_share, Fold* fold = nullptr) {
+    if (task.operands.size() > kMaxOperands)
+      detail::fail(TB_ERROR_SYNTAX, "one formula reads more than ", kMaxOperands, " stored values");
+    detail::SmallVector<Binding, 8> bindings;
+    for (const int number : task.operands) bindings.push_back(bind(number));
+    Step step{.operands = arena_.copy<Binding>(bindings)};
+    step.is_same_on_every_slab = std::ranges::all_of(
+        slabs_.cuts(), [&](const Slabs::Cut& cut) { return grid_of(task).grain[cut.axis] == 0; });
+    const Target target = assembler_.target_for(bindings[0], slabs_.count());
+    if (is_take(task)) {
+      step.gather = new (arena_.take<Gather>(1).data()) Gather(compile_gather(
+          domain_of(task, box), *task.goal->level->transfer, target, machine_, arena_));
+    } else if (task.goal != nullptr) {
+      step.fold = fold;
+    } else {
+      step.pass = &assembler_.make_pass(task.program, domain_of(task, box), target, may_share,
+                                        nullptr, fold);
+    }
+    return step;
+  }
+
+  /// The inputs that come from main memory. While a thread works on one slab in its cache, the
+  /// hardware's prefetcher has nothing to follow.
+  BufferList choose_prefetched(const std::vector<Task>& tasks) const {
+    BufferList chosen;
+    double bytes = 0;
+    for (const Task& task : tasks) {
+      // A gather prefetches single entries by itself.
+      const std::size_t count =
+          is_take(task) && buffer(task.operands[2]).entries == 1 ? 1 : task.operands.size() - 1;
+      for (const int number : std::span(task.operands).subspan(1, count)) {
+        const Buffer& own = buffer(number);
+        if (own.operand < 0 || is_fed(number) ||
+            own.bytes(extents_) < static_cast<double>(machine_.caches.per_core) ||
+            std::find(chosen.begin(), chosen.end(), number) != chosen.end())
+          continue;
+        chosen.push_back(number);
+        bytes += own.bytes(slabs_.slab());
+      }
+    }
+    const bool fits = bytes <= static_cast<double>(machine_.caches.per_core) / 2;
+    return fits && slabs_.count() > 1 ? chosen : BufferList();
+  }
+
+  const Job& job_;
+  const Shape& extents_;
+  const Goals& goals_;
+  std::span<const Binding> homes_;
+  const Slabs& slabs_;
+  Feeders* feeders_;
+  const Machine& machine_;
+  Assembler& assembler_;
+  Arena& arena_;
+};
+
+}  // namespace
+
+LevelPhases::LevelPhases(Job& job, Assembler& assembler)
+    : job_(job),
+      assembler_(assembler),
+      levels_(make_levels(job, assembler.machine().kernels->vector_bytes)),
+      goals_(find_goals(job, levels_)),
+      phases_(plan_phases(goals_, job.domain.extents, assembler.machine().caches,
+                          [&] { return assembler.team(); })),
+      is_kept_(goals_.buffers.size()) {
+  // A phase that writes a buffer again does not need it kept from an earlier one.
+  for (const PhasePlan& phase : phases_) {
+    for (const Goal* goal : phase.goals) {
+      for (const int buffer : goal->reads) {
+        const auto writes = [&](const Goal* other) { return other->operands[0] == buffer; };
+        if (std::ranges::none_of(phase.goals, writes)) is_kept_[buffer] = true;
+      }
+    }
+  }
+}
+
+BufferList LevelPhases::inputs_of(const PhasePlan& phase) const {
+  BufferList inputs;
+  for (const Goal* goal : phase.goals) {
+    for (const int buffer : goal->reads) {
+      const int operand = goals_.buffers[buffer].operand;
+      if (operand >= job_.domain.outputs && std::ranges::find(inputs, operand) == inputs.end())
+        inputs.push_back(operand);
+    }
+  }
+  return inputs;
+}
+
+std::int64_t LevelPhases::local_bytes(const PhasePlan& phase) const {
+  double bytes = 0;
+  for (const Goal* goal : phase.goals) {
+    for (const int number :
+         std::span<const int>(goal->operands).first(goal->level != nullptr ? 2 : 0)) {
+      if (goals_.buffers[number].operand < 0) bytes += goals_.buffers[number].bytes(phase.slab);
+    }
+  }
+  return static_cast<std::int64_t>(std::min(bytes, 1e18));
+}
+
+bool LevelPhases::ends_elementwise() const { return phases_.back().goals.back()->level == nullptr; }
+
+void LevelPhases::add_phase(const PhasePlan& phase, const Feed* feed) {
+  const Machine& machine = assembler_.machine();
+  const Shape& extents = job_.domain.extents;
+  const std::int64_t budget = scratch_budget(machine.caches) / (feed != nullptr ? 2 : 1);
+  const std::vector<Task> tasks =
+      list_tasks(job_.program, phase, goals_, machine.optimize ? budget : 0);
+  homes_.resize(goals_.buffers.size());
+  is_kept_.resize(goals_.buffers.size());
+  // A task's result is local to its slab unless a later phase reads it.
+  for (const Task& task : tasks) {
+    const int written = task.operands[0];
+    const int number = goals_.buffers[written].alias >= 0 ? goals_.buffers[written].alias : written;
+    if (const Buffer& own = goals_.buffers[number]; own.operand < 0) {
+      const bool is_shared = phase.is_elementwise || is_kept_[number];
+      const std::int64_t bytes = detail::checked_multiply(
+          Domain{own.grid.extents(is_shared ? extents : phase.slab)}.count(), itemsize(own.dtype),
+          "a temporary's size in bytes");
+      homes_[number] = is_shared ? assembler_.add_shared(bytes) : assembler_.add_local(bytes);
+    } else {
+      homes_[number] = assembler_.bind(job_.locations[own.operand]);
+    }
+    homes_[written] = homes_[number];
+  }
+
+  const Slabs slabs(extents, phase.slab, phase.order, feed);
+  std::optional<Feeders> feeders;
+  if (feed != nullptr) feeders.emplace(*feed, slabs, assembler_);
+  PhaseMaker maker(job_, goals_, homes_, slabs, feeders ? &*feeders : nullptr, assembler_);
+  if (phase.is_elementwise) {
+    for (const Task& task : tasks) assembler_.add_phase(maker.make_whole_step(task));
+    return;
+  }
+  detail::SmallVector<SlabKind, 8> kinds;
+  for (int kind = 0; kind < slabs.kinds(); ++kind) kinds.push_back(maker.make_kind(tasks, kind));
+  assembler_.add_phase({.kinds = assembler_.arena().copy<SlabKind>(kinds),
+                        .axes = assembler_.axes_of(slabs),
+                        .division = phase.division});
+}
+
+}  // namespace tblob::core
