@@ -9,8 +9,10 @@ tb_status tb_with_names(const tb_tensor* tensor, const char* names, tb_tensor** 
 }
 
 tb_status tb_get_names(const tb_tensor* tensor, char* buffer, int64_t capacity, int64_t* length) {
-  return give_text(__func__, {{"tensor", tensor}}, buffer, capacity, length,
-                   [&] { return to_string(deref(tensor).layout().names); });
+  return give_text(__func__, {{"tensor", tensor}}, buffer, capacity, length, [&] {
+    const Names& names = deref(tensor).layout().names;
+    return names.empty() ? std::string() : to_string(names);
+  });
 }
 
 tb_status tb_find_axis(const tb_tensor* tensor, const char* name, int32_t* out) {

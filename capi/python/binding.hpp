@@ -131,6 +131,8 @@ nb::object write_result(nb::handle out, std::int64_t elements, const Into& into,
 
 /// No tensor unless the producer's type has DLPack's C exchange table, and that can be used.
 Tensor import_through_table(nb::handle producer);
+/// No tensor unless the object is a NumPy array whose elements a tensor can view.
+Tensor import_ndarray(nb::handle object);
 /// From any DLPack producer. No tensor for another kind of object, or for a NumPy array that DLPack
 /// cannot describe, since there may be another way.
 Tensor from_producer(nb::handle object, tb_copy_mode copy, bool to_cpu = false);

@@ -67,17 +67,6 @@ DType dtype_of_buffer(const Py_buffer& view) {
   detail::fail(TB_ERROR_DTYPE, "no dtype has the buffer format \"", format, "\"");
 }
 
-/// On any thread. Once the interpreter has ended, there is nothing to give back to.
-void give_back(void* owner) {
-  if (Py_IsInitialized() == 0) return;
-  ParkAtExit::around([&] {
-    const PyGILState_STATE state = PyGILState_Ensure();
-    Py_DECREF(static_cast<PyObject*>(owner));
-    PyGILState_Release(state);
-    return true;
-  });
-}
-
 /// Memory that a Python object keeps alive.
 struct Memory {
   nb::handle owner;

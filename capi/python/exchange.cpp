@@ -204,8 +204,9 @@ nb::object to_capsule(const Tensor& tensor, bool is_versioned, bool copies) {
 
 Tensor from_producer(nb::handle object, tb_copy_mode copy, bool to_cpu) {
   static const nb::handle kMethod = interned("__dlpack__");
-  if (Tensor tensor = import_through_table(object); tensor.get() != nullptr)
-    return copy == TB_COPY_ALWAYS ? clone_unlocked(tensor) : tensor;
+  Tensor tensor = import_ndarray(object);
+  if (tensor.get() == nullptr) tensor = import_through_table(object);
+  if (tensor.get() != nullptr) return copy == TB_COPY_ALWAYS ? clone_unlocked(tensor) : tensor;
   if (!nb::hasattr(object, kMethod)) return {};
   try {
     return import_dlpack(object, copy, to_cpu);

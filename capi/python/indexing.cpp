@@ -30,18 +30,20 @@ bool has_arrays(nb::handle key) {
   return false;
 }
 
+bool is_named(const Tensor& tensor) {
+  return detail::ask<std::int64_t>(tb_get_names, tensor.get(), nullptr, 0) > 0;
+}
+
 /// The key's items, if all are tensors or NumPy's arrays that stand for the first axes, and no
 /// names are in play. Else none.
 std::vector<Tensor> leading_arrays(const Tensor& x, nb::handle key) {
   std::vector<Tensor> arrays;
   int axes = 0;
   const auto add = [&](nb::handle item) {
-    if (inside<Tensor>(item) == nullptr &&
-        std::string_view(Py_TYPE(item.ptr())->tp_name) != "numpy.ndarray")
-      return false;
-    const Tensor& array = arrays.emplace_back(require_tensor(item));
-    axes += array.dtype() == DType::kBool ? array.ndim() : 1;
-    return array.ndim() > 0 && array.count() > 0 && array.names().empty();
+    if (inside<Tensor>(item) == nullptr && !is_plain_array(item)) return false;
+    const tb_info info = arrays.emplace_back(require_tensor(item)).info();
+    axes += info.dtype == TB_BOOL ? info.ndim : 1;
+    return info.ndim > 0 && info.count > 0 && !is_named(arrays.back());
   };
   const bool are_plain =
       PyTuple_Check(key.ptr())
@@ -49,7 +51,7 @@ std::vector<Tensor> leading_arrays(const Tensor& x, nb::handle key) {
                                           static_cast<std::size_t>(Py_SIZE(key.ptr()))),
                                 add)
           : add(key);
-  if (!are_plain || axes > x.ndim() || !x.names().empty()) arrays.clear();
+  if (!are_plain || axes > x.ndim() || is_named(x)) arrays.clear();
   return arrays;
 }
 
@@ -167,7 +169,7 @@ int set_items(PyObject* self, PyObject* key, PyObject* object) {
     const Tensor tensor = require_tensor(self);
     const Tensor value = value_for(object, tensor.dtype());
     if (const std::vector<Tensor> arrays = leading_arrays(tensor, key);
-        !arrays.empty() && value.names().empty()) {
+        !arrays.empty() && !is_named(value)) {
       const Unlocked unlocked(std::max(tensor.count(), elements_of(arrays)));
       return put_at(tensor, arrays, value);
     }

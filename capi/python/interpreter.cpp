@@ -54,6 +54,16 @@ void set_python_error() {
   }
 }
 
+void give_back(void* owner) {
+  if (Py_IsInitialized() == 0) return;
+  ParkAtExit::around([&] {
+    const PyGILState_STATE state = PyGILState_Ensure();
+    Py_DECREF(static_cast<PyObject*>(owner));
+    PyGILState_Release(state);
+    return true;
+  });
+}
+
 std::int64_t elements_of(const Operands& inputs) {
   const std::span all(inputs.data(), inputs.size());
   const auto count = [](const tb_tensor* input) {

@@ -90,6 +90,9 @@ nb::object call_python(const char* module, const char* name, const Arguments&...
   return call(found.attr(name), nb::make_tuple(arguments...));
 }
 
+/// Releases a reference, on any thread. Once the interpreter has ended, it does nothing.
+void give_back(void* owner);
+
 /// About how many elements a call on these goes through.
 std::int64_t elements_of(const Operands& inputs);
 

@@ -54,11 +54,12 @@ Tensor join_small_arrays(const nb::tuple& arrays, bool adds_axis) {
 nb::object join(nb::handle tuple, int axis, bool adds_axis, nb::handle out, bool saturate,
                 int threads) {
   const auto items = nb::borrow<nb::tuple>(tuple);
-  if (out.is_none() && axis == 0 && items.size() >= kManyArrays) {
-    if (Tensor joined = join_small_arrays(items, adds_axis); joined.get() != nullptr)
-      return box(joined);
-  }
-  const std::vector<Tensor> tensors = tensors_of(items);
+  Tensor joined;
+  if (axis == 0 && items.size() >= kManyArrays) joined = join_small_arrays(items, adds_axis);
+  if (joined.get() != nullptr && out.is_none()) return box(joined);
+  adds_axis &= joined.get() == nullptr;
+  const std::vector<Tensor> tensors =
+      joined.get() != nullptr ? std::vector{joined} : tensors_of(items);
   std::int64_t elements = 0;
   for (const Tensor& tensor : tensors)
     elements += std::min(tensor.count(), Unlocked::kLeastElements);

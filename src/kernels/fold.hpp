@@ -89,6 +89,11 @@ struct Fold {
   /// right.
   bool has_triples = false;
 
+  /// Unless this is 0, a reduction across finds each row at a position of this size, which
+  /// FoldOperands::per_element has, times `entry_stride`.
+  std::int64_t position_bytes = 0;
+  std::int64_t entry_stride = 0;
+
   // For explain().
   const char* name = nullptr;
   tb_op op = TB_OP_ADD;

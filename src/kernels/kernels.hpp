@@ -44,8 +44,8 @@ struct OpStages {
 
 /// A jump takes as long as one of these on a block, so two in a row share a stage.
 inline constexpr std::array<Opcode, 3> kPairedOps{TB_OP_ADD, TB_OP_MULTIPLY, TB_OP_SUBTRACT};
-/// Each with a block or a scalar, and the last also reversed.
-inline constexpr int kPairedForms = 8;
+/// Each with a block or a scalar, and the last also reversed. One more form is the square.
+inline constexpr int kPairedForms = 9;
 
 /// The stages that compute nothing, but for those that need no function: see Stage::function.
 struct BasicStages {
@@ -118,6 +118,8 @@ struct Kernels {
   GatherKernel scatter = nullptr;
   /// By the logarithms of the bytes in an entry, and of the entries over kLeastLookupEntries.
   std::array<std::array<LookupKernel, 5>, 3> lookups{};
+  /// The stages of kLookUp, by whether positions have 4 bytes and not 1, and entries 8 and not 4.
+  std::array<std::array<StageFunction, 2>, 2> indexed_loads{};
   std::int64_t (*count_true)(const std::byte* mask, std::int64_t count) = nullptr;
   /// Also writes the places of those bytes, which are not 0. It may write kTrueSlack more.
   std::int64_t (*find_true)(const std::byte* mask, std::int64_t count,
@@ -134,6 +136,13 @@ struct Kernels {
   /// Stores the pending lines, and makes streamed ones visible to other threads.
   void (*finish_streaming)(PendingLines& pending) = nullptr;
 
+  /// Null unless permutes are faster than loads for one-byte positions in such a table.
+  LookupKernel lookup(std::int64_t unit, std::int64_t entries) const {
+    const auto most = std::clamp(entries, kLeastLookupEntries, kMostLookupEntries);
+    if (!std::has_single_bit<std::uint64_t>(unit) || unit > kMostLookupUnit) return nullptr;
+    return lookups[std::countr_zero<std::uint64_t>(unit)]
+                  [std::bit_width<std::uint64_t>((most - 1) / kLeastLookupEntries)];
+  }
   /// Null if there is no stage for such tables.
   StageFunction shuffled_load(const ShuffledLoad& load) const {
     if (load.windows > kMaxLoadWindows) return nullptr;

@@ -5,9 +5,10 @@ namespace {
 
 /// The stage's index into Kernels::pairs, if it has one.
 std::optional<std::size_t> pair_index(const Stage& stage) {
+  if (stage.second) return std::nullopt;
+  if (stage.opcode == TB_OP_SQUARE) return kPairedForms - 1;
   const auto* const op = std::find(kPairedOps.begin(), kPairedOps.end(), stage.opcode);
-  if (op == kPairedOps.end() || stage.second) return std::nullopt;
-
+  if (op == kPairedOps.end()) return std::nullopt;
   return 2 * (op - kPairedOps.begin()) + (stage.is_reversed ? OpStages::kReversed : 0) +
          (stage.a.is_scalar ? OpStages::kScalar : 0);
 }

@@ -40,6 +40,7 @@ class Scheduler {
         rate = std::max(rate, rates_[argument]);
         ++states_[argument].uses;
       }
+      if (instruction.opcode == kLookUp) --states_[instruction.slots[1]].uses;  // never loaded
       rates_.push_back(rate);
       if (instruction.opcode != kConstant) continue;
       constants_.push_back(repeated(instruction.constant()));
@@ -212,6 +213,16 @@ class Scheduler {
     release(source);
   }
 
+  void look_up(Value value) {
+    const auto [positions, table, unused] = program_[value].slots;
+    if (!is_in_place(positions)) save(positions);
+    vacate();
+    emit(kernels_.indexed_loads[size_of(positions) == 4 ? 1 : 0][size_of(value) == 8 ? 1 : 0],
+         kLookUp, value, place_of(positions),
+         in_operand(outputs() + program_[table].source, program_.dtype(table)));
+    release(positions);
+  }
+
   /// Puts the first argument in the registers, and the others where a stage can read them.
   void gather(std::span<const Value> arguments) {
     // What is in the registers is saved before anything else is loaded over it.
@@ -279,7 +290,9 @@ class Scheduler {
     const Instruction& instruction = program_[value];
     const DType source = instruction.argument_dtype;
     if (instruction.opcode == kJoin) return;  // see store()
-    if (instruction.opcode == TB_OP_REAL || instruction.opcode == TB_OP_IMAG) {
+    if (instruction.opcode == kLookUp) {
+      look_up(value);
+    } else if (instruction.opcode == TB_OP_REAL || instruction.opcode == TB_OP_IMAG) {
       compute_by_load(value, kernels_.ops[instruction.opcode][source].forms[0]);
     } else if (instruction.opcode == kCast && itemsize(source) < itemsize(instruction.dtype)) {
       compute_by_load(value, kernels_.casts[source][instruction.dtype]);

@@ -1,5 +1,7 @@
 #include "ops/indexing.hpp"
 
+#include "ops/short_lists.hpp"
+
 namespace tblob::core {
 namespace {
 
@@ -45,12 +47,14 @@ void take(const Indexing& how, const Tensor& output, const Tensor& table, Tensor
 }
 
 Tensor take_new(const Indexing& how, const Tensor& table, Tensors indices, const Options& options) {
+  if (std::optional<Tensor> few = take_short_list(how, table, indices)) return std::move(*few);
   return run_new(OneIndexing(Formula::kTakeId, how, options), followed_by({&table}, indices),
                  options);
 }
 
 void put(const Indexing& how, const Tensor& table, Tensors indices, const Tensor& values,
          const Options& options) {
+  if (put_short_list(how, table, indices, values, options)) return;
   run(OneIndexing(Formula::kPutId, how, options), std::array{&table},
       followed_by({&table, &values}, indices), options);
 }

@@ -2,6 +2,7 @@
 
 #include "ops/create.hpp"
 #include "ops/indexing.hpp"
+#include "ops/short_lists.hpp"
 #include "ops/true_finder.hpp"
 #include "program/views.hpp"
 #include "tensor/overlap.hpp"
@@ -157,13 +158,9 @@ bool put_through_mask(const Tensor& table, const Tensor& mask, int axis, const T
                               : masked.mask,
                           options);
   if (is_list) shape.insert(0, finder.count());
-  check_memory(given);
   std::optional<Tensor> own;
-  if (given.dtype() != table.dtype() || given.shape() != shape || !given.is_contiguous() ||
-      may_share_memory(given.blob(), table.blob()))
-    copy(own.emplace(Tensor::allocate(Layout::contiguous(shape), table.dtype())), given, options);
   move_entries(machine().kernels->scatter, finder, table, masked.covered, unit,
-               (own ? *own : given).data(), is_list ? unit : 0);
+               dense_values(given, shape, table, options, own).data(), is_list ? unit : 0);
   return true;
 }
 

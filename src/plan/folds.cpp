@@ -60,6 +60,11 @@ Fold compile_fold(Opcode opcode, const Level& level, const Domain& operands, con
             .dtype = operands.dtypes[opcode == kLocate ? 1 : 0],
             .is_along = level.is_along};
   choose_kernel(fold, opcode, level, kernels);
+  const int columned = level.transfer != nullptr ? 2 : operands.operands();
+  if (level.transfer != nullptr) {
+    fold.position_bytes = itemsize(operands.dtypes[3]);
+    fold.entry_stride = level.transfer->stride;
+  }
   AxisSet in_block = 0;
   for (const int axis : level.axes) {
     in_block |= AxisSet{1} << axis;
@@ -72,7 +77,7 @@ Fold compile_fold(Opcode opcode, const Level& level, const Domain& operands, con
 
   // The first loop is over a row's columns, and takes in as many axes as are contiguous.
   detail::SmallVector<FoldAxis, 8> loops{FoldAxis()};
-  for (int i = 0; i < operands.operands(); ++i) loops[0].steps[i] = itemsize(operands.dtypes[i]);
+  for (int i = 0; i < columned; ++i) loops[0].steps[i] = itemsize(operands.dtypes[i]);
   bool has_passed_rows = false;
   for (std::size_t i = level.source.order.size(); i-- > 0;) {
     const int axis = level.source.order[i];

@@ -22,14 +22,11 @@ bool continues(const GatherAxis& faster, const GatherAxis& slower) {
 LookupKernel choose_lookup(const Gather& gather, const Kernels& kernels) {
   const GatherAxis& inner = gather.inner;
   const auto entries = std::bit_ceil<std::uint64_t>(std::max(gather.entries, kLeastLookupEntries));
-  const auto unit = static_cast<std::uint64_t>(gather.unit);
   // Splitting the table into byte planes costs as much as a few plain lookups of each entry.
   const bool pays = inner.extent >= 4 * std::max<std::int64_t>(entries, kernels.vector_bytes);
-  if (gather.position_bytes != 1 || inner.steps.positions != 1 || inner.steps.table != 0 ||
-      inner.steps.list != gather.unit || !std::has_single_bit(unit) || unit > kMostLookupUnit ||
-      !pays)
-    return nullptr;
-  return kernels.lookups[std::countr_zero(unit)][std::countr_zero(entries / kLeastLookupEntries)];
+  const bool is_dense = gather.position_bytes == 1 && inner.steps.positions == 1 &&
+                        inner.steps.table == 0 && inner.steps.list == gather.unit;
+  return pays && is_dense ? kernels.lookup(gather.unit, gather.entries) : nullptr;
 }
 
 }  // namespace

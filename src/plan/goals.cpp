@@ -112,6 +112,8 @@ class GoalFinder {
       goal.work += kGatherCost * bytes;
       count_entries(goals_.buffers[goals_.buffer_of[instruction.slots[1]]], *level.transfer, bytes);
     }
+    if (instruction.opcode == kReduce && level.transfer != nullptr)
+      goal.work += Buffer{level.source, instruction.dtype}.bytes(domain_.extents);
     for (const Value other : instruction.arguments().subspan(1)) {
       goal.operands.push_back(goals_.buffer_of[other]);
       goal.reads.push_back(goals_.buffer_of[other]);

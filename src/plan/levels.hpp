@@ -37,8 +37,10 @@ struct Level {
   ScanPart part = ScanPart::kResults;
   bool is_of_squares = false;  ///< A sum that squares its float32 source in float64.
   Shape granule;               ///< A slab's extents must be whole, or multiples of these.
+  /// With `axes`, it is a reduction whose arguments are those of this take: see lookups.hpp.
   const Transfer* transfer = nullptr;
 
+  bool only_transfers() const { return transfer != nullptr && axes.empty(); }
   bool operator==(const Level&) const = default;
 };
 

@@ -16,6 +16,8 @@ constexpr std::int64_t kLargestSlabBytes = 2 * kMiB;
 /// order. With shorter runs, the hardware fetches neighbouring lines that go unused.
 constexpr std::int64_t kLeadingRun = 512;
 constexpr std::int64_t kCrossingRun = 128;
+/// Slabs grow for the sake of their runs only while each thread keeps this many.
+constexpr double kLeastWideSlabs = 16;
 /// A buffer counts for the traffic of a phase if it has this share of the largest one's bytes.
 constexpr double kMajorShare = 1.0 / 16;
 /// Each axis whose last slab is shorter doubles the passes that must be planned.
@@ -132,7 +134,7 @@ class PhasePlanner {
   /// whole.
   bool is_repeated(const Goal& goal) const {
     const int result = goal.operands[0];
-    return goal.level != nullptr && goal.level->transfer != nullptr && buffer(result).operand < 0 &&
+    return goal.level != nullptr && goal.level->only_transfers() && buffer(result).operand < 0 &&
            whole_bytes(result) > static_cast<double>(scratch_budget(caches_));
   }
 
@@ -279,10 +281,23 @@ class PhasePlanner {
     return box;
   }
 
-  PhasePlan finish(const GoalGroup& group) const {
+  /// Gives a transposed operand runs as long as the leading one's, if there is room for that.
+  void lengthen_runs(GoalGroup& group) const {
+    for (const int number : group.buffers) {
+      const Buffer& own = buffer(number);
+      if (own.operand < 0 || own.entries > 1 || !is_major(group, number)) continue;
+      const Shape wider = with_runs(group, group.box, own, kLeadingRun);
+      if (fits(group, wider) && bytes(group, wider) <= 2 * kMostPrefetchedSlab &&
+          slabs(wider) >= kLeastWideSlabs * divide(group.work).threads)
+        group.box = wider;
+    }
+  }
+
+  PhasePlan finish(GoalGroup group) const {
     PhasePlan phase{group.goals, extents_, order_of(group)};
     phase.is_elementwise = group.goals.size() == 1 && group.goals[0]->level == nullptr;
     if (phase.is_elementwise) return phase;
+    lengthen_runs(group);
     phase.slab = grow(group, phase.order, wanted_bytes(group));
     phase.division = divide(group.work, slabs(phase.slab));
     return phase;

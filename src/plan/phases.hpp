@@ -14,6 +14,10 @@
 
 namespace tblob::core {
 
+/// The inputs of a larger slab would push those of the one before out of the cache. This is half of
+/// Intel's second level. AMD's is smaller, but its third is fast enough.
+inline constexpr double kMostPrefetchedSlab = kMiB;
+
 struct PhasePlan {
   std::vector<const Goal*> goals;  ///< In the order in which they run on each slab.
   Shape slab;                      ///< Whole along the axes that are not cut.

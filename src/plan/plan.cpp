@@ -49,6 +49,8 @@ constexpr std::int64_t kTilesPerThread = 4;
 constexpr std::int64_t kShiftedRow = 1024;
 /// The hardware's prefetcher starts afresh on each page.
 constexpr std::int64_t kPage = 4 * kKiB;
+/// It runs on over a gap of this size, such as the border of a padded image.
+constexpr std::int64_t kBorderBytes = 256;
 /// An operand this small stays cached between tiles.
 constexpr std::int64_t kResidentBytes = 64 * kKiB;
 /// The most of a last-level cache that a call may count on, however large a server's is.
@@ -57,18 +59,23 @@ constexpr std::int64_t kOwnSharedCache = 24 * kMiB;
 /// A mover costs about as much as this many additions.
 constexpr std::int64_t kMoverCost = 4;
 
-/// The bytes that an operand has without a gap, along the space's first axes.
-std::int64_t leading_run(const Space& space, int operand) {
+/// The bytes that an operand has without a gap, along the space's first axes. After a page, gaps of
+/// up to `slack` bytes do not count.
+std::int64_t leading_run(const Space& space, int operand, std::int64_t slack = 0) {
   std::int64_t run = space.itemsizes[operand];
-  for (int axis = 0; axis < space.rank() && space.stride(axis, operand) == run; ++axis)
-    run *= space.extents[axis];
+  for (int axis = 0; axis < space.rank(); ++axis) {
+    const std::int64_t gap = space.stride(axis, operand) - run;
+    if (gap < 0 || gap > (run < kPage ? 0 : slack)) break;
+    run = (run + gap) * space.extents[axis];
+  }
   return run;
 }
 
 /// Whether every operand that is too large to stay cached is accessed in long contiguous runs.
 bool is_sequential(const Space& space) {
   for (int operand = 0; operand < space.operands; ++operand) {
-    if (leading_run(space, operand) < 2 * kPage && space.footprint(operand) > kResidentBytes)
+    if (leading_run(space, operand, kBorderBytes) < 2 * kPage &&
+        space.footprint(operand) > kResidentBytes)
       return false;
   }
   return true;

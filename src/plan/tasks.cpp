@@ -10,12 +10,12 @@ namespace {
 
 class TaskLister {
  public:
-  TaskLister(const Program& program, const PhasePlan& phase, Goals& goals,
-             std::int64_t scratch_bytes)
-      : program_(program),
+  TaskLister(const Job& job, const PhasePlan& phase, Goals& goals, std::int64_t scratch_bytes)
+      : program_(job.program),
+        extents_(job.domain.extents),
         phase_(phase),
         goals_(goals),
-        facts_(program.size()),
+        facts_(program_.size()),
         room_(static_cast<double>(scratch_bytes)) {}
 
   std::vector<Task> list() && {
@@ -67,6 +67,17 @@ class TaskLister {
     return product;
   }
 
+  /// A thread computes a value that is the same on every slab only for its first.
+  double slabs_with_the_same(const Shape& grain) const {
+    double slabs = 1;
+    for (int axis = 0; axis < std::ssize(grain); ++axis) {
+      const std::int64_t own = ceil_div(extents_[axis], phase_.slab[axis]);
+      if (own > 1 && grain[axis] != 0) return 1;
+      slabs *= static_cast<double>(own);
+    }
+    return std::max(slabs / phase_.division.threads, 1.0);
+  }
+
   void add_reader(Value value, int reader, double computed) {
     Facts& own = facts_[value];
     const bool is_known = own.reader == reader;
@@ -96,7 +107,8 @@ class TaskLister {
       Facts& own = facts_[value];
       if (own.reader == kNoReader || own.cost == 0) continue;
       const double stored = count(goals_.grains[value]);
-      if (own.kept < 0 && pays_to_store(own.cost, stored, own.computed) && added < kMaxHoisted &&
+      const double computed = own.computed * slabs_with_the_same(goals_.grains[value]);
+      if (own.kept < 0 && pays_to_store(own.cost, stored, computed) && added < kMaxHoisted &&
           keep(value))
         ++added;
       for (const Value argument : program_[value].arguments())
@@ -142,6 +154,7 @@ class TaskLister {
   }
 
   const Program& program_;
+  const Shape& extents_;
   const PhasePlan& phase_;
   Goals& goals_;
   std::vector<Facts> facts_;
@@ -152,9 +165,9 @@ class TaskLister {
 
 }  // namespace
 
-std::vector<Task> list_tasks(const Program& program, const PhasePlan& phase, Goals& goals,
+std::vector<Task> list_tasks(const Job& job, const PhasePlan& phase, Goals& goals,
                              std::int64_t scratch_bytes) {
-  return TaskLister(program, phase, goals, scratch_bytes).list();
+  return TaskLister(job, phase, goals, scratch_bytes).list();
 }
 
 }  // namespace tblob::core

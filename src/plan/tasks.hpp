@@ -20,7 +20,7 @@ struct Task {
 };
 
 /// Appends the temporaries that it wants to `goals.buffers`.
-std::vector<Task> list_tasks(const Program& program, const PhasePlan& phase, Goals& goals,
+std::vector<Task> list_tasks(const Job& job, const PhasePlan& phase, Goals& goals,
                              std::int64_t scratch_bytes);
 
 }  // namespace tblob::core

@@ -63,7 +63,8 @@ std::string describe_fold(const Fold& fold, const std::vector<std::string>& name
   std::int64_t sheets = fold.sheets.extent;
   for (const FoldAxis& axis : fold.outer) sheets *= axis.extent;
   const Shape extents{sheets, fold.rows, fold.width / itemsize(fold.dtype)};
-  return concat(fold.name, " ", kOps[fold.op].name, ": ", names[1], " to ", names[0], "\n  ",
+  return concat(fold.name, " ", kOps[fold.op].name, ": ", names[1],
+                fold.position_bytes > 0 ? " at " + names[3] : "", " to ", names[0], "\n  ",
                 fold.dtype, " ", extents, ", on the middle axis in blocks of ", fold.block, "\n");
 }
 

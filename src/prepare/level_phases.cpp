@@ -2,6 +2,7 @@
 
 #include "plan/folds.hpp"
 #include "plan/gathers.hpp"
+#include "plan/lookups.hpp"
 #include "prepare/slab_steps.hpp"
 
 namespace tblob::core {
@@ -88,13 +89,22 @@ class PhaseMaker {
 
   Domain domain_of(const Task& task, const Shape& box) const {
     Domain domain{grid_of(task).extents(box), 1};
-    for (const int number : task.operands)
+    for (const int number : operands_of(task))
       domain.add(strides_of(number, box), buffer(number).dtype);
     return domain;
   }
 
   static bool is_take(const Task& task) {
+    return task.goal != nullptr && task.goal->level->only_transfers();
+  }
+  static bool has_table(const Task& task) {
     return task.goal != nullptr && task.goal->level->transfer != nullptr;
+  }
+
+  /// In the order in which its kernel takes them.
+  static BufferList operands_of(const Task& task) {
+    const BufferList& own = task.operands;
+    return has_table(task) && !is_take(task) ? BufferList{own[0], own[2], own[1], own[1]} : own;
   }
 
   /// Null unless the task is a level of a reduction or a scan.
@@ -126,7 +136,7 @@ class PhaseMaker {
     if (task.operands.size() > kMaxOperands)
       detail::fail(TB_ERROR_SYNTAX, "one formula reads more than ", kMaxOperands, " stored values");
     detail::SmallVector<Binding, 8> bindings;
-    for (const int number : task.operands) bindings.push_back(bind(number));
+    for (const int number : operands_of(task)) bindings.push_back(bind(number));
     Step step{.operands = arena_.copy<Binding>(bindings)};
     step.is_same_on_every_slab = std::ranges::all_of(
         slabs_.cuts(), [&](const Slabs::Cut& cut) { return grid_of(task).grain[cut.axis] == 0; });
@@ -151,7 +161,7 @@ class PhaseMaker {
     for (const Task& task : tasks) {
       // A gather prefetches single entries by itself.
       const std::size_t count =
-          is_take(task) && buffer(task.operands[2]).entries == 1 ? 1 : task.operands.size() - 1;
+          has_table(task) && buffer(task.operands[2]).entries == 1 ? 1 : task.operands.size() - 1;
       for (const int number : std::span(task.operands).subspan(1, count)) {
         const Buffer& own = buffer(number);
         if (own.operand < 0 || is_fed(number) ||
@@ -162,8 +172,7 @@ class PhaseMaker {
         bytes += own.bytes(slabs_.slab());
       }
     }
-    const bool fits = bytes <= static_cast<double>(machine_.caches.per_core) / 2;
-    return fits && slabs_.count() > 1 ? chosen : BufferList();
+    return bytes <= kMostPrefetchedSlab && slabs_.count() > 1 ? chosen : BufferList();
   }
 
   const Job& job_;
@@ -177,12 +186,18 @@ class PhaseMaker {
   Arena& arena_;
 };
 
+std::vector<Level> levels_for(Job& job, const Machine& machine) {
+  std::vector<Level> levels = make_levels(job, machine.kernels->vector_bytes);
+  if (machine.optimize) reduce_through_positions(job, levels);
+  return levels;
+}
+
 }  // namespace
 
 LevelPhases::LevelPhases(Job& job, Assembler& assembler)
     : job_(job),
       assembler_(assembler),
-      levels_(make_levels(job, assembler.machine().kernels->vector_bytes)),
+      levels_(levels_for(job, assembler.machine())),
       goals_(find_goals(job, levels_)),
       phases_(plan_phases(goals_, job.domain.extents, assembler.machine().caches,
                           [&] { return assembler.team(); })),
@@ -227,8 +242,7 @@ void LevelPhases::add_phase(const PhasePlan& phase, const Feed* feed) {
   const Machine& machine = assembler_.machine();
   const Shape& extents = job_.domain.extents;
   const std::int64_t budget = scratch_budget(machine.caches) / (feed != nullptr ? 2 : 1);
-  const std::vector<Task> tasks =
-      list_tasks(job_.program, phase, goals_, machine.optimize ? budget : 0);
+  const std::vector<Task> tasks = list_tasks(job_, phase, goals_, machine.optimize ? budget : 0);
   homes_.resize(goals_.buffers.size());
   is_kept_.resize(goals_.buffers.size());
   // A task's result is local to its slab unless a later phase reads it.

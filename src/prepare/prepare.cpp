@@ -8,6 +8,7 @@
 #include "passes/print.hpp"
 #include "passes/simplify.hpp"
 #include "passes/unroll.hpp"
+#include "plan/lookups.hpp"
 #include "prepare/schedule.hpp"
 
 namespace tblob::core {
@@ -100,7 +101,7 @@ struct CompilerPass {
   void (*run)(Compilation& work);
 };
 
-constexpr std::array<CompilerPass, 10> kPasses{{
+constexpr std::array<CompilerPass, 11> kPasses{{
     {"narrow extremes", CompilerPass::kOptimizingShapes,
      [](Compilation& work) { work.request.program = narrow_extremes(work.request.program); }},
     {"merge common subexpressions", CompilerPass::kShapes,
@@ -114,6 +115,12 @@ constexpr std::array<CompilerPass, 10> kPasses{{
     {"expand powers", CompilerPass::kAlways, on_each_job<expand_powers>},
     {"fold constants", CompilerPass::kOptimizing, on_each_job<with_folded_constants>},
     {"simplify", CompilerPass::kOptimizing, on_each_job<simplified>},
+    {"use lookups", CompilerPass::kOptimizingShapes,
+     [](Compilation& work) {
+       for (Job& job : work.all()) {
+         if (job.kind == Job::Kind::kLevels) use_lookups(job, work.machine);
+       }
+     }},
     {"hoist", CompilerPass::kOptimizing, hoist_all},
     {"save overwritten inputs", CompilerPass::kAlways, save_overwritten},
     {"drop unused inputs", CompilerPass::kAlways,

@@ -6,6 +6,7 @@ namespace tblob::core {
 
 int Instruction::cost() const {
   if (is_leaf() || opcode == kBitCast || opcode >= kView) return 0;
+  if (opcode == kLookUp) return 12;
   if (opcode == kExponent || opcode == kScale) return 8;
   return opcode < kOpCount ? kOps[opcode].traits.cost : 1;
 }

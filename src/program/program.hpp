@@ -34,6 +34,9 @@ enum : Opcode {
   kExponent,       ///< Of a float64 or of a complex128's larger part, as a float64. Finite for any
                    ///< input.
   kScale,  ///< A float64 or complex128 times 2 to the power of a whole float64, rounded once.
+  /// The entry at the position in its first argument, of a contiguous table that starts at its
+  /// second, an input. It is a kTake that a routine can do: see plan/lookups.hpp.
+  kLookUp,
   // These three combine elements with Instruction::combiner(), along Instruction::axes(). Their
   // results keep those axes.
   kReduce,

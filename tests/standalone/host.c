@@ -171,6 +171,8 @@ static void* work_for_ever(void* unused) {
 
 static void exit_beside_calls(void) {
   pthread_t caller = 0;
+  /* This starts OpenMP's runtime. A child that is forked just then works alone: see forks_early. */
+  EXPECT(TB(get_num_threads)() == 3);
   for (int i = 0; i < 2; ++i) EXPECT(pthread_create(&caller, NULL, work_for_ever, NULL) == 0);
   usleep(delay);
   in_child(work_with_threads);

@@ -37,7 +37,7 @@ def _join(items: tuple[object, ...], axis: Any, adds_axis: bool, *options: Any) 
 
 
 @overload
-def concat(
+def concat(  # type: ignore[overload-overlap]  # any Variable among them gives one
     tensors: Iterable[Operand],
     axis: Axis | None = 0,
     *,
@@ -57,12 +57,13 @@ def concat(
 ) -> Any:
     """The tensors one after another along an axis, or flattened if that is None."""
     if axis is None:
-        tensors, axis = [_tblob.array(tensor).reshape(-1) for tensor in tensors], 0
+        items = (item if isinstance(item, Variable) else _tblob.array(item) for item in tensors)
+        tensors, axis = [item.reshape(-1) for item in items], 0
     return _join(tuple(tensors), axis, False, out, saturate, threads)
 
 
 @overload
-def stack(
+def stack(  # type: ignore[overload-overlap]
     tensors: Iterable[Operand],
     axis: Axis = 0,
     *,

@@ -95,10 +95,26 @@ struct ReadWidened {
 /// if they are unsigned, and else by saturating.
 template <class Convert, class From, class To>
 struct NarrowingStage {
+  static constexpr bool kIsSignedPack = !std::is_unsigned_v<From>;
+  static constexpr bool kPacksByBlocks = HWY_ARCH_X86 && kVector > 16;
+
   template <int kCount>
   static HWY_INLINE auto packed(const Block& block, int first) {
     if constexpr (kCount == 1) {
       return Convert()(ScalableTag<From>(), block.get<From>(first));
+    } else if constexpr (kCount == 4 && sizeof(From) == 4 && kIsSignedPack && kPacksByBlocks) {
+      // The packs work in blocks of 16 bytes, and one permute puts all three in order.
+      const auto words = [&](int i) TBLOB_INLINE_LAMBDA {
+        return ReorderDemote2To(ScalableTag<std::int16_t>(), packed<1>(block, first + i),
+                                packed<1>(block, first + i + 1));
+      };
+      const ScalableTag<std::int32_t> d;
+      const auto lanes = Iota(d, 0);
+      constexpr int kBlocks = kVector / 16;
+      const auto order = ShiftLeft<2>(And(lanes, Set(d, kBlocks - 1))) +
+                         ShiftRight<std::countr_zero(unsigned{kBlocks})>(lanes);
+      return TableLookupLanes(BitCast(d, ReorderDemote2To(ScalableTag<To>(), words(0), words(2))),
+                              IndicesFromVec(d, order));
     } else {
       const auto low = packed<kCount / 2>(block, first);
       const auto high = packed<kCount / 2>(block, first + kCount / 2);

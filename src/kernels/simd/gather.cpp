@@ -1,6 +1,6 @@
-// Gathers and scatters. They load and store one unit at a time, since the gather instructions are
-// slow on many processors: AMD's, and Intel's with the microcode against Downfall.
+// Gathers and scatters: see kernels/gather.hpp.
 #include "kernels/simd/copy_bytes.hpp"
+#include "kernels/simd/entries.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tblob::core::TBLOB_ISA {
@@ -10,13 +10,6 @@ namespace {
 /// this size. With twice as much, taking columns of a matrix is a third slower.
 constexpr std::int64_t kGatherChunk = kKiB;
 static_assert(kGatherChunk >= kLongUnit);
-
-template <class T>
-HWY_INLINE T read(const std::byte* from) {
-  T value = 0;
-  std::memcpy(&value, from, sizeof(value));
-  return value;
-}
 
 template <class Position>
 HWY_INLINE std::int64_t position_at(const std::byte* from) {
@@ -35,11 +28,9 @@ struct GatherUnits {
     if (const std::int64_t ahead = gather.lookahead; ahead > 0) {
       const std::int64_t prefetched = std::min(count, count + later - ahead);
       for (std::int64_t i = 0; i < prefetched; ++i, --count) {
-        const std::byte* const next =
-            table + ahead * table_step +
-            position_at<Position>(positions + ahead * position_step) * stride;
-        for (std::int64_t at = 0; at < unit - 8; at += kCacheLine) __builtin_prefetch(next + at);
-        __builtin_prefetch(next + unit - 1);
+        prefetch_entry(table + ahead * table_step +
+                           position_at<Position>(positions + ahead * position_step) * stride,
+                       unit);
         kCopy(table + position_at<Position>(positions) * stride, to, unit);
         to += to_step, positions += position_step, table += table_step;
       }
@@ -52,34 +43,17 @@ struct GatherUnits {
   }
 };
 
-/// Loads the positions a word at a time and stores whole vectors, which leaves the load and store
-/// units to the entries.
-template <class Position, class Entry, std::size_t... kLane>
-HWY_INLINE void gather_vector(const std::byte* table, const std::byte* positions, std::byte* to,
-                              std::index_sequence<kLane...> /*lanes*/) {
-  constexpr std::size_t kPerWord = std::min(8 / sizeof(Position), sizeof...(kLane));
-  using Word = hwy::UnsignedFromSize<kPerWord * sizeof(Position)>;
-  const auto entry = [&](std::size_t lane) TBLOB_INLINE_LAMBDA {
-    const auto word = read<Word>(positions + lane / kPerWord * sizeof(Word));
-    const auto position = static_cast<Position>(word >> (lane % kPerWord * 8 * sizeof(Position)));
-    return read<Entry>(table + position * sizeof(Entry));
-  };
-  typedef Entry Vector
-      __attribute__((vector_size(16)));  // NOLINT(modernize-use-using): GCC needs this
-  const Vector entries{entry(kLane)...};
-  std::memcpy(to, &entries, sizeof(entries));
-}
-
 /// The commonest case: the list, the positions and the entries are all contiguous elements.
 template <class Position, std::int64_t kUnit>
 void gather_elements(const Gather& /*gather*/, GatherData data, std::int64_t count,
                      std::int64_t /*later*/) {
-  constexpr std::int64_t kLanes = 16 / kUnit;
+  using Entry = hwy::UnsignedFromSize<kUnit>;
+  constexpr std::int64_t kLanes = MaxLanes(EntryTag<Entry>());
   auto [to, positions, table] = data;
   HWY_UNROLL(2)
-  for (; count >= kLanes; count -= kLanes, to += 16, positions += kLanes * sizeof(Position))
-    gather_vector<Position, hwy::UnsignedFromSize<kUnit>>(table, positions, to,
-                                                          std::make_index_sequence<kLanes>());
+  for (; count >= kLanes;
+       count -= kLanes, to += kLanes * kUnit, positions += kLanes * sizeof(Position))
+    store(entries_at<Position, Entry>(table, positions), to);
   for (; count > 0; --count, to += kUnit, positions += sizeof(Position))
     copy_fixed<kUnit>(table + position_at<Position>(positions) * kUnit, to);
 }
@@ -150,6 +124,9 @@ class Gatherer {
   void run(const GatherData& first) {
     const GatherAxis& inner = gather_.inner;
     if (gather_.lookup != nullptr && first.table != planes_of_) set_out_planes(first.table);
+    for (std::int64_t i = 0;
+         gather_.unit < kLongUnit && i < std::min(gather_.lookahead, inner.extent); ++i)
+      prefetch_entry(entry_of(inner.advanced(first, i)), gather_.unit);
     for (std::int64_t at = 0; at < inner.extent; at += chunk_) {
       if (!ahead_.done()) ahead_.fetch(pace_);
       const std::int64_t count = std::min(chunk_, inner.extent - at);
@@ -174,10 +151,7 @@ class Gatherer {
   }
 
   std::byte* entry_of(const GatherData& data) const {
-    std::uint64_t position = position_at<std::uint8_t>(data.positions);
-    if (gather_.position_bytes == 4) position = position_at<std::uint32_t>(data.positions);
-    if (gather_.position_bytes == 8) position = position_at<std::uint64_t>(data.positions);
-    return data.table + static_cast<std::int64_t>(position) * gather_.stride;
+    return data.table + position_of_size(data.positions, gather_.position_bytes) * gather_.stride;
   }
 
   void copy_long_units(const GatherData& data, std::int64_t count, std::int64_t later) const {
@@ -235,6 +209,7 @@ void scatter(const Gather& gather, GatherData data, Prefetcher /*ahead*/,
 void add_gathers(Kernels& kernels) {
   kernels.gather = gather;
   kernels.scatter = scatter;
+  add_indexed_loads(kernels);
 }
 
 }  // namespace tblob::core::TBLOB_ISA

@@ -26,7 +26,8 @@ struct PairedOp : Operand<T, (kIndex & OpStages::kScalar) != 0> {
       case 0: return AddOp()(d, held, (*this)[i]);
       case 1: return MultiplyOp()(d, held, (*this)[i]);
       case 2: return SubtractOp()(d, held, (*this)[i]);
-      default: return SubtractOp()(d, (*this)[i], held);
+      case 3: return SubtractOp()(d, (*this)[i], held);
+      default: return held * held;
     }
   }
 };

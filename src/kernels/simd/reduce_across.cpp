@@ -1,4 +1,5 @@
 // The kernels that reduce across rows of many columns: see kernels/fold.hpp.
+#include "kernels/simd/entries.hpp"
 #include "kernels/simd/trees.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -51,6 +52,49 @@ void combine_rows(const Rows& rows, Prefetcher& ahead, Prefetcher::Pace pace) {
   }
 }
 
+/// Copies the rows of a fold that has positions out of their table, in order. One row at a time,
+/// each beside the prefetches for a later one, is half as fast again as reading 8 in place.
+class EntryReader {
+ public:
+  HWY_INLINE EntryReader(const Fold& fold, const FoldData& data, std::int64_t bytes)
+      : fold_(fold), bytes_(bytes), next_{data}, prefetched_{data} {
+    for (std::int64_t i = 0; i < kEntriesAhead; ++i) prefetch();
+  }
+
+  HWY_INLINE void copy(std::byte* to, std::int64_t rows) {
+    for (; rows > 0; --rows, to += bytes_) {
+      prefetch();
+      copy_long(step(next_), to, bytes_);
+    }
+  }
+
+ private:
+  static constexpr std::int64_t kEntriesAhead = 24;
+
+  struct Cursor {
+    FoldData data;  ///< Of the sheet.
+    std::int64_t sheet = 0;
+    std::int64_t row = 0;
+  };
+
+  /// Returns the entry that it leaves.
+  HWY_INLINE const std::byte* step(Cursor& at) const {
+    const std::byte* const position = at.data.per_element + at.row * fold_.pitch.per_element;
+    const std::byte* const entry =
+        at.data.source + position_of_size(position, fold_.position_bytes) * fold_.entry_stride;
+    if (++at.row == fold_.rows) at = {advanced(at.data, fold_.sheets.steps, 1), at.sheet + 1};
+    return entry;
+  }
+  HWY_INLINE void prefetch() {
+    if (prefetched_.sheet < fold_.sheets.extent) prefetch_entry(step(prefetched_), bytes_);
+  }
+
+  const Fold& fold_;
+  std::int64_t bytes_;
+  Cursor next_;
+  Cursor prefetched_;
+};
+
 /// All of a reduction across rows that is the same for every dtype and operation.
 class Across {
  public:
@@ -85,6 +129,7 @@ class Across {
           fold_.sheets.extent * ceil_div(fold_.rows, kRowsAtOnce * fold_.interleave);
       pace_ = ahead_.pace(groups * ceil_div(fold_.width * fold_.interleave, kVector));
     }
+    if (fold_.position_bytes > 0) return through_positions(data);
     for_each_block<false>(fold_, data, [&](const FoldData& block, std::int64_t rows) HWY_ATTR {
       fold_.interleave > 1 ? interleaved(block, rows) : strips(block, rows);
     });
@@ -127,14 +172,41 @@ class Across {
     alignas(kVector) std::byte totals[2 * kInterleavedBytes];
     const std::int64_t width = fold_.width;
     const std::int64_t pitch = width >> of_source_.shift;
-    std::int64_t left = std::min(rows, fold_.interleave);
-    all_rows(totals, block.source, left * pitch, rows / left, left * width);
-    if (const std::int64_t rest = rows % left; rest > 0)
+    const std::int64_t ways = std::min(rows, fold_.interleave);
+    all_rows(totals, block.source, ways * pitch, rows / ways, ways * width);
+    if (const std::int64_t rest = rows % ways; rest > 0)
       combine(of_source_, {totals, block.source + (rows - rest) * pitch, 0, 1, rest * width, true});
-    for (; left > 1; left -= left / 2)
+    join_ways(totals, ways, block.result);
+  }
+
+  HWY_INLINE void join_ways(std::byte* totals, std::int64_t ways, std::byte* result) {
+    const std::int64_t width = fold_.width;
+    for (; ways > 1; ways -= ways / 2)
       combine(of_totals_,
-              {totals, totals + (left - left / 2) * width, 0, 1, left / 2 * width, true});
-    copy_any(totals, block.result, width);
+              {totals, totals + (ways - ways / 2) * width, 0, 1, ways / 2 * width, true});
+    copy_any(totals, result, width);
+  }
+
+  /// Combines the rows in the same order as strips() and interleaved() do.
+  HWY_NOINLINE void through_positions(const FoldData& data) {
+    alignas(kVector) std::byte totals[2 * kInterleavedBytes];
+    alignas(kCacheLine) std::byte entries[kRowsAtOnce * kLongUnit];
+    const std::int64_t width = fold_.width;
+    const std::int64_t pitch = width >> of_source_.shift;
+    EntryReader reader(fold_, data, pitch);
+    for_each_block<false>(fold_, data, [&](const FoldData& block, std::int64_t rows) HWY_ATTR {
+      const std::int64_t ways = std::min(rows, fold_.interleave);
+      std::byte* const to = ways > 1 ? totals : block.result;
+      for (std::int64_t row = 0; row < rows;) {
+        const std::int64_t columns = std::min(ways, rows - row);
+        const std::int64_t count = std::min((rows - row) / columns, kRowsAtOnce);
+        reader.copy(entries, count * columns);
+        combine(of_source_, {to, entries, columns * pitch, count, columns * width, row > 0}, pace_);
+        row += count * columns;
+      }
+      if (ways > 1) join_ways(totals, ways, block.result);
+    });
+    ahead_.finish();
   }
 
   const Fold& fold_;

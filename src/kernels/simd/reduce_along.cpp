@@ -203,6 +203,7 @@ class Along {
     V total = identity<Op>(kTag);
     std::int64_t at = 0;
     for (; has_trees && at + kStageBytes <= bytes; at += kStageBytes) {
+      prefetcher.turn(kStageBytes / kGroup);
       total = Op()(kTag, total, load(kTag, from + at));
       if constexpr (Read::kShift > 0 && !Read::kSquares)
         total = Op()(kTag, total, load(kTag, from + at + kVector));

@@ -68,6 +68,7 @@ void add_movers(Kernels& kernels);
 void add_shuffle(Kernels& kernels);
 void add_shuffled_loads(Kernels& kernels);
 void add_lookups(Kernels& kernels);
+void add_indexed_loads(Kernels& kernels);
 void add_gathers(Kernels& kernels);
 void add_mask_searches(Kernels& kernels);
 void add_transpose(Kernels& kernels);
