@@ -5,7 +5,7 @@
 namespace tblob::core {
 namespace {
 
-/// Each takes a pass over every slab.
+/// Each takes a step on every slab.
 constexpr int kMostOverwritten = 8;
 
 Overwriting order_for(const Tensor& output, const Tensor& input) {

@@ -57,7 +57,7 @@ void CallSlot::prepare(const CallKey& key, const Call& call, Application& applic
   assumptions_ = application.builder().assumptions();
   line_offset_.reset();
   if (!call.outputs.empty() && !prepared_->phases.empty()) {
-    const Pass* const last = prepared_->phases.back().steps().back().pass;
+    const LoopNest* const last = prepared_->phases.back().steps().back().nest;
     if (last != nullptr && last->plan.traffic != Traffic::kCached)
       line_offset_ = outputs[0]->address() % kCacheLine;
   }

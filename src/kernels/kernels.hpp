@@ -5,11 +5,11 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "kernels/fold.hpp"
 #include "kernels/gather.hpp"
 #include "kernels/move.hpp"
 #include "kernels/pending_lines.hpp"
 #include "kernels/prefetcher.hpp"
+#include "kernels/reducer.hpp"
 #include "kernels/stage.hpp"
 
 namespace tblob::core {
@@ -108,11 +108,11 @@ struct Kernels {
                   std::int64_t columns) = nullptr;
 
   /// By the operation that combines two elements.
-  std::array<ByDType<FoldKernels>, TB_OP_MAXIMUM + 1> reductions{};
+  std::array<ByDType<ReducerKernels>, TB_OP_MAXIMUM + 1> reductions{};
   std::array<ByDType<ScanKernels>, TB_OP_MULTIPLY + 1> scans{};
-  ByDType<ByDType<FoldKernels>> widening_sums{};  ///< By source, then sum.
-  FoldKernels sum_of_squares;                     ///< Of float32: see Instruction::is_rough().
-  ByDType<FoldKernels> searches{};
+  ByDType<ByDType<ReducerKernels>> widening_sums{};  ///< By source, then sum.
+  ReducerKernels sum_of_squares;                     ///< Of float32: see Instruction::is_rough().
+  ByDType<ReducerKernels> searches{};
 
   GatherKernel gather = nullptr;
   GatherKernel scatter = nullptr;

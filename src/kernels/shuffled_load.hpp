@@ -1,5 +1,5 @@
 // The tables with which a load stage picks its block straight out of interleaved, reversed, stepped
-// or planar channels, so that the input needs no staging.
+// or planar channels, so that the input needs no mover.
 //
 // Along a row, the elements' places repeat after a *period*: 1 element for one channel of an RGB
 // image, and 3 for BGR read as RGB. A block may start at any *phase* of the period.

@@ -24,7 +24,7 @@ namespace tblob::core {
 /// As many vectors as the calling conventions pass in registers.
 inline constexpr int kRegisters = 8;
 inline constexpr std::int64_t kWidestVector = 64;
-/// tb_map has each of its inputs, and a converted copy of each. The last pass of a formula may have
+/// tb_map has each of its inputs, and a converted copy of each. The last step of a formula may have
 /// its output, every input, two values for each reduction, and some that are kept.
 inline constexpr int kMaxOperands = 2 * kMaxInputs + 16;
 
@@ -42,7 +42,7 @@ enum : Opcode {
   kLoadElement,
   kLoadShuffled,
   kStore,
-  kStoreTree,  ///< Combines the registers for a reduction: see Fold::has_trees.
+  kStoreTree,  ///< Combines the registers for a reduction: see Reducer::has_trees.
   kSpill,      ///< Saves the registers in the frame.
   kKeep,       ///< Saves their first element in the frame, as a scalar.
   kPause,      ///< Returns to the driver. With kResume, it bounds the depth of calls.

@@ -13,7 +13,8 @@ struct Lowered {
   std::int64_t width = 1;
   /// The time per element, as the bytes that additions would get through in it.
   std::int64_t cost = 0;
-  StageFunction store_tree = nullptr;  ///< If set, it stores the only result: see Fold::has_trees.
+  StageFunction store_tree =
+      nullptr;  ///< If set, it stores the only result: see Reducer::has_trees.
 
   /// The bytes that an element of a value takes in the registers.
   std::int64_t size_of(Value value) const;

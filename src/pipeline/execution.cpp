@@ -28,8 +28,8 @@ struct Row {
   Tensors inputs;
 
   void run(int part) const {
-    const Pass& pass = *step.pass;
-    const Plan& plan = pass.plan;
+    const LoopNest& nest = *step.nest;
+    const Plan& plan = nest.plan;
     const std::int64_t first = part * plan.tile[0];
     std::array<Strip, kMaxOperands> strips;
     for (std::size_t i = 0; i < step.operands.size(); ++i) {
@@ -39,29 +39,30 @@ struct Row {
     }
     alignas(Frame) std::array<std::byte, kStackFrameBytes> frame;
     const DefaultFloatMode mode;
-    kernels.run_row(pass.routine, *new (frame.data()) Frame, strips.data(),
+    kernels.run_row(nest.routine, *new (frame.data()) Frame, strips.data(),
                     std::min(plan.tile[0], plan.space.extents[0] - first));
   }
 };
 
 /// Runs the kernel for each index of the outer axes, of which the last is the slowest.
-void run_fold(const Fold& fold, std::span<const FoldAxis> outer, const FoldData& data,
-              Prefetcher ahead) {
-  if (outer.empty()) return fold.kernel(fold, data, ahead);
-  const FoldAxis& axis = outer.back();
+void run_reducer(const Reducer& reducer, std::span<const ReducerAxis> outer,
+                 const ReducerData& data, Prefetcher ahead) {
+  if (outer.empty()) return reducer.kernel(reducer, data, ahead);
+  const ReducerAxis& axis = outer.back();
   const std::int64_t lines = ahead.done() ? 0 : ceil_div(ahead.lines(), axis.extent);
   for (std::int64_t i = 0; i < axis.extent; ++i)
-    run_fold(fold, outer.first(outer.size() - 1), advanced(data, axis.steps, i), ahead.take(lines));
+    run_reducer(reducer, outer.first(outer.size() - 1), advanced(data, axis.steps, i),
+                ahead.take(lines));
 }
 
 [[gnu::noinline]] void execute_in_tiles(const PreparedCall& call, Tensors outputs, Tensors inputs,
                                         Callback callback) {
-  if (const Step* const step = call.lone_fold) {
+  if (const Step* const step = call.lone_reducer) {
     const DefaultFloatMode mode;
-    return run_fold(*step->fold, step->fold->outer,
-                    {address_of(step->operands[0], outputs, inputs),
-                     address_of(step->operands[1], outputs, inputs)},
-                    {});
+    return run_reducer(*step->reducer, step->reducer->outer,
+                       {address_of(step->operands[0], outputs, inputs),
+                        address_of(step->operands[1], outputs, inputs)},
+                       {});
   }
   SmallVector<std::byte*, kMaxOutputs> elements;
   for (const Tensor* output : outputs) elements.push_back(first_element(*output));
@@ -75,7 +76,7 @@ void execute(const PreparedCall& call, Tensors outputs, Tensors inputs, Callback
   if (call.lone_row == nullptr) return execute_in_tiles(call, outputs, inputs, callback);
   const Row row{*call.lone_row, *call.kernels, outputs, inputs};
   if (call.threads == 1) return row.run(0);
-  for_each_share(row.step.pass->plan.division, call.team, [&](int share) { row.run(share); });
+  for_each_share(row.step.nest->plan.division, call.team, [&](int share) { row.run(share); });
 }
 
 Execution::Execution(const PreparedCall& call, Scratch& scratch,
@@ -132,16 +133,16 @@ void Execution::work(Claims& claims) {
 
 void Execution::run_tiles(const Workplace& place, Claims& claims) {
   const Step& step = phase_->steps()[0];
-  const Pass& pass = *step.pass;
+  const LoopNest& nest = *step.nest;
   const Division& division = phase_->division;
   Slab whole;
   whole.local = place.scratch;
   Pointers data;
   find_operands(step.operands, whole, data);
-  Worker worker(pass, place, data.data());
+  Worker worker(nest, place, data.data());
   for (; claims; claims.next())
-    worker.run(division.start(pass.tiles, claims.share()),
-               division.start(pass.tiles, claims.share() + 1));
+    worker.run(division.start(nest.tiles, claims.share()),
+               division.start(nest.tiles, claims.share() + 1));
 }
 
 void Execution::run_slabs(const Workplace& place, Claims& claims) {
@@ -217,10 +218,11 @@ void Execution::run_slab(const Workplace& place, std::int64_t number, Steps step
 void Execution::run_step(const Workplace& place, const Step& step, const Slab& slab,
                          const Prefetcher& ahead) const {
   Pointers data;
-  std::fill_n(data.begin(), 4, nullptr);  // the operands that a fold lacks
+  std::fill_n(data.begin(), 4, nullptr);  // the operands that a reducer lacks
   find_operands(step.operands, slab, data);
-  if (step.fold != nullptr)
-    return run_fold(*step.fold, step.fold->outer, {data[0], data[1], data[2], data[3]}, ahead);
+  if (step.reducer != nullptr)
+    return run_reducer(*step.reducer, step.reducer->outer, {data[0], data[1], data[2], data[3]},
+                       ahead);
   if (step.gather != nullptr)
     return place.kernels.gather(*step.gather, {data[0], data[1], data[2]}, ahead, place.pending);
   if (step.scatter != nullptr) {
@@ -232,7 +234,7 @@ void Execution::run_step(const Workplace& place, const Step& step, const Slab& s
     auto* const to = reinterpret_cast<std::int64_t*>(data[0]);
     return std::iota(to, to + step.iota, std::bit_cast<std::int64_t>(data[1]));
   }
-  Worker(*step.pass, place, data.data()).run(0, step.pass->tiles, ahead);
+  Worker(*step.nest, place, data.data()).run(0, step.nest->tiles, ahead);
 }
 
 void Execution::find_slab(std::int64_t number, Slab& slab) const {

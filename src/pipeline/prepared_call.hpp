@@ -1,9 +1,9 @@
 // All that a call needs but its pointers. It never changes, so it may run any number of times.
 //
-// A *pass* runs one program over one space, and a *step* is a pass, a fold or a gather with its
-// operands. A *phase* is work that threads divide, and that ends before the next starts: the
-// tiles of one pass, or the *slabs* of the domain, on each of which some steps run. Most calls
-// are one phase of one pass.
+// A *loop nest* runs one program over one space, and a *step* is a loop nest, a reducer or a gather
+// with its operands. A *phase* is work that threads divide, and that ends before the next starts:
+// the tiles of one loop nest, or the *slabs* of the domain, on each of which some steps run. Most
+// calls are one phase of one loop nest.
 #pragma once
 
 #include <span>
@@ -22,17 +22,18 @@ struct CallbackSteps {
   std::span<const Region> buffers;
 };
 
-struct Pass {
+struct LoopNest {
   Plan plan;
   std::int64_t tiles = 1;
-  std::int64_t cost = 0;  ///< As Lowered::cost, with its loads and stores.
+  std::int64_t cost = 0;      ///< As Lowered::cost, with its loads and stores.
+  bool stores_trees = false;  ///< See Reducer::has_trees.
   Tables tables;
   /// For Route::kCallback, its only input is the kernel's result.
   Routine routine;
   CallbackSteps callback;
   std::span<const DType> dtypes;
   Region frame;
-  std::span<const Region> buffers;  ///< For each operand: a staged tile, a chunk, or nothing.
+  std::span<const Region> buffers;  ///< For each operand: a moved tile, a chunk, or nothing.
 };
 
 /// Where an operand of a step lies.
@@ -54,8 +55,8 @@ struct Binding {
 
 struct Step {
   // It has one of these five.
-  const Pass* pass = nullptr;
-  const Fold* fold = nullptr;
+  const LoopNest* nest = nullptr;
+  const Reducer* reducer = nullptr;
   const Gather* gather = nullptr;
   const Gather* scatter = nullptr;  ///< Its fourth operand is its first entry.
   std::int64_t iota = 0;            ///< It writes so many int64, from its second operand on.
@@ -88,7 +89,7 @@ struct Phase {
   std::array<std::size_t, 2> swapped{};  ///< For SlabOrder::kMirrored, as places in `axes`.
   std::int64_t mirror_offset = 0;        ///< From a pair's first temporaries to its second ones.
   Division division{};
-  Region pending{};  ///< For the writer's PendingLines, if any pass streams.
+  Region pending{};  ///< For the writer's PendingLines, if any loop nest streams.
 
   std::span<const Step> steps() const { return kinds[0].steps; }
   bool has_rounds() const { return order == SlabOrder::kRising || order == SlabOrder::kFalling; }
@@ -107,11 +108,11 @@ struct PreparedCall {
 
   const Kernels* kernels = nullptr;
   std::span<const Phase> phases;  ///< None if there are no elements.
-  /// The only pass, if its stages run over one row in place, with a tile for each share. That
+  /// The only loop nest, if its stages run over one row in place, with a tile for each share. That
   /// needs no scratch and no walk, whose set-up would be most of a small call's time.
   const Step* lone_row = nullptr;
-  /// Likewise, the only step if it is a fold from one tensor to another, without slabs.
-  const Step* lone_fold = nullptr;
+  /// Likewise, the only step if it is a reducer from one tensor to another, without slabs.
+  const Step* lone_reducer = nullptr;
   int threads = 1;  ///< The most of any phase.
   /// The threads that were available; 0 if the call is too small for that to matter.
   int team = 0;

@@ -6,12 +6,12 @@
 
 namespace tblob::core {
 
-Worker::Worker(const Pass& pass, const Workplace& place, std::byte* const* data)
-    : pass_(pass), plan_(pass.plan), place_(place) {
+Worker::Worker(const LoopNest& nest, const Workplace& place, std::byte* const* data)
+    : nest_(nest), plan_(nest.plan), place_(place) {
   for (int i = 0; i < operands(); ++i) {
     origins_[i] = data[i] + plan_.space.origins[i];
     sheet_[i] = {origins_[i], 0};
-    staged_[i].shape = nullptr;
+    moved_[i].shape = nullptr;
   }
   if (!plan_.is_copy()) start_routines();
   if (place.pending != nullptr && plan_.streams()) {
@@ -22,18 +22,18 @@ Worker::Worker(const Pass& pass, const Workplace& place, std::byte* const* data)
 }
 
 void Worker::start_routines() {
-  place_.kernels.start(pass_.routine, frame_in(pass_.frame), sheet_.data());
-  const Routine& before = pass_.callback.before;
+  place_.kernels.start(nest_.routine, frame_in(nest_.frame), sheet_.data());
+  const Routine& before = nest_.callback.before;
   if (before.outputs == 0) return;
   Strips strips{};
   std::copy_n(&sheet_[1], before.outputs, &strips[before.outputs]);
-  place_.kernels.start(before, frame_in(pass_.callback.frame), strips.data());
+  place_.kernels.start(before, frame_in(nest_.callback.frame), strips.data());
 }
 
 void Worker::run(std::int64_t first_tile, std::int64_t end_tile, Prefetcher later) {
   ahead_ = later;
-  if (pass_.tiles == 1) return run_tile(pass_.tables.shapes[0], origins_.data());
-  Cursor cursor(plan_, pass_.tables, std::span(origins_).first(operands()));
+  if (nest_.tiles == 1) return run_tile(nest_.tables.shapes[0], origins_.data());
+  Cursor cursor(plan_, nest_.tables, std::span(origins_).first(operands()));
   cursor.seek(first_tile);
   std::array<std::byte*, kMaxOperands> starts;
   for (std::int64_t tile = first_tile; tile < end_tile; ++tile) {
@@ -41,7 +41,7 @@ void Worker::run(std::int64_t first_tile, std::int64_t end_tile, Prefetcher late
     for (int i = 0; i < operands(); ++i) starts[i] = cursor.starts()[i];
     ahead_ = later.take(later.done() ? 0 : later.lines() / (end_tile - tile));
     // The next tile is most likely this thread's, even if it starts another share.
-    if (tile + 1 < pass_.tiles) {
+    if (tile + 1 < nest_.tiles) {
       cursor.advance();
       if (const Lines& lines = cursor.shape().lines; lines.count() > 0)
         ahead_ = {lines, cursor.starts().data()};
@@ -53,34 +53,34 @@ void Worker::run(std::int64_t first_tile, std::int64_t end_tile, Prefetcher late
 void Worker::run_tile(const TileShape& shape, std::byte* const* starts) {
   const Kernels& kernels = place_.kernels;
   if (shape.is_one_move) return kernels.move(shape.operands[1].move, starts[1], starts[0], ahead_);
-  stage_inputs(shape, starts);
+  move_inputs(shape, starts);
   const std::int64_t lines = ahead_.done() ? 0 : ceil_div(ahead_.lines(), shape.sheets);
   for (std::int64_t sheet = 0; sheet < shape.sheets; ++sheet) {
     for (int i = 0; i < operands(); ++i) {
-      std::byte* const tile = plan_.access[i] == Access::kStaged ? buffer_of(i) : starts[i];
+      std::byte* const tile = plan_.access[i] == Access::kMoved ? buffer_of(i) : starts[i];
       sheet_[i] = {tile + shape.operands[i].sheets[sheet].from, shape.operands[i].pitch};
     }
     run_sheet(shape, ahead_.take(lines));
   }
   for (int i = 0; i < plan_.space.outputs; ++i) {
-    if (plan_.access[i] == Access::kStaged)
+    if (plan_.access[i] == Access::kMoved)
       kernels.move(shape.operands[i].move, buffer_of(i), starts[i]);
   }
 }
 
-void Worker::stage_inputs(const TileShape& shape, std::byte* const* starts) {
+void Worker::move_inputs(const TileShape& shape, std::byte* const* starts) {
   // The movers issue half of the prefetches, and the rows the rest.
   std::int64_t share = 0;
   if (!ahead_.done()) {
-    const auto staged = std::count(plan_.access.begin(), plan_.access.end(), Access::kStaged);
-    share = ahead_.lines() / std::max<std::int64_t>(2 * staged, 1);
+    const auto moved = std::count(plan_.access.begin(), plan_.access.end(), Access::kMoved);
+    share = ahead_.lines() / std::max<std::int64_t>(2 * moved, 1);
   }
   for (int i = plan_.space.outputs; i < operands(); ++i) {
-    if (plan_.access[i] != Access::kStaged ||
-        (staged_[i].shape == &shape && staged_[i].start == starts[i]))
+    if (plan_.access[i] != Access::kMoved ||
+        (moved_[i].shape == &shape && moved_[i].start == starts[i]))
       continue;
     place_.kernels.move(shape.operands[i].move, starts[i], buffer_of(i), ahead_.take(share));
-    staged_[i] = {starts[i], &shape};
+    moved_[i] = {starts[i], &shape};
   }
 }
 
@@ -91,7 +91,7 @@ void Worker::run_sheet(const TileShape& shape, Prefetcher ahead) {
     return kernels.write(sheet_[0], sheet_[1], bytes, place_.pending);
   }
   if (plan_.chunk == 0) {
-    return kernels.run_rows(pass_.routine, frame_in(pass_.frame), sheet_.data(),
+    return kernels.run_rows(nest_.routine, frame_in(nest_.frame), sheet_.data(),
                             {shape.rows, shape.columns, ahead},
                             plan_.access[0] == Access::kStreamed ? place_.pending : nullptr);
   }
@@ -123,7 +123,7 @@ void Worker::run_chunk(std::int64_t row, std::int64_t column, const Chunk& chunk
                     : part_of(i);
   }
   if (plan_.route == Route::kCallback) run_callback(strips, {chunk.rows, chunk.columns});
-  place_.kernels.run_rows(pass_.routine, frame_in(pass_.frame), strips.data(), chunk, nullptr);
+  place_.kernels.run_rows(nest_.routine, frame_in(nest_.frame), strips.data(), chunk, nullptr);
   for (int i = 0; i < plan_.space.outputs; ++i) {
     if (plan_.access[i] == Access::kBuffered)
       place_.kernels.write(part_of(i), strips[i], {chunk.rows, strips[i].pitch}, place_.pending);
@@ -132,7 +132,7 @@ void Worker::run_chunk(std::int64_t row, std::int64_t column, const Chunk& chunk
 
 /// Leaves the kernel's result as the only input among `strips`.
 void Worker::run_callback(Strips& strips, const Chunk& chunk) {
-  const CallbackSteps& steps = pass_.callback;
+  const CallbackSteps& steps = nest_.callback;
   const int inputs = steps.before.outputs;
   const auto buffer = [&](int i, const Port& port) {
     return Strip{steps.buffers[i].open(place_.scratch), chunk.columns * port.itemsize};
@@ -145,7 +145,7 @@ void Worker::run_callback(Strips& strips, const Chunk& chunk) {
   if (inputs > 0)
     place_.kernels.run_rows(steps.before, frame_in(steps.frame), converted.data(), chunk, nullptr);
 
-  const Strip result = strips[1] = buffer(0, pass_.routine.ports[1]);
+  const Strip result = strips[1] = buffer(0, nest_.routine.ports[1]);
   std::array<const void*, kMaxInputs> runs;
   for (std::int64_t row = 0; row < chunk.rows; ++row) {
     for (int i = 0; i < inputs; ++i) runs[i] = converted[i].data + row * converted[i].pitch;

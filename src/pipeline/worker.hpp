@@ -20,19 +20,19 @@ struct Workplace {
   Callback callback;
 };
 
-/// One thread's way through a pass's tiles: movers in, stages row by row, then the writer or a
+/// One thread's way through a loop nest's tiles: movers in, stages row by row, then the writer or a
 /// mover out. It neither allocates nor throws.
 class Worker {
  public:
   /// `data` has the first element of each operand.
-  Worker(const Pass& pass, const Workplace& place, std::byte* const* data);
+  Worker(const LoopNest& nest, const Workplace& place, std::byte* const* data);
 
   /// It also fetches the lines of `later`, unless it has a next tile of its own to prefetch.
   void run(std::int64_t first_tile, std::int64_t end_tile, Prefetcher later = {});
 
  private:
-  /// What an input's scratch holds, so that a broadcast one is staged once for many tiles.
-  struct Staged {
+  /// What an input's scratch holds, so that a broadcast one is moved once for many tiles.
+  struct Moved {
     const std::byte* start;
     const TileShape* shape;
   };
@@ -42,22 +42,22 @@ class Worker {
   Frame& frame_in(const Region& region) const {
     return *reinterpret_cast<Frame*>(region.open(place_.scratch));
   }
-  std::byte* buffer_of(int operand) const { return pass_.buffers[operand].open(place_.scratch); }
+  std::byte* buffer_of(int operand) const { return nest_.buffers[operand].open(place_.scratch); }
 
   void start_routines();
   void run_tile(const TileShape& shape, std::byte* const* starts);
-  void stage_inputs(const TileShape& shape, std::byte* const* starts);
+  void move_inputs(const TileShape& shape, std::byte* const* starts);
   void run_sheet(const TileShape& shape, Prefetcher ahead);
   void run_chunk(std::int64_t row, std::int64_t column, const Chunk& chunk);
   void run_callback(Strips& strips, const Chunk& chunk);
 
-  const Pass& pass_;
+  const LoopNest& nest_;
   const Plan& plan_;
   const Workplace& place_;
   Prefetcher ahead_;
   std::array<std::byte*, kMaxOperands> origins_;
-  std::array<Staged, kMaxOperands> staged_;
-  Strips sheet_;  ///< Where the current sheet lies: in each operand, or in its staged tile.
+  std::array<Moved, kMaxOperands> moved_;
+  Strips sheet_;  ///< Where the current sheet lies: in each operand, or in its moved tile.
 };
 
 }  // namespace tblob::core

@@ -10,18 +10,18 @@ namespace {
 /// Up to this many short rows, such as a pixel's channels, are first split into planes. Combining
 /// them where they lie would fill only a part of each vector.
 constexpr std::int64_t kMostPlanes = 8;
-/// In bytes: the longest row that is staged whole for a scan, and the longest that one thread scans
-/// as fast as two would in two passes.
-constexpr std::int64_t kLongestStagedScan = 128 * kKiB;
+/// In bytes: the longest row that is materialized whole for a scan, and the longest that one thread
+/// scans as fast as two would by reading it twice.
+constexpr std::int64_t kLongestMaterializedScan = 128 * kKiB;
 constexpr std::int64_t kLongestLoneScan = 512 * kKiB;
 /// So many rows keep the threads busy without being cut, as in a batch of token probabilities.
 constexpr std::int64_t kLeastWholeScans = 16;
-/// A sum with accuracy to spare has blocks that are so many times as long. Most rows of a layer
+/// A sum with accuracy to spare has segments that are so many times as long. Most rows of a layer
 /// norm then need one level.
 constexpr std::int64_t kRoughLength = 4;
 /// The product of this many mantissas stays in range, even if they are complex.
 constexpr std::int64_t kMostFactors = 512;
-static_assert(kBlockRows * kWidestVector / sizeof(double) <= kMostFactors);
+static_assert(kSegmentRows * kWidestVector / sizeof(double) <= kMostFactors);
 
 /// A partial result: the input of the next level.
 struct Partial {
@@ -53,14 +53,14 @@ class LevelMaker {
 
   Value add(const Instruction& instruction, const Transfer& transfer) {
     const Instruction& argument = out_[instruction.slots[0]];
-    Level level{
-        .op = TB_OP_ADD,
-        .source = transfer.result,
-        .blocks = transfer.result,
-        .is_staged = instruction.opcode == kRegroup ||
-                     (argument.opcode != kInput && !argument.combines() && !argument.transfers()),
-        .granule = transfer.result.grain,
-        .transfer = &transfer};
+    Level level{.op = TB_OP_ADD,
+                .source = transfer.result,
+                .segments = transfer.result,
+                .is_materialized =
+                    instruction.opcode == kRegroup ||
+                    (argument.opcode != kInput && !argument.combines() && !argument.transfers()),
+                .granule = transfer.result.grain,
+                .transfer = &transfer};
     for (const int axis : transfer.argument.order)
       level.granule[axis] = std::max(level.granule[axis], transfer.argument.grain[axis]);
     const Value value = out_.add(instruction);
@@ -71,7 +71,7 @@ class LevelMaker {
  private:
   Strides strides_of(Value value) const {
     if (out_[value].transfers())
-      return levels_[out_[value].row].blocks.dense_strides(extents_, itemsize(out_.dtype(value)));
+      return levels_[out_[value].row].segments.dense_strides(extents_, itemsize(out_.dtype(value)));
     if (out_[value].opcode != kInput) return {};
     return domain_.strides_of(domain_.outputs + out_[value].source);
   }
@@ -143,11 +143,11 @@ class LevelMaker {
     return is_run(x, columns, size_of(x)) && is_run(x, level.axes, x.strides[level.axes.back()]);
   }
 
-  /// The level that takes the next blocks of some neighbouring axes.
+  /// The level that takes the next segments of some neighbouring axes.
   Level cut(const Partial& x, const Axes& group, bool is_along, bool may_interleave) const {
     Level level{.op = op_,
                 .source = x.grid,
-                .blocks = x.grid,
+                .segments = x.grid,
                 .is_along = is_along,
                 .granule = x.grid.grain};
     const std::span<const int> columns = inside(x.grid.order, group.back());
@@ -156,12 +156,12 @@ class LevelMaker {
       const auto ways = std::bit_ceil<std::uint64_t>(
           ceil_div(kInterleavedBytes, count(x.grid, columns) * size_of(x)));
       level.interleave = std::min<std::int64_t>(ways, ceil_div(count(x.grid, group), kRowsAtOnce));
-      if (is_scaled(x)) level.interleave = std::min(level.interleave, kMostFactors / kBlockRows);
+      if (is_scaled(x)) level.interleave = std::min(level.interleave, kMostFactors / kSegmentRows);
     }
     for (const int axis : level.interleave > 1 ? columns : std::span<const int>())
       level.granule[axis] = extents_[axis];
     const std::int64_t lanes = vector_ / size_of(x) * (is_rough_ ? kRoughLength : 1);
-    const std::int64_t most = kBlockRows * (is_along ? lanes : level.interleave);
+    const std::int64_t most = kSegmentRows * (is_along ? lanes : level.interleave);
     for (std::size_t i = group.size(); i-- > 0 && 2 * level.rows <= most;) {
       const int axis = group[i];
       const std::int64_t extent = x.grid.extent(axis, extents_);
@@ -172,13 +172,13 @@ class LevelMaker {
       if (is_along && length < extent && length >= step) length -= length % step;
       level.axes.insert(0, axis);
       level.rows *= length;
-      level.granule[axis] = level.blocks.grain[axis] =
+      level.granule[axis] = level.segments.grain[axis] =
           std::min(x.grid.grain[axis] * length, extents_[axis]);
       if (length < extent) break;
-      level.blocks.grain[axis] = 0;
-      level.blocks.order = without(level.blocks.order, {axis});
+      level.segments.grain[axis] = 0;
+      level.segments.order = without(level.segments.order, {axis});
     }
-    level.is_staged = !is_readable(x, level);
+    level.is_materialized = !is_readable(x, level);
     return level;
   }
 
@@ -188,9 +188,9 @@ class LevelMaker {
     return value;
   }
 
-  Partial emit_blocks(Opcode opcode, const Partial& x, const Level& level, Value source) {
-    return {emit(opcode, out_.dtype(x.value), level, {source}), level.blocks,
-            level.blocks.dense_strides(extents_, size_of(x))};
+  Partial emit_segments(Opcode opcode, const Partial& x, const Level& level, Value source) {
+    return {emit(opcode, out_.dtype(x.value), level, {source}), level.segments,
+            level.segments.dense_strides(extents_, size_of(x))};
   }
 
   /// The float32 of which a float64 is the cast; -1 if there is none.
@@ -211,20 +211,20 @@ class LevelMaker {
     if (const Value single = single_in(is_square ? out_[term].slots[0] : term); single >= 0) {
       source = single;
       level.is_of_squares = is_square;
-      level.is_staged = !is_in_place(single);
+      level.is_materialized = !is_in_place(single);
     }
     const Instruction& cast = out_[source];
     if (level.is_of_squares || cast.opcode != kCast ||
         !is_widened_by_sums(cast.argument_dtype, out_.dtype(term), level.is_along) ||
         !is_in_place(cast.slots[0]))
       return source;
-    level.is_staged = false;
+    level.is_materialized = false;
     return cast.slots[0];
   }
 
-  Partial fold(const Partial& x, Level level) {
+  Partial add_level(const Partial& x, Level level) {
     const Value source = level.op == TB_OP_ADD ? source_of_sum(x.value, level) : x.value;
-    return emit_blocks(kReduce, x, level, source);
+    return emit_segments(kReduce, x, level, source);
   }
 
   /// The level for a reduction of some neighbouring axes.
@@ -250,7 +250,7 @@ class LevelMaker {
     return best;
   }
 
-  /// The integers that the terms were cast from, if 32 bits hold a block's sum, which then takes
+  /// The integers that the terms were cast from, if 32 bits hold a segment's sum, which then takes
   /// fewer instructions. The sum's own dtype must hold it exactly too. Else -1.
   Value small_integers_in(Value term) const {
     const DType sum = out_.dtype(term);
@@ -269,7 +269,7 @@ class LevelMaker {
       return by_planes;
     Level level = cut(x, group, true, false);
     level.has_triples = true;
-    level.is_staged = !is_readable(x, level);
+    level.is_materialized = !is_readable(x, level);
     return level;
   }
 
@@ -286,16 +286,16 @@ class LevelMaker {
       }
       // Splitting does not pay for the few partial results of long rows.
       Level level = with_triples(x, group, cut_rows(x, group, combined <= kMostPlanes));
-      x = fold(x, level);
+      x = add_level(x, level);
       combined *= level.rows;
       level.op = TB_OP_ADD;
-      if (power >= 0) power = fold({power, level.source, {}}, level).value;
+      if (power >= 0) power = add_level({power, level.source, {}}, level).value;
       if (out_.dtype(x.value) != dtype) x = {out_.cast(x.value, dtype), x.grid, {}};
     }
     return power < 0 ? x.value : scaled(x.value, power);
   }
 
-  /// Takes the axes from the logically last, so that the first match in a block is the first of
+  /// Takes the axes from the logically last, so that the first match in a segment is the first of
   /// all.
   Value locate(Partial x, Axes axes) {
     Values indices;
@@ -310,7 +310,7 @@ class LevelMaker {
         group.insert(0, axes[i - 1]);
       }
       const Level level = cut_rows(x, group, indices.empty());
-      const Partial extremes = fold(x, level);
+      const Partial extremes = add_level(x, level);
       Level search = level;
       search.weight = inner * x.grid.grain[axes.back()];
       Values arguments{x.value, extremes.value};
@@ -331,7 +331,7 @@ class LevelMaker {
     const Value exponents = is_product ? split_off_exponents(x) : -1;
     Level level = cut(x, {axis}, is_along, false);
     const DType dtype = out_.dtype(x.value);
-    if (is_along && !is_product && is_one_pass(x, level)) {
+    if (is_along && !is_product && takes_whole_rows(x, level)) {
       level.granule[axis] = extents_[axis];
       return emit(kScan, dtype, level, {x.value});
     }
@@ -352,9 +352,9 @@ class LevelMaker {
   }
 
   /// Whether a thread scans whole rows. That gives the same bits, and reads them once.
-  bool is_one_pass(const Partial& x, const Level& level) const {
+  bool takes_whole_rows(const Partial& x, const Level& level) const {
     const std::int64_t bytes = extents_[level.axes[0]] * size_of(x);
-    if (level.is_staged) return bytes <= kLongestStagedScan;
+    if (level.is_materialized) return bytes <= kLongestMaterializedScan;
     return bytes <= kLongestLoneScan ||
            count(x.grid, without(x.grid.order, level.axes)) >= kLeastWholeScans;
   }
@@ -363,14 +363,14 @@ class LevelMaker {
   Values with_carries(const Partial& x, Level level) {
     Values arguments{x.value};
     const int axis = level.axes[0];
-    if (level.blocks.grain[axis] == 0) return arguments;
+    if (level.segments.grain[axis] == 0) return arguments;
     level.part = ScanPart::kTotals;
     // The order of a plain reduction, which is faster, would change the last bits of floats.
     const bool is_exact = is_kind(out_.dtype(x.value), kIntegers);
-    const Partial totals = emit_blocks(is_exact ? kReduce : kScan, x, level, x.value);
+    const Partial totals = emit_segments(is_exact ? kReduce : kScan, x, level, x.value);
     Level chain{.op = level.op,
                 .source = totals.grid,
-                .blocks = totals.grid,
+                .segments = totals.grid,
                 .axes = {axis},
                 .rows = totals.grid.extent(axis, extents_),
                 .part = ScanPart::kCarries,

@@ -1,38 +1,38 @@
-// Breaks each reduction and scan into *levels*, each of which is one kernel on small blocks. With
+// Breaks each reduction and scan into *levels*, each of which is one kernel on small segments. With
 // AVX2, a sum along rows of 4,000 floats becomes:
 //
-//                                     p = reduce x in blocks of 512     over (rows, 8)
-//   y = reduce x along axis 1   ->    y = reduce p in blocks of 8       over (rows)
+//                                     p = reduce x in segments of 512     over (rows, 8)
+//   y = reduce x along axis 1   ->    y = reduce p in segments of 8       over (rows)
 //
 // The levels follow from the extents, the dtype and Combination::order alone. Threads and slabs
-// only ever divide a level between its blocks, so they change no bit of a result.
+// only ever divide a level between its segments, so they change no bit of a result.
 #pragma once
 
 #include <vector>
 
-#include "kernels/fold.hpp"
+#include "kernels/reducer.hpp"
 #include "passes/jobs.hpp"
 #include "platform/platform.hpp"
 
 namespace tblob::core {
 
-/// See kernels/fold.hpp for the terms. A kReduce has the source as its argument. A kLocate also has
-/// the blocks' extremes, and after the first level the indices of the source's elements. A kScan
-/// may have the blocks' carries, and their rests.
+/// See kernels/reducer.hpp for the terms. A kReduce has the source as its argument. A kLocate also
+/// has the segments' extremes, and after the first level the indices of the source's elements. A
+/// kScan may have the segments' carries, and their rests.
 ///
-/// A take and a regrouping are one level each, whose source and blocks are both their result.
+/// A take and a regrouping are one level each, whose source and segments are both their result.
 struct Level {
   tb_op op;
   Grid source;
-  Grid blocks;  ///< Has an element for each block.
-  /// A block's rows run along these axes of the source, of which only the first may be cut.
+  Grid segments;  ///< Has an element for each segment.
+  /// A segment's rows run along these axes of the source, of which only the first may be cut.
   Axes axes{};
-  std::int64_t rows = 1;  ///< In a block.
+  std::int64_t rows = 1;  ///< In a segment.
   std::int64_t interleave = 1;
   bool is_along = false;
   bool has_triples = false;
-  /// The kernel cannot read the source where it lies, so a pass must first write it densely.
-  bool is_staged = false;
+  /// The kernel cannot read the source where it lies, so a loop nest must first write it densely.
+  bool is_materialized = false;
   std::int64_t weight = 0;
   ScanPart part = ScanPart::kResults;
   bool is_of_squares = false;  ///< A sum that squares its float32 source in float64.

@@ -18,7 +18,7 @@ bool suits_a_stage(const Job& job, const Instruction& take, const Machine& machi
 /// has better loops for short and for long ones.
 bool has_entries_as_rows(const Job& job, const Level& level, const Instruction& take,
                          const Transfer& transfer) {
-  if (level.is_along || level.is_staged || level.axes.size() != 1) return false;
+  if (level.is_along || level.is_materialized || level.axes.size() != 1) return false;
   const int table = job.domain.outputs + job.program[take.slots[1]].source;
   const Axes& order = level.source.order;
   std::int64_t run = itemsize(take.dtype);
@@ -49,7 +49,10 @@ void reduce_through_positions(Job& job, std::vector<Level>& levels) {
     if (take.opcode != kTake || !has_entries_as_rows(job, level, take, *levels[take.row].transfer))
       continue;
     level.transfer = levels[take.row].transfer;
-    level.is_staged = levels[take.row].is_staged;
+    level.is_materialized = levels[take.row].is_materialized;
+    // A slab must not cut the entries short.
+    for (std::size_t i = level.source.order.size(); level.source.order[--i] != level.axes[0];)
+      level.granule[level.source.order[i]] = job.domain.extents[level.source.order[i]];
     reduction.row = intern(levels, level);
     reduction.slots = take.slots;
     reduction.argument_count = take.argument_count;

@@ -8,7 +8,7 @@ namespace {
 /// A slab and the next, which is being prefetched, share the second-level cache. Slabs that fit the
 /// first level are 10 to 30% slower, since each of their steps takes time to start.
 constexpr std::int64_t kWantedSlabBytes = 256 * kKiB;
-/// While a slab stays under this size, a goal joins its phase even if that only saves a barrier.
+/// While a slab stays under this size, a task joins its phase even if that only saves a barrier.
 constexpr double kSmallSlabBytes = 64 * kKiB;
 /// A row that is larger than this is read from memory again for the next level, whatever the cache.
 constexpr std::int64_t kLargestSlabBytes = 2 * kMiB;
@@ -20,19 +20,19 @@ constexpr std::int64_t kCrossingRun = 128;
 constexpr double kLeastWideSlabs = 16;
 /// A buffer counts for the traffic of a phase if it has this share of the largest one's bytes.
 constexpr double kMajorShare = 1.0 / 16;
-/// Each axis whose last slab is shorter doubles the passes that must be planned.
+/// Each axis whose last slab is shorter doubles the steps that must be planned.
 constexpr int kMostRaggedAxes = 3;
 /// More work, or more slabs, than this make no difference to how they are divided.
 constexpr double kBeyondAnyTeam = 1e9;
 
-/// Goals that may become one phase.
-struct GoalGroup {
-  std::vector<const Goal*> goals;
+/// Tasks that may become one phase.
+struct TaskGroup {
+  std::vector<const Task*> tasks;
   std::vector<int> buffers;  ///< All that they touch, from the largest down.
   Shape granule;
-  AxisSet shared_axes = ~AxisSet{0};  ///< Only these may be cut: on others, a goal would repeat.
+  AxisSet shared_axes = ~AxisSet{0};  ///< Only these may be cut: on others, a task would repeat.
   double work = 0;
-  double most_slabs = 0;   ///< The most slabs that any of the goals could have alone.
+  double most_slabs = 0;   ///< The most slabs that any of the tasks could have alone.
   Shape box;               ///< The smallest slab.
   bool has_runs = true;    ///< False if runs had to stay short for the box to fit.
   bool is_narrow = false;  ///< Its runs are no longer than they must be.
@@ -40,33 +40,33 @@ struct GoalGroup {
 
 class PhasePlanner {
  public:
-  PhasePlanner(const Goals& goals, const Shape& extents, const CacheSizes& caches,
+  PhasePlanner(const Tasks& tasks, const Shape& extents, const CacheSizes& caches,
                const std::function<int()>& team)
-      : goals_(goals),
+      : tasks_(tasks),
         extents_(extents),
         caches_(caches),
         team_(team),
-        is_made_(goals.buffers.size(), true) {
-    for (const Goal& goal : goals.list) is_made_[goal.operands[0]] = is_repeated(goal);
+        is_made_(tasks.buffers.size(), true) {
+    for (const Task& task : tasks.list) is_made_[task.operands[0]] = is_repeated(task);
   }
 
   std::vector<PhasePlan> plan() {
     std::vector<PhasePlan> phases;
-    for (const Goal& first : goals_.list) {
+    for (const Task& first : tasks_.list) {
       if (!is_made_[first.operands[0]]) phases.push_back(finish(gather(first)));
     }
     return phases;
   }
 
  private:
-  const Buffer& buffer(int number) const { return goals_.buffers[number]; }
+  const Buffer& buffer(int number) const { return tasks_.buffers[number]; }
   double whole_bytes(int number) const { return buffer(number).bytes(extents_); }
 
-  bool is_major(const GoalGroup& group, int number) const {
+  bool is_major(const TaskGroup& group, int number) const {
     return whole_bytes(number) >= kMajorShare * whole_bytes(group.buffers[0]);
   }
 
-  double bytes(const GoalGroup& group, const Shape& box, bool only_temporaries = false) const {
+  double bytes(const TaskGroup& group, const Shape& box, bool only_temporaries = false) const {
     double sum = 0;
     for (const int number : group.buffers) {
       if (!only_temporaries || buffer(number).operand < 0) sum += buffer(number).bytes(box);
@@ -87,7 +87,7 @@ class PhasePlanner {
                         static_cast<std::int64_t>(std::min(pieces, kBeyondAnyTeam)));
   }
 
-  bool fits(const GoalGroup& group, const Shape& box) const {
+  bool fits(const TaskGroup& group, const Shape& box) const {
     int ragged = 0;
     for (std::size_t axis = 0; axis < box.size(); ++axis)
       ragged += extents_[axis] % box[axis] != 0 ? 1 : 0;
@@ -98,7 +98,7 @@ class PhasePlanner {
   }
 
   /// The box, grown until a buffer has runs of about this many bytes in it.
-  Shape with_runs(const GoalGroup& group, Shape box, const Buffer& own, std::int64_t run) const {
+  Shape with_runs(const TaskGroup& group, Shape box, const Buffer& own, std::int64_t run) const {
     std::int64_t elements = ceil_div(run, itemsize(own.dtype));
     for (std::size_t i = own.grid.order.size(); i-- > 0 && elements > 1;) {
       const int axis = own.grid.order[i];
@@ -111,7 +111,7 @@ class PhasePlanner {
     return box;
   }
 
-  void find_box(GoalGroup& group) const {
+  void find_box(TaskGroup& group) const {
     group.box = group.granule;
     for (int axis = 0; axis < std::ssize(extents_); ++axis) {
       if (!detail::has_axis(group.shared_axes, axis)) group.box[axis] = extents_[axis];
@@ -132,18 +132,18 @@ class PhasePlanner {
 
   /// A large take or regrouping runs again in each phase that reads it, so that it is never stored
   /// whole.
-  bool is_repeated(const Goal& goal) const {
-    const int result = goal.operands[0];
-    return goal.level != nullptr && goal.level->only_transfers() && buffer(result).operand < 0 &&
+  bool is_repeated(const Task& task) const {
+    const int result = task.operands[0];
+    return task.level != nullptr && task.level->only_transfers() && buffer(result).operand < 0 &&
            whole_bytes(result) > static_cast<double>(scratch_budget(caches_));
   }
 
-  /// The goal, after those that it needs and that are repeated.
-  std::vector<const Goal*> with_repeated(const Goal& goal) const {
-    std::vector<const Goal*> all{&goal};
-    for (const Goal* earlier = &goal; earlier != goals_.list.data();) {
+  /// The task, after those that it needs and that are repeated.
+  std::vector<const Task*> with_repeated(const Task& task) const {
+    std::vector<const Task*> all{&task};
+    for (const Task* earlier = &task; earlier != tasks_.list.data();) {
       --earlier;
-      const auto needs_it = [&](const Goal* later) {
+      const auto needs_it = [&](const Task* later) {
         return std::ranges::count(later->reads, earlier->operands[0]) > 0;
       };
       if (is_repeated(*earlier) && std::ranges::any_of(all, needs_it))
@@ -152,17 +152,17 @@ class PhasePlanner {
     return all;
   }
 
-  GoalGroup with(GoalGroup group, const Goal& goal) const {
-    for (const Goal* one : with_repeated(goal)) {
-      if (std::ranges::count(group.goals, one) == 0) group = with_one(std::move(group), *one);
+  TaskGroup with(TaskGroup group, const Task& task) const {
+    for (const Task* one : with_repeated(task)) {
+      if (std::ranges::count(group.tasks, one) == 0) group = with_one(std::move(group), *one);
     }
     return group;
   }
 
-  GoalGroup with_one(GoalGroup group, const Goal& goal) const {
-    group.goals.push_back(&goal);
-    group.work += goal.work;
-    for (const BufferList* list : {&goal.operands, &goal.reads}) {
+  TaskGroup with_one(TaskGroup group, const Task& task) const {
+    group.tasks.push_back(&task);
+    group.work += task.work;
+    for (const BufferList* list : {&task.operands, &task.reads}) {
       for (const int number : *list) {
         if (std::find(group.buffers.begin(), group.buffers.end(), number) != group.buffers.end())
           continue;
@@ -171,11 +171,11 @@ class PhasePlanner {
                              number);
       }
     }
-    const Grid& grid = goal.level != nullptr ? goal.level->source : buffer(goal.operands[0]).grid;
+    const Grid& grid = task.level != nullptr ? task.level->source : buffer(task.operands[0]).grid;
     group.shared_axes &= grid.axes();
     Shape alone = extents_;
     for (const int axis : grid.order) {
-      alone[axis] = goal.level != nullptr ? goal.level->granule[axis] : grid.grain[axis];
+      alone[axis] = task.level != nullptr ? task.level->granule[axis] : grid.grain[axis];
       std::int64_t& granule = group.granule[axis];
       const std::int64_t factor = alone[axis] / std::gcd(alone[axis], granule);
       granule = factor > extents_[axis] / granule ? extents_[axis] : granule * factor;
@@ -184,9 +184,9 @@ class PhasePlanner {
     return group;
   }
 
-  /// Whether the goal would find a large buffer in the cache.
-  bool saves_traffic(const GoalGroup& group, const Goal& goal) const {
-    return std::any_of(goal.reads.begin(), goal.reads.end(), [&](int number) {
+  /// Whether the task would find a large buffer in the cache.
+  bool saves_traffic(const TaskGroup& group, const Task& task) const {
+    return std::any_of(task.reads.begin(), task.reads.end(), [&](int number) {
       return is_major(group, number) &&
              std::find(group.buffers.begin(), group.buffers.end(), number) != group.buffers.end();
     });
@@ -194,49 +194,49 @@ class PhasePlanner {
 
   /// Reading a tensor again, in order, takes less time than a slab of short runs, or than a narrow
   /// one that is too large to prefetch.
-  bool spoils_runs(const GoalGroup& group, const GoalGroup& larger) const {
+  bool spoils_runs(const TaskGroup& group, const TaskGroup& larger) const {
     const bool grows = larger.box != group.box;
     if (!larger.has_runs) return grows || group.has_runs;
     return grows && larger.is_narrow &&
            bytes(larger, larger.box) > static_cast<double>(caches_.per_core) / 2;
   }
 
-  bool can_run(const Goal& goal, const std::vector<bool>& is_ready) const {
-    return std::ranges::all_of(with_repeated(goal), [&](const Goal* one) {
+  bool can_run(const Task& task, const std::vector<bool>& is_ready) const {
+    return std::ranges::all_of(with_repeated(task), [&](const Task* one) {
       return std::ranges::all_of(one->reads, [&](int number) { return is_ready[number]; });
     });
   }
 
-  /// Takes every goal that can join the first. Of those, it keeps all up to the last that saves
+  /// Takes every task that can join the first. Of those, it keeps all up to the last that saves
   /// traffic or leaves the slab small.
-  GoalGroup gather(const Goal& first) {
-    GoalGroup group =
-        with({.goals = {}, .buffers = {}, .granule = Shape(extents_.size(), 1), .box = {}}, first);
+  TaskGroup gather(const Task& first) {
+    TaskGroup group =
+        with({.tasks = {}, .buffers = {}, .granule = Shape(extents_.size(), 1), .box = {}}, first);
     find_box(group);
-    GoalGroup best = group;
+    TaskGroup best = group;
     std::vector<bool> is_ready = is_made_;
     is_ready[first.operands[0]] = true;
-    for (const Goal& goal : goals_.list) {
-      if (is_ready[goal.operands[0]] || !can_run(goal, is_ready)) continue;
-      GoalGroup larger = with(group, goal);
+    for (const Task& task : tasks_.list) {
+      if (is_ready[task.operands[0]] || !can_run(task, is_ready)) continue;
+      TaskGroup larger = with(group, task);
       find_box(larger);
       if (!fits(larger, larger.box) || spoils_runs(group, larger)) continue;
       if (slabs(larger.box) < std::min<double>(divide(larger.work).threads, larger.most_slabs))
         continue;
       const bool is_free =
-          best.goals.size() == group.goals.size() &&
+          best.tasks.size() == group.tasks.size() &&
           bytes(larger, larger.box) <= std::max(kSmallSlabBytes, 1.25 * bytes(group, group.box));
-      if (is_free || saves_traffic(group, goal)) best = larger;
+      if (is_free || saves_traffic(group, task)) best = larger;
       group = std::move(larger);
-      is_ready[goal.operands[0]] = true;
+      is_ready[task.operands[0]] = true;
     }
-    for (const Goal* goal : best.goals) is_made_[goal->operands[0]] = true;
+    for (const Task* task : best.tasks) is_made_[task->operands[0]] = true;
     return best;
   }
 
   /// The axis order of the largest tensor, or else of the largest buffer. A table lacks the
   /// indices' axes.
-  Axes order_of(const GoalGroup& group) const {
+  Axes order_of(const TaskGroup& group) const {
     BufferList whole;
     for (const int number : group.buffers) {
       if (buffer(number).entries == 1) whole.push_back(number);
@@ -254,13 +254,13 @@ class PhasePlanner {
   }
 
   /// Each share gets at least one slab.
-  double wanted_bytes(const GoalGroup& group) const {
+  double wanted_bytes(const TaskGroup& group) const {
     const auto most = static_cast<double>(std::min(kWantedSlabBytes, caches_.per_core / 4));
     return std::min(most, bytes(group, extents_) / divide(group.work).shares);
   }
 
   /// Grows the box from its fastest axis on.
-  Shape grow(const GoalGroup& group, const Axes& order, double wanted) const {
+  Shape grow(const TaskGroup& group, const Axes& order, double wanted) const {
     Shape box = group.box;
     for (std::size_t i = order.size(); i-- > 0;) {
       const int axis = order[i];
@@ -282,7 +282,7 @@ class PhasePlanner {
   }
 
   /// Gives a transposed operand runs as long as the leading one's, if there is room for that.
-  void lengthen_runs(GoalGroup& group) const {
+  void lengthen_runs(TaskGroup& group) const {
     for (const int number : group.buffers) {
       const Buffer& own = buffer(number);
       if (own.operand < 0 || own.entries > 1 || !is_major(group, number)) continue;
@@ -293,9 +293,9 @@ class PhasePlanner {
     }
   }
 
-  PhasePlan finish(GoalGroup group) const {
-    PhasePlan phase{group.goals, extents_, order_of(group)};
-    phase.is_elementwise = group.goals.size() == 1 && group.goals[0]->level == nullptr;
+  PhasePlan finish(TaskGroup group) const {
+    PhasePlan phase{group.tasks, extents_, order_of(group)};
+    phase.is_elementwise = group.tasks.size() == 1 && group.tasks[0]->level == nullptr;
     if (phase.is_elementwise) return phase;
     lengthen_runs(group);
     phase.slab = grow(group, phase.order, wanted_bytes(group));
@@ -303,7 +303,7 @@ class PhasePlanner {
     return phase;
   }
 
-  const Goals& goals_;
+  const Tasks& tasks_;
   const Shape& extents_;
   CacheSizes caches_;
   const std::function<int()>& team_;
@@ -312,9 +312,9 @@ class PhasePlanner {
 
 }  // namespace
 
-std::vector<PhasePlan> plan_phases(const Goals& goals, const Shape& extents,
+std::vector<PhasePlan> plan_phases(const Tasks& tasks, const Shape& extents,
                                    const CacheSizes& caches, const std::function<int()>& team) {
-  return PhasePlanner(goals, extents, caches, team).plan();
+  return PhasePlanner(tasks, extents, caches, team).plan();
 }
 
 }  // namespace tblob::core

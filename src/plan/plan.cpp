@@ -33,7 +33,7 @@ constexpr RunLengths kRuns{256, 256};
 constexpr std::int64_t kWholeRow = 3 * kKiB;
 constexpr std::int64_t kInputRunOfWholeRows = 128;
 /// Rows with fewer bytes than this in a copy, or fewer blocks in a formula, are merged into longer
-/// ones even if an input must then be staged: their partial blocks would cost more. Adding a bias
+/// ones even if an input must then be moved: their partial blocks would cost more. Adding a bias
 /// to rows of 48 floats is such a case.
 constexpr std::int64_t kShortCopyRow = 256;
 constexpr std::int64_t kShortRowBlocks = 4;
@@ -172,7 +172,7 @@ Access access_with(const Plan& plan, int operand, int axes) {
     run *= space.extents[axis];
   }
   if (dense) return Access::kInPlace;
-  if (!repeated) return Access::kStaged;
+  if (!repeated) return Access::kMoved;
   return space.fastest_axes(operand).empty() ? Access::kOnce : Access::kEachRow;
 }
 
@@ -191,7 +191,7 @@ bool should_lengthen_rows(const Plan& plan, const Work& work) {
     const Access now = access_with(plan, operand, axes);
     const bool loses = now != access_with(plan, operand, axes + 1);
     if (loses && (operand < plan.space.outputs || !is_short)) return false;
-    if (now == Access::kStaged && crowds_cache_sets(row_bytes)) return false;
+    if (now == Access::kMoved && crowds_cache_sets(row_bytes)) return false;
   }
   return true;
 }
@@ -226,7 +226,7 @@ void choose_access(Plan& plan, const Work& work, const Target& target) {
   }
 }
 
-/// The operand in whose memory order tiles are visited: the largest staged input if staged inputs
+/// The operand in whose memory order tiles are visited: the largest moved input if moved inputs
 /// have at least half of all input bytes, and otherwise the output.
 int leading_operand(const Plan& plan) {
   std::int64_t balance = 0;
@@ -234,9 +234,9 @@ int leading_operand(const Plan& plan) {
   int leader = 0;
   for (int input = plan.space.outputs; input < plan.space.operands; ++input) {
     const std::int64_t bytes = plan.space.footprint(input);
-    const bool staged = plan.access[input] == Access::kStaged;
-    balance += staged ? bytes : -bytes;
-    if (staged && bytes > most) {
+    const bool moved = plan.access[input] == Access::kMoved;
+    balance += moved ? bytes : -bytes;
+    if (moved && bytes > most) {
       most = bytes;
       leader = input;
     }

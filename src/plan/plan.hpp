@@ -17,7 +17,7 @@ namespace tblob::core {
 /// What produces a tile's output.
 enum class Route : std::uint8_t {
   kMove,      ///< A copy, by a mover that goes straight from the input to the output.
-  kWrite,     ///< A copy, by the writer, which streams rows of the input or of its staged tile.
+  kWrite,     ///< A copy, by the writer, which streams rows of the input or of its moved tile.
   kStages,    ///< The stages of a compiled program.
   kCallback,  ///< A caller's kernel, between a routine for its inputs and one for its result.
 };
@@ -32,7 +32,7 @@ enum class Traffic : std::uint8_t {
 /// How an operand's part of a tile is reached.
 enum class Access : std::uint8_t {
   kInPlace,   ///< Its rows are contiguous, and used where they lie.
-  kStaged,    ///< A mover brings the tile into scratch, or takes an output's from there.
+  kMoved,     ///< A mover brings the tile into scratch, or takes an output's from there.
   kShuffled,  ///< An input that a load stage reads in place, and reorders with byte permutes.
   kOnce,      ///< An input with only one value.
   kEachRow,   ///< An input with one value for each row.
@@ -100,7 +100,7 @@ struct Target {
   int threads = 1;                    ///< Those that are available.
   std::uintptr_t output_address = 0;  ///< Only its offset within a cache line matters.
   std::int64_t repeats = 1;           ///< The space is one of this many slabs of a larger one.
-  /// False for a temporary, which the next pass reads before the writer's last lines are stored,
+  /// False for a temporary, which the next step reads before the writer's last lines are stored,
   /// and for an output that overwrites inputs which have just been read into the cache.
   bool may_stream = true;
 };

@@ -1,4 +1,4 @@
-// Decides whether a stage can load an input that would otherwise be staged, and compiles its
+// Decides whether a stage can load an input that would otherwise be moved, and compiles its
 // tables.
 #pragma once
 

@@ -54,11 +54,10 @@ class ShapeCompiler {
     return compile_move(axes, space_.itemsizes[operand], traits_, arena_);
   }
 
-  /// A copy that streams needs no staging where the transposer can write whole cache lines.
+  /// A copy that streams needs no mover where the transposer can write whole cache lines.
   std::optional<Move> direct_move() const {
     if (plan_.route == Route::kMove) return move_between(strides_of(1), strides_of(0), 1);
-    if (plan_.route != Route::kWrite || plan_.access[1] != Access::kStaged ||
-        !plan_.starts_on_lines)
+    if (plan_.route != Route::kWrite || plan_.access[1] != Access::kMoved || !plan_.starts_on_lines)
       return std::nullopt;
     Move move = move_between(strides_of(1), strides_of(0), 1);
     std::int64_t offsets = std::ssize(move.column_from) * move.unit;
@@ -72,14 +71,14 @@ class ShapeCompiler {
 
   void place(int operand, TileOperand& placed, std::int64_t& scratch_bytes) const {
     Strides seen = strides_of(operand);
-    if (plan_.access[operand] == Access::kStaged) {
+    if (plan_.access[operand] == Access::kMoved) {
       const Strides own = seen;
       std::int64_t bytes = space_.itemsizes[operand];
       for (int axis = 0; axis < plan_.column_axes; ++axis)
         seen[axis] = std::exchange(bytes, bytes * tile_[axis]);
       if (crowds_cache_sets(bytes)) bytes += kCacheLine;
       for (int axis = plan_.column_axes; axis < space_.rank(); ++axis) {
-        // Rows that repeat are staged once.
+        // Rows that repeat are moved once.
         if (own[axis] != 0) seen[axis] = std::exchange(bytes, bytes * tile_[axis]);
       }
       scratch_bytes = std::max(scratch_bytes, bytes);

@@ -10,7 +10,7 @@ namespace tblob::core {
 
 /// Where stages find one operand's rows: in the operand, or in its scratch.
 struct TileOperand {
-  Move move;                        ///< If it is staged, or the input of Route::kMove.
+  Move move;                        ///< If it is moved, or the input of Route::kMove.
   std::int64_t pitch = 0;           ///< Bytes from one row to the next.
   std::span<const Offsets> sheets;  ///< In `from`: where each sheet starts.
 };

@@ -1,173 +1,167 @@
 #include "plan/tasks.hpp"
 
-#include <set>
-
-#include "passes/costs.hpp"
-#include "passes/hoist.hpp"
-
 namespace tblob::core {
 namespace {
 
-class TaskLister {
- public:
-  TaskLister(const Job& job, const PhasePlan& phase, Goals& goals, std::int64_t scratch_bytes)
-      : program_(job.program),
-        extents_(job.domain.extents),
-        phase_(phase),
-        goals_(goals),
-        facts_(program_.size()),
-        room_(static_cast<double>(scratch_bytes)) {}
+/// A gather takes about as long as this many additions on its result.
+constexpr double kGatherCost = 4;
+/// A table is fetched whole if its taken axis spans no more bytes than this, and if it is at most
+/// so many times the result.
+constexpr std::int64_t kMostFetchedLine = 64 * kKiB;
+constexpr double kMostUnusedShare = 8;
 
-  std::vector<Task> list() && {
-    find_costs();
-    find_roots();
-    choose_kept();
-    for (const Goal* goal : phase_.goals) {
-      if (goal->level == nullptr) {
-        compute(goal->value, goal->operands[0]);
-        continue;
-      }
-      if (const Value staged = goals_.buffers[goal->operands[1]].staged; staged >= 0)
-        compute(staged, goal->operands[1]);
-      if (goals_.buffers[goal->operands[1]].alias < 0) tasks_.push_back({goal, goal->operands});
+Grid grid_of_operand(const Domain& domain, int operand, const Shape& grain) {
+  Grid grid{Shape(domain.rank(), 0), {}};
+  for (int axis = 0; axis < domain.rank(); ++axis) {
+    if (!detail::has_axis(domain.axes_of(operand), axis)) continue;
+    grid.grain[axis] = grain[axis];
+    insert_sorted(grid.order, axis,
+                  [&](int own) { return -std::abs(domain.stride(own, operand)); });
+  }
+  return grid;
+}
+
+class TaskFinder {
+ public:
+  TaskFinder(const Job& job, std::span<const Level> levels)
+      : program_(job.program),
+        domain_(job.domain),
+        grains_(job.grains),
+        levels_(levels),
+        uses_(program_.size()) {
+    for (const Instruction& instruction : program_.code) {
+      for (const Value argument : instruction.arguments()) ++uses_[argument];
     }
+    for (const Value result : program_.results) ++uses_[result];
+  }
+
+  Tasks find() && {
+    for (int operand = 0; operand < domain_.operands(); ++operand)
+      add_buffer(
+          {grid_of_operand(domain_, operand, grains_[operand]), domain_.dtypes[operand], operand});
+    for (Value value = 0; value < program_.size(); ++value) add_value(value);
+    for (int output = 0; output < domain_.outputs; ++output) {
+      const Value result = program_.results[output];
+      if (tasks_.buffer_of[result] == output) continue;
+      add_reads(tasks_.list.emplace_back(Task{result, nullptr, {output}, {}, 0}), result, output);
+    }
+    const auto rank = [&](const Task& task) {
+      return std::pair(depths_[task.value] + (task.level == nullptr ? 1 : 0), task.operands[0]);
+    };
+    std::sort(tasks_.list.begin(), tasks_.list.end(),
+              [&](const Task& a, const Task& b) { return rank(a) < rank(b); });
     return std::move(tasks_);
   }
 
  private:
-  static constexpr int kNoReader = -1;
-  static constexpr int kManyReaders = -2;
+  int add_buffer(Buffer buffer) {
+    tasks_.buffers.push_back(std::move(buffer));
+    return static_cast<int>(tasks_.buffers.size()) - 1;
+  }
 
-  struct Facts {
-    int cost = 0;            ///< Its own, plus that of its arguments with as many elements.
-    int reader = kNoReader;  ///< The buffer whose task computes it.
-    double computed = 0;     ///< Its elements that the tasks would compute, in one slab.
-    int kept = -1;           ///< The temporary from which other tasks read it.
-  };
-
-  bool is_stored(Value value) const { return goals_.buffer_of[value] >= 0; }
-
-  void find_costs() {
-    for (Value value = 0; value < program_.size(); ++value) {
-      if (is_stored(value)) continue;
-      int cost = program_[value].cost();
-      for (const Value argument : program_[value].arguments()) {
-        if (goals_.grains[argument] == goals_.grains[value])
-          cost = add_costs(cost, facts_[argument].cost);
-      }
-      facts_[value].cost = cost;
+  void add_value(Value value) {
+    const Instruction& instruction = program_[value];
+    int depth = 0;
+    Shape grain(domain_.rank(), 0);
+    for (const Value argument : instruction.arguments()) {
+      depth = std::max(depth, depths_[argument]);
+      for (int axis = 0; axis < domain_.rank(); ++axis)
+        grain[axis] = std::max(grain[axis], tasks_.grains[argument][axis]);
     }
+    int buffer = instruction.opcode == kInput ? domain_.outputs + instruction.source : -1;
+    const bool is_level = instruction.combines() || instruction.transfers();
+    if (is_level) buffer = add_level(value);
+    depths_.push_back(depth + (is_level ? 1 : 0));
+    tasks_.buffer_of.push_back(buffer);
+    tasks_.grains.push_back(buffer < 0 ? grain : tasks_.buffers[buffer].grid.grain);
   }
 
-  double count(const Shape& grain) const {
-    double product = 1;
-    for (int axis = 0; axis < std::ssize(grain); ++axis)
-      product *=
-          static_cast<double>(grain[axis] == 0 ? 1 : ceil_div(phase_.slab[axis], grain[axis]));
-    return product;
-  }
-
-  /// A thread computes a value that is the same on every slab only for its first.
-  double slabs_with_the_same(const Shape& grain) const {
-    double slabs = 1;
-    for (int axis = 0; axis < std::ssize(grain); ++axis) {
-      const std::int64_t own = ceil_div(extents_[axis], phase_.slab[axis]);
-      if (own > 1 && grain[axis] != 0) return 1;
-      slabs *= static_cast<double>(own);
+  /// A kernel writes straight into an output that has the layout which its temporary would have.
+  int result_buffer(Value value, const Grid& grid) {
+    const DType dtype = program_.dtype(value);
+    for (int output = 0; output < domain_.outputs && uses_[value] == 1; ++output) {
+      if (program_.results[output] == value &&
+          grid.dense_strides(domain_.extents, itemsize(dtype)) ==
+              Strides(domain_.strides_of(output)))
+        return output;
     }
-    return std::max(slabs / phase_.division.threads, 1.0);
+    return add_buffer({grid, dtype});
   }
 
-  void add_reader(Value value, int reader, double computed) {
-    Facts& own = facts_[value];
-    const bool is_known = own.reader == reader;
-    own.computed = is_known ? std::max(own.computed, computed) : own.computed + computed;
-    own.reader = own.reader == kNoReader || is_known ? reader : kManyReaders;
-  }
-
-  void find_roots() {
-    for (const Goal* goal : phase_.goals) {
-      const int number = goal->operands[goal->level != nullptr ? 1 : 0];
-      const Buffer& buffer = goals_.buffers[number];
-      const Value root = goal->level != nullptr ? buffer.staged : goal->value;
-      if (root < 0) continue;
-      add_reader(root, number, count(buffer.grid.grain));
-      if (goal->level == nullptr) continue;
-      room_ -= buffer.bytes(phase_.slab);
-      if (facts_[root].cost > kStoreCost && buffer.alias < 0 &&
-          buffer.grid.grain == goals_.grains[root])
-        facts_[root].kept = number;
+  int source_buffer(Value source, const Level& level, int alias) {
+    if (!level.is_materialized) return tasks_.buffer_of[source];
+    const Grid& grid = level.transfer != nullptr ? level.transfer->argument : level.source;
+    for (int i = 0; i < std::ssize(tasks_.buffers) && alias < 0; ++i) {
+      const Buffer& known = tasks_.buffers[i];
+      if (known.materialized == source && known.grid == grid && known.alias < 0) return i;
     }
+    return add_buffer({grid, program_.dtype(source), -1, source, alias});
   }
 
-  /// Keeps what is costly and has several readers, and what has fewer elements than its reader.
-  void choose_kept() {
-    int added = 0;
-    for (Value value = program_.size() - 1; value >= 0; --value) {
-      Facts& own = facts_[value];
-      if (own.reader == kNoReader || own.cost == 0) continue;
-      const double stored = count(goals_.grains[value]);
-      const double computed = own.computed * slabs_with_the_same(goals_.grains[value]);
-      if (own.kept < 0 && pays_to_store(own.cost, stored, computed) && added < kMaxHoisted &&
-          keep(value))
-        ++added;
-      for (const Value argument : program_[value].arguments())
-        add_reader(argument, own.kept >= 0 ? own.kept : own.reader,
-                   own.kept >= 0 ? stored : own.computed);
+  int add_level(Value value) {
+    const Instruction& instruction = program_[value];
+    const Level& level = levels_[instruction.row];
+    Task task{value, &level, {}, {}, 0};
+    const bool keeps_grid = instruction.opcode == kScan && level.part != ScanPart::kTotals;
+    const int result = result_buffer(value, keeps_grid ? level.source : level.segments);
+    task.operands = {result, source_buffer(instruction.slots[0], level,
+                                           instruction.opcode == kRegroup ? result : -1)};
+    add_reads(task, instruction.slots[0], task.operands[1]);
+    if (instruction.opcode == kTake) {
+      const double bytes = tasks_.buffers[result].bytes(domain_.extents);
+      task.work += kGatherCost * bytes;
+      count_entries(tasks_.buffers[tasks_.buffer_of[instruction.slots[1]]], *level.transfer, bytes);
     }
-  }
-
-  bool keep(Value value) {
-    Buffer buffer{{goals_.grains[value], {}}, program_.dtype(value), -1, value};
-    for (const int axis : phase_.order) {
-      if (buffer.grid.grain[axis] != 0) buffer.grid.order.push_back(axis);
+    if (instruction.opcode == kReduce && level.transfer != nullptr)
+      task.work += Buffer{level.source, instruction.dtype}.bytes(domain_.extents);
+    for (const Value other : instruction.arguments().subspan(1)) {
+      task.operands.push_back(tasks_.buffer_of[other]);
+      task.reads.push_back(tasks_.buffer_of[other]);
     }
-    // A routine computes a single value only once in any case.
-    if (buffer.grid.order.empty() || buffer.bytes(phase_.slab) > room_) return false;
-    room_ -= buffer.bytes(phase_.slab);
-    facts_[value].kept = static_cast<int>(goals_.buffers.size());
-    goals_.buffers.push_back(buffer);
-    return true;
+    return tasks_.list.emplace_back(task).operands[0];
   }
 
-  /// First computes the kept values that it needs.
-  void compute(Value root, int buffer) {
-    const std::vector<bool> needed =
-        needed_by(program_, root, [&](Value value) { return is_stored(value); });
+  /// For columns that are taken from each row of a matrix, and the like.
+  void count_entries(Buffer& table, const Transfer& take, double result_bytes) const {
+    const double whole = table.bytes(domain_.extents) * static_cast<double>(take.entries);
+    if (table.grid.order.empty() || take.entries * std::abs(take.stride) > kMostFetchedLine ||
+        whole > kMostUnusedShare * result_bytes)
+      return;
+    table.entries = take.entries;
+    table.stride = take.stride;
+  }
+
+  /// For a value that the task needs in a buffer.
+  void add_reads(Task& task, Value root, int buffer) const {
+    const auto is_stored = [&](Value value) { return tasks_.buffer_of[value] >= 0; };
+    const std::vector<bool> needed = needed_by(program_, root, is_stored);
+    int cost = 1;
     for (Value value = 0; value <= root; ++value) {
-      if (needed[value] && facts_[value].kept >= 0) add_task(value, facts_[value].kept);
+      if (needed[value] && is_stored(value)) task.reads.push_back(tasks_.buffer_of[value]);
+      if (needed[value] && !is_stored(value)) cost += program_[value].cost();
     }
-    add_task(root, buffer);
-  }
-
-  void add_task(Value root, int buffer) {
-    if (!filled_.insert(buffer).second) return;
-    const auto holder = [&](Value value) {
-      return is_stored(value) ? goals_.buffer_of[value] : facts_[value].kept;
-    };
-    Values given;
-    Task& task = tasks_.emplace_back(Task{nullptr, {buffer}});
-    task.program = cut_out(
-        program_, root, [&](Value value) { return holder(value) >= 0 && holder(value) != buffer; },
-        given);
-    for (const Value value : given) task.operands.push_back(holder(value));
+    task.work = tasks_.buffers[buffer].bytes(domain_.extents) * cost;
   }
 
   const Program& program_;
-  const Shape& extents_;
-  const PhasePlan& phase_;
-  Goals& goals_;
-  std::vector<Facts> facts_;
-  double room_;  ///< The bytes left for more temporaries.
-  std::set<int> filled_;
-  std::vector<Task> tasks_;
+  const Domain& domain_;
+  std::span<const Shape> grains_;
+  std::span<const Level> levels_;
+  std::vector<int> uses_;
+  std::vector<int> depths_;  ///< For each value, the longest chain of levels before it.
+  Tasks tasks_;
 };
 
 }  // namespace
 
-std::vector<Task> list_tasks(const Job& job, const PhasePlan& phase, Goals& goals,
-                             std::int64_t scratch_bytes) {
-  return TaskLister(job, phase, goals, scratch_bytes).list();
+double Buffer::bytes(const Shape& box) const {
+  auto product = static_cast<double>(itemsize(dtype)) * static_cast<double>(entries);
+  for (const int axis : grid.order) product *= static_cast<double>(grid.extent(axis, box));
+  return product;
+}
+
+Tasks find_tasks(const Job& job, std::span<const Level> levels) {
+  return TaskFinder(job, levels).find();
 }
 
 }  // namespace tblob::core

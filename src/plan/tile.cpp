@@ -8,7 +8,7 @@ namespace tblob::core {
 namespace {
 
 /// A tile with more rows than a pixel has channels grows to only this fraction of the budget: its
-/// staged inputs then stay in the first-level cache, and it reads fewer of their rows at once.
+/// moved inputs then stay in the first-level cache, and it reads fewer of their rows at once.
 constexpr std::int64_t kRowsDivisor = 4;
 /// An input that is broadcast along output rows of this length is read so seldom that the tile's
 /// shape ignores it.

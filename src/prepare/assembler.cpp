@@ -11,19 +11,19 @@ constexpr std::int64_t kMostSharedBytes = std::int64_t{1} << 56;
 bool streams(const Phase& phase) {
   for (const SlabKind& kind : phase.kinds) {
     for (const Step& step : kind.steps) {
-      if (step.pass != nullptr && step.pass->plan.streams()) return true;
+      if (step.nest != nullptr && step.nest->plan.streams()) return true;
       if (step.gather != nullptr && step.gather->streams) return true;
     }
   }
   return false;
 }
 
-bool is_lone_row(const Pass& pass) {
-  const Plan& plan = pass.plan;
+bool is_lone_row(const LoopNest& nest) {
+  const Plan& plan = nest.plan;
   return plan.route == Route::kStages && plan.traffic == Traffic::kCached &&
-         plan.space.rank() == 1 && pass.tiles == plan.division.shares &&
-         pass.routine.frame_bytes <= kStackFrameBytes &&
-         std::find(plan.access.begin(), plan.access.end(), Access::kStaged) == plan.access.end();
+         plan.space.rank() == 1 && nest.tiles == plan.division.shares &&
+         nest.routine.frame_bytes <= kStackFrameBytes &&
+         std::find(plan.access.begin(), plan.access.end(), Access::kMoved) == plan.access.end();
 }
 
 }  // namespace
@@ -90,16 +90,17 @@ Target Assembler::target_for(const Binding& output, std::int64_t repeats) const 
   return {machine_.caches, 1, output_addresses_[output.number] + output.offset, repeats};
 }
 
-const Pass& Assembler::make_pass(const Program& program, const Domain& domain, Target target,
-                                 bool may_share, const Program* after_callback, Fold* fed) {
-  PassMaker maker(program, after_callback, domain, machine_, call_.arena);
+const LoopNest& Assembler::make_nest(const Program& program, const Domain& domain, Target target,
+                                     bool may_share, const Program* after_callback,
+                                     const Reducer* fed) {
+  LoopNestMaker maker(program, after_callback, domain, machine_, call_.arena);
   if (fed != nullptr) maker.feed(*fed);
   if (may_share && maker.is_large()) target.threads = team();
-  // Passes take turns, so the regions of each start just after the temporaries.
+  // Steps take turns, so the regions of each start just after the temporaries.
   ScratchLayout scratch = locals_;
-  const Pass& pass = maker.make(target, scratch);
+  const LoopNest& nest = maker.make(target, scratch);
   call_.scratch_bytes = std::max(call_.scratch_bytes, scratch.bytes);
-  return pass;
+  return nest;
 }
 
 Step Assembler::make_step(const Job& job, const Domain& domain, std::span<const Binding> operands,
@@ -108,7 +109,7 @@ Step Assembler::make_step(const Job& job, const Domain& domain, std::span<const 
   if (job.kind == Job::Kind::kIota) {
     step.iota = domain.count();
   } else {
-    step.pass = &make_pass(job.program, domain, target, may_share, job.after_callback);
+    step.nest = &make_nest(job.program, domain, target, may_share, job.after_callback);
   }
   return step;
 }
@@ -134,7 +135,7 @@ void Assembler::add_phase(const Phase& phase) {
 void Assembler::add_phase(const Step& step) {
   const SlabKind kind{call_.arena.copy<Step>({&step, 1})};
   add_phase({.kinds = call_.arena.copy<SlabKind>({&kind, 1}),
-             .division = step.pass != nullptr ? step.pass->plan.division : Division()});
+             .division = step.nest != nullptr ? step.nest->plan.division : Division()});
 }
 
 Region Assembler::add_scratch(std::int64_t bytes) {
@@ -157,8 +158,8 @@ void Assembler::finish() {
   call_.phases = call_.arena.copy<Phase>(phases_);
   if (phases_.size() != 1 || !phases_[0].axes.empty() || phases_[0].steps().size() > 1) return;
   const Step& only = phases_[0].steps()[0];
-  if (only.pass != nullptr && is_lone_row(*only.pass)) call_.lone_row = &only;
-  if (only.fold != nullptr && only.operands.size() == 2) call_.lone_fold = &only;
+  if (only.nest != nullptr && is_lone_row(*only.nest)) call_.lone_row = &only;
+  if (only.reducer != nullptr && only.operands.size() == 2) call_.lone_reducer = &only;
 }
 
 }  // namespace tblob::core

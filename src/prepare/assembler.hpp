@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "prepare/pass.hpp"
+#include "prepare/loop_nest.hpp"
 
 namespace tblob::core {
 
@@ -32,9 +32,11 @@ class Assembler {
 
   /// For a step that writes there, and runs `repeats` times.
   Target target_for(const Binding& output, std::int64_t repeats) const;
-  /// With `may_share`, the pass may be planned for several threads. See PassMaker for the rest.
-  const Pass& make_pass(const Program& program, const Domain& domain, Target target, bool may_share,
-                        const Program* after_callback = nullptr, Fold* fed = nullptr);
+  /// With `may_share`, the loop nest may be planned for several threads. See LoopNestMaker for the
+  /// rest.
+  const LoopNest& make_nest(const Program& program, const Domain& domain, Target target,
+                            bool may_share, const Program* after_callback = nullptr,
+                            const Reducer* fed = nullptr);
   /// For an elementwise job or an iota, over some part of its domain.
   Step make_step(const Job& job, const Domain& domain, std::span<const Binding> operands,
                  const Target& target, bool may_share);

@@ -23,49 +23,50 @@ std::string name_of(const Move& move) {
                 "-byte units");
 }
 
-std::string access_of(const Pass& pass, int operand) {
-  const Move& move = pass.tables.shapes[0].operands[operand].move;
-  if (pass.tables.shapes[0].is_one_move)
+std::string access_of(const LoopNest& nest, int operand) {
+  const Move& move = nest.tables.shapes[0].operands[operand].move;
+  if (nest.tables.shapes[0].is_one_move)
     return operand == 0 ? "written by the mover" : name_of(move);
-  switch (pass.plan.access[operand]) {
+  switch (nest.plan.access[operand]) {
     case Access::kInPlace: return "used in place";
-    case Access::kStaged: return "staged by the " + name_of(move);
+    case Access::kMoved: return "moved by the " + name_of(move);
     case Access::kShuffled: return "read in place by the shuffle mover's load stage";
     case Access::kOnce: return "one value";
     case Access::kEachRow: return "one value a row";
     case Access::kStreamed: return "streamed by rows";
-    case Access::kBuffered: return concat("streamed from a buffer of ", pass.plan.chunk);
+    case Access::kBuffered: return concat("streamed from a buffer of ", nest.plan.chunk);
   }
   return {};
 }
 
-std::string describe_pass(const Pass& pass, const std::vector<std::string>& names) {
-  const Plan& plan = pass.plan;
+std::string describe_nest(const LoopNest& nest, const std::vector<std::string>& names) {
+  const Plan& plan = nest.plan;
   const Space& space = plan.space;
   std::string text =
       concat("merged axes: ", slowest_first(space.extents), "\ntile: ", slowest_first(plan.tile),
-             ", in rows of ", pass.tables.shapes[0].columns, "\ntiles: ", pass.tiles, "\n");
+             ", in rows of ", nest.tables.shapes[0].columns, "\ntiles: ", nest.tiles, "\n");
   for (int operand = 0; operand < space.operands; ++operand) {
     Strides strides;
     for (int axis = 0; axis < space.rank(); ++axis)
       strides.push_back(space.stride(axis, operand) / space.itemsizes[operand]);
-    text += concat(names[operand], ": ", pass.dtypes[operand], " strides ", slowest_first(strides),
-                   ", ", access_of(pass, operand), "\n");
+    text += concat(names[operand], ": ", nest.dtypes[operand], " strides ", slowest_first(strides),
+                   ", ", access_of(nest, operand), "\n");
   }
-  text += plan.is_copy() ? "kernel steps: 0\n" : list_stages(pass.routine, names);
+  text += plan.is_copy() ? "kernel steps: 0\n" : list_stages(nest.routine, names);
   const char* const prefetched =
       plan.prefetched.empty() ? "prefetched by the hardware" : "prefetched";
   return concat(text, "memory: ", plan.traffic == Traffic::kCached ? "in cache" : prefetched,
                 plan.streams() ? ", with streaming stores\n" : "\n");
 }
 
-std::string describe_fold(const Fold& fold, const std::vector<std::string>& names) {
-  std::int64_t sheets = fold.sheets.extent;
-  for (const FoldAxis& axis : fold.outer) sheets *= axis.extent;
-  const Shape extents{sheets, fold.rows, fold.width / itemsize(fold.dtype)};
-  return concat(fold.name, " ", kOps[fold.op].name, ": ", names[1],
-                fold.position_bytes > 0 ? " at " + names[3] : "", " to ", names[0], "\n  ",
-                fold.dtype, " ", extents, ", on the middle axis in blocks of ", fold.block, "\n");
+std::string describe_reducer(const Reducer& reducer, const std::vector<std::string>& names) {
+  std::int64_t sheets = reducer.sheets.extent;
+  for (const ReducerAxis& axis : reducer.outer) sheets *= axis.extent;
+  const Shape extents{sheets, reducer.rows, reducer.width / itemsize(reducer.dtype)};
+  return concat(reducer.name, " ", kOps[reducer.op].name, ": ", names[1],
+                reducer.position_bytes > 0 ? " at " + names[3] : "", " to ", names[0], "\n  ",
+                reducer.dtype, " ", extents, ", on the middle axis in segments of ",
+                reducer.segment, "\n");
 }
 
 std::string describe_gather(const Gather& gather, const std::vector<std::string>& names) {
@@ -89,7 +90,8 @@ std::string describe_step(const Step& step, int outputs) {
                   step.scatter->unit, "-byte units in runs of ", step.scatter->inner.extent, "\n");
   }
   if (step.gather != nullptr) return describe_gather(*step.gather, names);
-  return step.pass != nullptr ? describe_pass(*step.pass, names) : describe_fold(*step.fold, names);
+  return step.nest != nullptr ? describe_nest(*step.nest, names)
+                              : describe_reducer(*step.reducer, names);
 }
 
 const SlabKind& middle_kind(const Phase& phase) {
@@ -112,13 +114,13 @@ std::string describe(const PreparedCall& call, int outputs) {
   for (const Phase& phase : call.phases) {
     constexpr std::array kOrders{"", ", by rising address", ", by falling address",
                                  ", in mirrored pairs"};
-    if (has_many_steps || phase.steps()[0].pass == nullptr)
+    if (has_many_steps || phase.steps()[0].nest == nullptr)
       text += concat("phase ", &phase - call.phases.data(), "\n");
     if (!phase.axes.empty())
       text += concat("for each of ", phase.slab_count(), " slabs",
                      kOrders[static_cast<std::size_t>(phase.order)], ":\n");
     for (const Step& step : middle_kind(phase).steps) {
-      if (has_many_steps) text += concat("pass ", number++, "\n");
+      if (has_many_steps) text += concat("step ", number++, "\n");
       text += describe_step(step, outputs);
     }
     const auto [work, threads, shares] = phase.division;

@@ -1,8 +1,8 @@
 #include "prepare/level_phases.hpp"
 
-#include "plan/folds.hpp"
 #include "plan/gathers.hpp"
 #include "plan/lookups.hpp"
+#include "plan/reducers.hpp"
 #include "prepare/slab_steps.hpp"
 
 namespace tblob::core {
@@ -12,11 +12,11 @@ namespace {
 class PhaseMaker {
  public:
   /// `homes` has those of the temporaries that the tasks use.
-  PhaseMaker(const Job& job, const Goals& goals, std::span<const Binding> homes, const Slabs& slabs,
+  PhaseMaker(const Job& job, const Tasks& tasks, std::span<const Binding> homes, const Slabs& slabs,
              Feeders* feeders, Assembler& assembler)
       : job_(job),
         extents_(job.domain.extents),
-        goals_(goals),
+        tasks_(tasks),
         homes_(homes),
         slabs_(slabs),
         feeders_(feeders),
@@ -34,12 +34,14 @@ class PhaseMaker {
       feeders_->select(kind);
       feeders_->add_steps(steps);
     }
-    detail::SmallVector<Fold*, 16> folds;
-    for (const Task& task : tasks) folds.push_back(make_fold(task, box));
+    Drafts drafts;
+    for (const Task& task : tasks) drafts.push_back(draft_reducer(task, box));
     for (std::size_t i = 0; i < tasks.size(); ++i) {
-      Fold* const fold = tasks[i].goal != nullptr ? folds[i] : fold_fed_by(tasks[i], tasks, folds);
-      steps.add(make_step(tasks[i], box, false, fold),
-                Domain{grid_of(tasks[i]).extents(box)}.count());
+      std::optional<Reducer>& reducer =
+          drafts[tasks[i].level != nullptr ? i : reducer_fed_by(i, tasks, drafts)];
+      const Step step = make_step(tasks[i], box, false, reducer);
+      if (reducer && step.nest != nullptr) reducer->has_trees = step.nest->stores_trees;
+      steps.add(step, Domain{grid_of(tasks[i]).extents(box)}.count());
     }
     for (const int number : choose_prefetched(tasks)) {
       const Buffer& own = buffer(number);
@@ -53,7 +55,10 @@ class PhaseMaker {
   }
 
  private:
-  const Buffer& buffer(int number) const { return goals_.buffers[number]; }
+  /// For each task. A reducer is finished only once the step that feeds it is known.
+  using Drafts = std::vector<std::optional<Reducer>>;
+
+  const Buffer& buffer(int number) const { return tasks_.buffers[number]; }
   bool is_fed(int number) const {
     return feeders_ != nullptr && buffer(number).operand >= 0 &&
            feeders_->feeds(buffer(number).operand);
@@ -84,7 +89,7 @@ class PhaseMaker {
   }
 
   const Grid& grid_of(const Task& task) const {
-    return task.goal != nullptr ? task.goal->level->source : buffer(task.operands[0]).grid;
+    return task.level != nullptr ? task.level->source : buffer(task.operands[0]).grid;
   }
 
   Domain domain_of(const Task& task, const Shape& box) const {
@@ -95,10 +100,10 @@ class PhaseMaker {
   }
 
   static bool is_take(const Task& task) {
-    return task.goal != nullptr && task.goal->level->only_transfers();
+    return task.level != nullptr && task.level->only_transfers();
   }
   static bool has_table(const Task& task) {
-    return task.goal != nullptr && task.goal->level->transfer != nullptr;
+    return task.level != nullptr && task.level->transfer != nullptr;
   }
 
   /// In the order in which its kernel takes them.
@@ -107,32 +112,33 @@ class PhaseMaker {
     return has_table(task) && !is_take(task) ? BufferList{own[0], own[2], own[1], own[1]} : own;
   }
 
-  /// Null unless the task is a level of a reduction or a scan.
-  Fold* make_fold(const Task& task, const Shape& box) {
-    if (task.goal == nullptr || is_take(task)) return nullptr;
-    return new (arena_.take<Fold>(1).data())
-        Fold(compile_fold(job_.program[task.goal->value].opcode, *task.goal->level,
-                          domain_of(task, box), *machine_.kernels, arena_));
+  /// Nothing unless the task is a level of a reduction or a scan.
+  std::optional<Reducer> draft_reducer(const Task& task, const Shape& box) {
+    if (task.level == nullptr || is_take(task)) return std::nullopt;
+    return compile_reducer(job_.program[task.value].opcode, *task.level, domain_of(task, box),
+                           *machine_.kernels, arena_);
   }
 
-  /// The reduction along rows that alone reads a pass's result, if there is one.
-  Fold* fold_fed_by(const Task& pass, const std::vector<Task>& tasks,
-                    std::span<Fold* const> folds) const {
-    Fold* fed = nullptr;
+  /// The reduction along rows that alone reads an elementwise task's result; else that task itself.
+  std::size_t reducer_fed_by(std::size_t own, const std::vector<Task>& tasks,
+                             const Drafts& drafts) const {
+    std::size_t fed = own;
     for (std::size_t i = 0; i < tasks.size(); ++i) {
       const BufferList& operands = tasks[i].operands;
-      if (std::find(operands.begin() + 1, operands.end(), pass.operands[0]) == operands.end())
+      if (std::find(operands.begin() + 1, operands.end(), tasks[own].operands[0]) == operands.end())
         continue;
-      if (fed != nullptr || folds[i] == nullptr || !folds[i]->is_along ||
-          job_.program[tasks[i].goal->value].opcode != kReduce)
-        return nullptr;
-      fed = folds[i];
+      const std::optional<Reducer>& draft = drafts[i];
+      if (fed != own || !draft || !draft->is_along ||
+          job_.program[tasks[i].value].opcode != kReduce)
+        return own;
+      fed = i;
     }
     return fed;
   }
 
-  /// `fold` is a level's own, or that which a pass feeds.
-  Step make_step(const Task& task, const Shape& box, bool may_share, Fold* fold = nullptr) {
+  /// `reducer` is a level's own, or that which a loop nest feeds.
+  Step make_step(const Task& task, const Shape& box, bool may_share,
+                 const std::optional<Reducer>& reducer = {}) {
     if (task.operands.size() > kMaxOperands)
       detail::fail(TB_ERROR_SYNTAX, "one formula reads more than ", kMaxOperands, " stored values");
     detail::SmallVector<Binding, 8> bindings;
@@ -142,13 +148,13 @@ class PhaseMaker {
         slabs_.cuts(), [&](const Slabs::Cut& cut) { return grid_of(task).grain[cut.axis] == 0; });
     const Target target = assembler_.target_for(bindings[0], slabs_.count());
     if (is_take(task)) {
-      step.gather = new (arena_.take<Gather>(1).data()) Gather(compile_gather(
-          domain_of(task, box), *task.goal->level->transfer, target, machine_, arena_));
-    } else if (task.goal != nullptr) {
-      step.fold = fold;
+      step.gather = new (arena_.take<Gather>(1).data()) Gather(
+          compile_gather(domain_of(task, box), *task.level->transfer, target, machine_, arena_));
+    } else if (task.level != nullptr && reducer) {
+      step.reducer = arena_.copy<Reducer>({&*reducer, 1}).data();
     } else {
-      step.pass = &assembler_.make_pass(task.program, domain_of(task, box), target, may_share,
-                                        nullptr, fold);
+      step.nest = &assembler_.make_nest(task.program, domain_of(task, box), target, may_share,
+                                        nullptr, reducer ? &*reducer : nullptr);
     }
     return step;
   }
@@ -177,7 +183,7 @@ class PhaseMaker {
 
   const Job& job_;
   const Shape& extents_;
-  const Goals& goals_;
+  const Tasks& tasks_;
   std::span<const Binding> homes_;
   const Slabs& slabs_;
   Feeders* feeders_;
@@ -198,16 +204,16 @@ LevelPhases::LevelPhases(Job& job, Assembler& assembler)
     : job_(job),
       assembler_(assembler),
       levels_(levels_for(job, assembler.machine())),
-      goals_(find_goals(job, levels_)),
-      phases_(plan_phases(goals_, job.domain.extents, assembler.machine().caches,
+      tasks_(find_tasks(job, levels_)),
+      phases_(plan_phases(tasks_, job.domain.extents, assembler.machine().caches,
                           [&] { return assembler.team(); })),
-      is_kept_(goals_.buffers.size()) {
+      is_kept_(tasks_.buffers.size()) {
   // A phase that writes a buffer again does not need it kept from an earlier one.
   for (const PhasePlan& phase : phases_) {
-    for (const Goal* goal : phase.goals) {
-      for (const int buffer : goal->reads) {
-        const auto writes = [&](const Goal* other) { return other->operands[0] == buffer; };
-        if (std::ranges::none_of(phase.goals, writes)) is_kept_[buffer] = true;
+    for (const Task* task : phase.tasks) {
+      for (const int buffer : task->reads) {
+        const auto writes = [&](const Task* other) { return other->operands[0] == buffer; };
+        if (std::ranges::none_of(phase.tasks, writes)) is_kept_[buffer] = true;
       }
     }
   }
@@ -215,9 +221,9 @@ LevelPhases::LevelPhases(Job& job, Assembler& assembler)
 
 BufferList LevelPhases::inputs_of(const PhasePlan& phase) const {
   BufferList inputs;
-  for (const Goal* goal : phase.goals) {
-    for (const int buffer : goal->reads) {
-      const int operand = goals_.buffers[buffer].operand;
+  for (const Task* task : phase.tasks) {
+    for (const int buffer : task->reads) {
+      const int operand = tasks_.buffers[buffer].operand;
       if (operand >= job_.domain.outputs && std::ranges::find(inputs, operand) == inputs.end())
         inputs.push_back(operand);
     }
@@ -227,29 +233,29 @@ BufferList LevelPhases::inputs_of(const PhasePlan& phase) const {
 
 std::int64_t LevelPhases::local_bytes(const PhasePlan& phase) const {
   double bytes = 0;
-  for (const Goal* goal : phase.goals) {
+  for (const Task* task : phase.tasks) {
     for (const int number :
-         std::span<const int>(goal->operands).first(goal->level != nullptr ? 2 : 0)) {
-      if (goals_.buffers[number].operand < 0) bytes += goals_.buffers[number].bytes(phase.slab);
+         std::span<const int>(task->operands).first(task->level != nullptr ? 2 : 0)) {
+      if (tasks_.buffers[number].operand < 0) bytes += tasks_.buffers[number].bytes(phase.slab);
     }
   }
   return static_cast<std::int64_t>(std::min(bytes, 1e18));
 }
 
-bool LevelPhases::ends_elementwise() const { return phases_.back().goals.back()->level == nullptr; }
+bool LevelPhases::ends_elementwise() const { return phases_.back().tasks.back()->level == nullptr; }
 
 void LevelPhases::add_phase(const PhasePlan& phase, const Feed* feed) {
   const Machine& machine = assembler_.machine();
   const Shape& extents = job_.domain.extents;
   const std::int64_t budget = scratch_budget(machine.caches) / (feed != nullptr ? 2 : 1);
-  const std::vector<Task> tasks = list_tasks(job_, phase, goals_, machine.optimize ? budget : 0);
-  homes_.resize(goals_.buffers.size());
-  is_kept_.resize(goals_.buffers.size());
+  const std::vector<Task> tasks = list_tasks(job_, phase, tasks_, machine.optimize ? budget : 0);
+  homes_.resize(tasks_.buffers.size());
+  is_kept_.resize(tasks_.buffers.size());
   // A task's result is local to its slab unless a later phase reads it.
   for (const Task& task : tasks) {
     const int written = task.operands[0];
-    const int number = goals_.buffers[written].alias >= 0 ? goals_.buffers[written].alias : written;
-    if (const Buffer& own = goals_.buffers[number]; own.operand < 0) {
+    const int number = tasks_.buffers[written].alias >= 0 ? tasks_.buffers[written].alias : written;
+    if (const Buffer& own = tasks_.buffers[number]; own.operand < 0) {
       const bool is_shared = phase.is_elementwise || is_kept_[number];
       const std::int64_t bytes = detail::checked_multiply(
           Domain{own.grid.extents(is_shared ? extents : phase.slab)}.count(), itemsize(own.dtype),
@@ -264,7 +270,7 @@ void LevelPhases::add_phase(const PhasePlan& phase, const Feed* feed) {
   const Slabs slabs(extents, phase.slab, phase.order, feed);
   std::optional<Feeders> feeders;
   if (feed != nullptr) feeders.emplace(*feed, slabs, assembler_);
-  PhaseMaker maker(job_, goals_, homes_, slabs, feeders ? &*feeders : nullptr, assembler_);
+  PhaseMaker maker(job_, tasks_, homes_, slabs, feeders ? &*feeders : nullptr, assembler_);
   if (phase.is_elementwise) {
     for (const Task& task : tasks) assembler_.add_phase(maker.make_whole_step(task));
     return;

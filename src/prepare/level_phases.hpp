@@ -1,7 +1,7 @@
 // The phases of a job that reduces, scans, takes or regroups.
 #pragma once
 
-#include "plan/tasks.hpp"
+#include "plan/kept_values.hpp"
 #include "prepare/assembler.hpp"
 
 namespace tblob::core {
@@ -26,7 +26,7 @@ class LevelPhases {
   Job& job_;
   Assembler& assembler_;
   std::vector<Level> levels_;
-  Goals goals_;
+  Tasks tasks_;
   std::vector<PhasePlan> phases_;
   std::vector<Binding> homes_;  ///< For each buffer that is no operand.
   std::vector<bool> is_kept_;   ///< For each buffer: a later phase reads it.

@@ -93,7 +93,7 @@ void save_overwritten(Compilation& work) {
   jobs.list.push_back(std::move(job));
 }
 
-struct CompilerPass {
+struct Pass {
   enum Need : std::uint8_t { kAlways = 0, kOptimizing = 1, kShapes = 2, kOptimizingShapes = 3 };
 
   const char* name;
@@ -101,29 +101,29 @@ struct CompilerPass {
   void (*run)(Compilation& work);
 };
 
-constexpr std::array<CompilerPass, 11> kPasses{{
-    {"narrow extremes", CompilerPass::kOptimizingShapes,
+constexpr std::array<Pass, 11> kPasses{{
+    {"narrow extremes", Pass::kOptimizingShapes,
      [](Compilation& work) { work.request.program = narrow_extremes(work.request.program); }},
-    {"merge common subexpressions", CompilerPass::kShapes,
+    {"merge common subexpressions", Pass::kShapes,
      [](Compilation& work) { work.request.program = merge_common(work.request.program); }},
-    {"unroll reductions", CompilerPass::kShapes,
+    {"unroll reductions", Pass::kShapes,
      [](Compilation& work) {
        work.request.program = unroll_reductions(work.request.program, work.request.layouts.inputs,
                                                 work.machine.optimize);
      }},
-    {"materialize", CompilerPass::kAlways, make_jobs},
-    {"expand powers", CompilerPass::kAlways, on_each_job<expand_powers>},
-    {"fold constants", CompilerPass::kOptimizing, on_each_job<with_folded_constants>},
-    {"simplify", CompilerPass::kOptimizing, on_each_job<simplified>},
-    {"use lookups", CompilerPass::kOptimizingShapes,
+    {"materialize", Pass::kAlways, make_jobs},
+    {"expand powers", Pass::kAlways, on_each_job<expand_powers>},
+    {"fold constants", Pass::kOptimizing, on_each_job<with_folded_constants>},
+    {"simplify", Pass::kOptimizing, on_each_job<simplified>},
+    {"use lookups", Pass::kOptimizingShapes,
      [](Compilation& work) {
        for (Job& job : work.all()) {
          if (job.kind == Job::Kind::kLevels) use_lookups(job, work.machine);
        }
      }},
-    {"hoist", CompilerPass::kOptimizing, hoist_all},
-    {"save overwritten inputs", CompilerPass::kAlways, save_overwritten},
-    {"drop unused inputs", CompilerPass::kAlways,
+    {"hoist", Pass::kOptimizing, hoist_all},
+    {"save overwritten inputs", Pass::kAlways, save_overwritten},
+    {"drop unused inputs", Pass::kAlways,
      [](Compilation& work) {
        for (Job& job : work.all()) {
          if (job.kind == Job::Kind::kElementwise) drop_unused(job);
@@ -135,11 +135,10 @@ constexpr std::array<CompilerPass, 11> kPasses{{
 
 void prepare(Request& request, const Machine& machine, PreparedCall& call) {
   Compilation work{request, machine};
-  const int has = (machine.optimize ? CompilerPass::kOptimizing : 0) |
-                  (request.domain ? 0 : CompilerPass::kShapes);
+  const int has = (machine.optimize ? Pass::kOptimizing : 0) | (request.domain ? 0 : Pass::kShapes);
   if (request.trace) request.trace("build", to_text(request.program));
   bool has_jobs = false;
-  for (const CompilerPass& pass : kPasses) {
+  for (const Pass& pass : kPasses) {
     if ((pass.need & ~has) != 0) continue;
     pass.run(work);
     has_jobs |= pass.run == make_jobs;

@@ -9,8 +9,8 @@ namespace {
 /// A step with this much of a slab's time keeps the hardware's prefetcher busy, if it reads in
 /// order. That is up to a fifth faster than ours, for a plain sum.
 constexpr double kSteadyShare = 0.9;
-/// The lanes of a block that is reduced along take as long to combine as so many vectors.
-constexpr double kBlockEndVectors = 6;
+/// The lanes of a segment that is reduced along take as long to combine as so many vectors.
+constexpr double kSegmentEndVectors = 6;
 /// An element takes about as long to gather as this many bytes take to add.
 constexpr double kGatheredBytes = 16;
 
@@ -18,19 +18,19 @@ constexpr double kGatheredBytes = 16;
 double time_of(const Step& step, std::int64_t elements, std::int64_t vector_bytes) {
   if (step.is_same_on_every_slab || step.iota > 0) return 0;
   const auto count = static_cast<double>(elements);
-  if (step.pass != nullptr) return count * static_cast<double>(step.pass->cost);
+  if (step.nest != nullptr) return count * static_cast<double>(step.nest->cost);
   if (step.gather != nullptr) return count * kGatheredBytes;
-  const Fold& fold = *step.fold;
-  const double bytes = count * static_cast<double>(itemsize(fold.dtype));
-  if (!fold.is_along) return bytes;
-  const double ends = count / static_cast<double>(fold.block) * kBlockEndVectors *
+  const Reducer& reducer = *step.reducer;
+  const double bytes = count * static_cast<double>(itemsize(reducer.dtype));
+  if (!reducer.is_along) return bytes;
+  const double ends = count / static_cast<double>(reducer.segment) * kSegmentEndVectors *
                       static_cast<double>(vector_bytes);
-  return bytes / (fold.has_trees ? kRowsAtOnce : 1) + std::min(ends, bytes);
+  return bytes / (reducer.has_trees ? kRowsAtOnce : 1) + std::min(ends, bytes);
 }
 
 bool reads_in_order(const Step& step) {
-  if (step.fold != nullptr) return step.fold->is_along;
-  return step.pass != nullptr && step.pass->plan.space.rank() == 1;
+  if (step.reducer != nullptr) return step.reducer->is_along;
+  return step.nest != nullptr && step.nest->plan.space.rank() == 1;
 }
 
 }  // namespace

@@ -10,7 +10,7 @@
 
 namespace tblob::core {
 
-/// In one expression, with its takes, packs and unpacks. Each is one or two operands of the passes
+/// In one expression, with its takes, packs and unpacks. Each is one or two operands of the steps
 /// that read it, and those have a limit.
 inline constexpr int kMaxReductions = 32;
 

@@ -147,7 +147,7 @@ Term Builder::squared_size(Term x) {
   return apply(TB_OP_ADD, {square_of(TB_OP_REAL), square_of(TB_OP_IMAG)});
 }
 
-/// In two passes, so that a large mean does not cancel the digits of a small spread.
+/// The mean comes first, so that a large one does not cancel the digits of a small spread.
 Term Builder::variance(Term x, AxisSet axes, double correction) {
   const std::int64_t count = Domain{layout(x).shape}.count(axes);
   const auto squares_around = [&](Term terms, Term centre) {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "memory/large_blocks.hpp"
+#include "memory/large_allocations.hpp"
 
 namespace tblob::core {
 

@@ -38,6 +38,9 @@ TEST_CASE("the deepest and longest text fits the promised stack", "[limits]") {
            {times(1300, "0 if x < 0 else ") + "x", 1},
            {times(4000, "x**") + "x", 1},
            {times(100, "-") + "x" + times(3900, "*x"), 1},
+           {times(50, "concat([") + "x" + times(50, "[:], x[:0]])"), 1},
+           {"x" + times(1000, "[::-1].T.T"), 1},
+           {times(20, "pad(roll(") + "x" + times(20, ", 1, 0), 1, 'edge')[1:-1, 1:-1]"), 1},
            {times(67, "(") + reductions + times(67, ")"), 1}}) {
     CAPTURE(text.substr(0, 80));
     Values got;

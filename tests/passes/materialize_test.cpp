@@ -124,6 +124,17 @@ TEST_CASE("a graph gets the plan of its text", "[materialize]") {
     CHECK_THAT(Graph({x}, {variable}).format(), ContainsSubstring(plan_of(text, values)));
 }
 
+TEST_CASE("explain can print the program after each pass", "[materialize]") {
+  const Tensor x = counting({9});
+  CHECK_THAT(plan_of("(x * 2)[1:]", x), !ContainsSubstring("after "));
+  REQUIRE(setenv("TBLOB_EXPLAIN_PASSES", "1", 1) == 0);  // NOLINT(concurrency-mt-unsafe)
+  const std::string text = plan_of("(x * 2)[1:]", x);
+  unsetenv("TBLOB_EXPLAIN_PASSES");  // NOLINT(concurrency-mt-unsafe)
+  const std::size_t jobs = text.find("after materialize:\njob over (8)");
+  REQUIRE(jobs != text.npos);
+  CHECK(text.rfind("= view") < jobs);
+}
+
 TEST_CASE("a long written-out filter is cut into jobs that fit", "[materialize]") {
   const Tensor x = counting({40, 50}, DType::kInt32);
   std::string text = "0";

@@ -81,7 +81,7 @@ TEST_CASE("what is constant along an axis is computed once for each of its value
   const Expr expr("x * exp(column) + log(row)", {"x", "column", "row"});
   const Tensor x = counting({300, 500});
   const std::string text = expr.explain({x.clone()}, {x, counting({300, 1}), counting({500})});
-  const std::size_t main = text.find("pass 2");
+  const std::size_t main = text.find("step 2");
   REQUIRE(main != std::string::npos);
   CHECK_THAT(text.substr(0, main),
              ContainsSubstring("merged axes: (300)") && ContainsSubstring("merged axes: (500)"));

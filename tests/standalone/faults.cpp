@@ -267,6 +267,25 @@ void small_calls_allocate_nothing() {
   }
 }
 
+void repeated_calls_allocate_nothing() {
+  using namespace tblob;
+  const Tensor x = Tensor::full({30, 40}, 1.0F);
+  const Tensor wide = Tensor::empty({30, 80}, DType::kFloat32);
+  const Tensor rows = Tensor::full({30}, 3);
+  const std::array<const tb_tensor*, 2> pieces{x.get(), x.get()};
+  const std::array<std::int64_t, 2> widths{0, 20};
+  for (const bool is_repeated : {false, true}) {
+    allocations_until_failure = is_repeated ? 0 : -1;
+    const std::array statuses{tb_pad(wide.get(), x.get(), widths.data(), widths.data(), 2,
+                                     TB_PAD_REFLECT, nullptr, nullptr),
+                              tb_concat_into(wide.get(), pieces.data(), 2, 1, nullptr),
+                              tb_put(wide.get(), rows.get(), rows.get(), 1, 0, nullptr)};
+    allocations_until_failure = -1;
+    for (const tb_status status : statuses)
+      expect(status == TB_OK, "a repeated pad, join or put", "it allocated");
+  }
+}
+
 }  // namespace
 
 void* operator new(std::size_t bytes) { return or_throw(allocate(bytes, 16)); }
@@ -285,6 +304,7 @@ int main() try {
   try_indexing();
   try_the_others();
   small_calls_allocate_nothing();
+  repeated_calls_allocate_nothing();
   std::set<std::string> exported;
   for (std::string word; std::cin >> word;) {
     if (word.starts_with("tb_")) exported.insert(word);

@@ -79,7 +79,7 @@ class Graph:
         return (result,) if lacks_tuple else result
 
     def __str__(self) -> str:
-        """The operators, by the pass in which they run."""
+        """The operators, and the plan by which they run."""
         return _tblob.list_graph(self._compiled, False)
 
     def to_dot(self) -> str:

@@ -1,5 +1,5 @@
 /// @file
-/// The fused passes to which variables compile.
+/// Variables, compiled to the plan of their formula.
 #pragma once
 
 #include <memory>

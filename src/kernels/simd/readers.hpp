@@ -1,8 +1,8 @@
 // How a reduction reads its source, which may be narrower than what it combines.
 #pragma once
 
-#include "kernels/simd/blocks.hpp"
 #include "kernels/simd/narrow_float.hpp"
+#include "kernels/simd/segments.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tblob::core::TBLOB_ISA {

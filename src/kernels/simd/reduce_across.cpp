@@ -1,4 +1,4 @@
-// The kernels that reduce across rows of many columns: see kernels/fold.hpp.
+// The kernels that reduce across rows of many columns: see kernels/reducer.hpp.
 #include "kernels/simd/entries.hpp"
 #include "kernels/simd/trees.hpp"
 
@@ -52,12 +52,12 @@ void combine_rows(const Rows& rows, Prefetcher& ahead, Prefetcher::Pace pace) {
   }
 }
 
-/// Copies the rows of a fold that has positions out of their table, in order. One row at a time,
+/// Copies the rows of a reducer that has positions out of their table, in order. One row at a time,
 /// each beside the prefetches for a later one, is half as fast again as reading 8 in place.
 class EntryReader {
  public:
-  HWY_INLINE EntryReader(const Fold& fold, const FoldData& data, std::int64_t bytes)
-      : fold_(fold), bytes_(bytes), next_{data}, prefetched_{data} {
+  HWY_INLINE EntryReader(const Reducer& reducer, const ReducerData& data, std::int64_t bytes)
+      : reducer_(reducer), bytes_(bytes), next_{data}, prefetched_{data} {
     for (std::int64_t i = 0; i < kEntriesAhead; ++i) prefetch();
   }
 
@@ -72,24 +72,25 @@ class EntryReader {
   static constexpr std::int64_t kEntriesAhead = 24;
 
   struct Cursor {
-    FoldData data;  ///< Of the sheet.
+    ReducerData data;  ///< Of the sheet.
     std::int64_t sheet = 0;
     std::int64_t row = 0;
   };
 
   /// Returns the entry that it leaves.
   HWY_INLINE const std::byte* step(Cursor& at) const {
-    const std::byte* const position = at.data.per_element + at.row * fold_.pitch.per_element;
+    const std::byte* const position = at.data.per_element + at.row * reducer_.pitch.per_element;
     const std::byte* const entry =
-        at.data.source + position_of_size(position, fold_.position_bytes) * fold_.entry_stride;
-    if (++at.row == fold_.rows) at = {advanced(at.data, fold_.sheets.steps, 1), at.sheet + 1};
+        at.data.source +
+        position_of_size(position, reducer_.position_bytes) * reducer_.entry_stride;
+    if (++at.row == reducer_.rows) at = {advanced(at.data, reducer_.sheets.steps, 1), at.sheet + 1};
     return entry;
   }
   HWY_INLINE void prefetch() {
-    if (prefetched_.sheet < fold_.sheets.extent) prefetch_entry(step(prefetched_), bytes_);
+    if (prefetched_.sheet < reducer_.sheets.extent) prefetch_entry(step(prefetched_), bytes_);
   }
 
-  const Fold& fold_;
+  const Reducer& reducer_;
   std::int64_t bytes_;
   Cursor next_;
   Cursor prefetched_;
@@ -99,14 +100,14 @@ class EntryReader {
 class Across {
  public:
   template <class Op, class Read>
-  static void kernel(const Fold& fold, FoldData data, Prefetcher ahead) {
-    Across(fold, ahead, {combine_rows<Op, Read>, Read::kShift},
+  static void kernel(const Reducer& reducer, ReducerData data, Prefetcher ahead) {
+    Across(reducer, ahead, {combine_rows<Op, Read>, Read::kShift},
            {combine_rows<Op, Reader<typename Read::Result>>, 0})
         .run(data);
   }
 
   template <class Op, class Read>
-  static void one(FoldKernels& entry) {
+  static void one(ReducerKernels& entry) {
     entry.across = kernel<Op, Read>;
   }
 
@@ -119,20 +120,21 @@ class Across {
     int shift;  ///< From bytes of results to bytes that it reads.
   };
 
-  HWY_INLINE Across(const Fold& fold, const Prefetcher& ahead, Combiner of_source,
+  HWY_INLINE Across(const Reducer& reducer, const Prefetcher& ahead, Combiner of_source,
                     Combiner of_totals)
-      : fold_(fold), ahead_(ahead), of_source_(of_source), of_totals_(of_totals) {}
+      : reducer_(reducer), ahead_(ahead), of_source_(of_source), of_totals_(of_totals) {}
 
-  HWY_NOINLINE void run(const FoldData& data) {
+  HWY_NOINLINE void run(const ReducerData& data) {
     if (!ahead_.done()) {
       const std::int64_t groups =
-          fold_.sheets.extent * ceil_div(fold_.rows, kRowsAtOnce * fold_.interleave);
-      pace_ = ahead_.pace(groups * ceil_div(fold_.width * fold_.interleave, kVector));
+          reducer_.sheets.extent * ceil_div(reducer_.rows, kRowsAtOnce * reducer_.interleave);
+      pace_ = ahead_.pace(groups * ceil_div(reducer_.width * reducer_.interleave, kVector));
     }
-    if (fold_.position_bytes > 0) return through_positions(data);
-    for_each_block<false>(fold_, data, [&](const FoldData& block, std::int64_t rows) HWY_ATTR {
-      fold_.interleave > 1 ? interleaved(block, rows) : strips(block, rows);
-    });
+    if (reducer_.position_bytes > 0) return through_positions(data);
+    for_each_segment<false>(
+        reducer_, data, [&](const ReducerData& segment, std::int64_t rows) HWY_ATTR {
+          reducer_.interleave > 1 ? interleaved(segment, rows) : strips(segment, rows);
+        });
     ahead_.finish();
   }
 
@@ -160,27 +162,28 @@ class Across {
     }
   }
 
-  HWY_INLINE void strips(const FoldData& block, std::int64_t rows) {
-    for (std::int64_t at = 0, bytes = 0; at < fold_.width; at += bytes) {
-      bytes = fold_.width - at < 2 * kStrip ? fold_.width - at : kStrip;
-      all_rows(block.result + at, block.source + (at >> of_source_.shift), fold_.pitch.source, rows,
-               bytes);
+  HWY_INLINE void strips(const ReducerData& segment, std::int64_t rows) {
+    for (std::int64_t at = 0, bytes = 0; at < reducer_.width; at += bytes) {
+      bytes = reducer_.width - at < 2 * kStrip ? reducer_.width - at : kStrip;
+      all_rows(segment.result + at, segment.source + (at >> of_source_.shift),
+               reducer_.pitch.source, rows, bytes);
     }
   }
 
-  HWY_INLINE void interleaved(const FoldData& block, std::int64_t rows) {
+  HWY_INLINE void interleaved(const ReducerData& segment, std::int64_t rows) {
     alignas(kVector) std::byte totals[2 * kInterleavedBytes];
-    const std::int64_t width = fold_.width;
+    const std::int64_t width = reducer_.width;
     const std::int64_t pitch = width >> of_source_.shift;
-    const std::int64_t ways = std::min(rows, fold_.interleave);
-    all_rows(totals, block.source, ways * pitch, rows / ways, ways * width);
+    const std::int64_t ways = std::min(rows, reducer_.interleave);
+    all_rows(totals, segment.source, ways * pitch, rows / ways, ways * width);
     if (const std::int64_t rest = rows % ways; rest > 0)
-      combine(of_source_, {totals, block.source + (rows - rest) * pitch, 0, 1, rest * width, true});
-    join_ways(totals, ways, block.result);
+      combine(of_source_,
+              {totals, segment.source + (rows - rest) * pitch, 0, 1, rest * width, true});
+    join_ways(totals, ways, segment.result);
   }
 
   HWY_INLINE void join_ways(std::byte* totals, std::int64_t ways, std::byte* result) {
-    const std::int64_t width = fold_.width;
+    const std::int64_t width = reducer_.width;
     for (; ways > 1; ways -= ways / 2)
       combine(of_totals_,
               {totals, totals + (ways - ways / 2) * width, 0, 1, ways / 2 * width, true});
@@ -188,15 +191,16 @@ class Across {
   }
 
   /// Combines the rows in the same order as strips() and interleaved() do.
-  HWY_NOINLINE void through_positions(const FoldData& data) {
+  HWY_NOINLINE void through_positions(const ReducerData& data) {
     alignas(kVector) std::byte totals[2 * kInterleavedBytes];
     alignas(kCacheLine) std::byte entries[kRowsAtOnce * kLongUnit];
-    const std::int64_t width = fold_.width;
+    const std::int64_t width = reducer_.width;
     const std::int64_t pitch = width >> of_source_.shift;
-    EntryReader reader(fold_, data, pitch);
-    for_each_block<false>(fold_, data, [&](const FoldData& block, std::int64_t rows) HWY_ATTR {
-      const std::int64_t ways = std::min(rows, fold_.interleave);
-      std::byte* const to = ways > 1 ? totals : block.result;
+    EntryReader reader(reducer_, data, pitch);
+    for_each_segment<
+        false>(reducer_, data, [&](const ReducerData& segment, std::int64_t rows) HWY_ATTR {
+      const std::int64_t ways = std::min(rows, reducer_.interleave);
+      std::byte* const to = ways > 1 ? totals : segment.result;
       for (std::int64_t row = 0; row < rows;) {
         const std::int64_t columns = std::min(ways, rows - row);
         const std::int64_t count = std::min((rows - row) / columns, kRowsAtOnce);
@@ -204,12 +208,12 @@ class Across {
         combine(of_source_, {to, entries, columns * pitch, count, columns * width, row > 0}, pace_);
         row += count * columns;
       }
-      if (ways > 1) join_ways(totals, ways, block.result);
+      if (ways > 1) join_ways(totals, ways, segment.result);
     });
     ahead_.finish();
   }
 
-  const Fold& fold_;
+  const Reducer& reducer_;
   Prefetcher ahead_;
   Combiner of_source_;
   Combiner of_totals_;
@@ -227,7 +231,7 @@ void add_widening_sums(Kernels& kernels, Types<Source...> /*sources*/) {
 
 void add_reductions_across(Kernels& kernels) {
   enter_reductions<Across>(kernels);
-  ByDType<FoldKernels>& sums = kernels.reductions[TB_OP_ADD];
+  ByDType<ReducerKernels>& sums = kernels.reductions[TB_OP_ADD];
   sums[DType::kComplex64].across = sums[DType::kFloat32].across;
   sums[DType::kComplex128].across = sums[DType::kFloat64].across;
   kernels.reductions[TB_OP_MULTIPLY][DType::kComplex128].across =

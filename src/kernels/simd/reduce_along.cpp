@@ -1,5 +1,5 @@
 // The kernels that reduce along contiguous elements, and the stage that does their first step on a
-// block in the registers: see kernels/fold.hpp.
+// block in the registers: see kernels/reducer.hpp.
 #include "kernels/simd/trees.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -41,7 +41,7 @@ HWY_INLINE auto rough_squares(const Leaf& leaf) {
   return tree_of_registers<AddOp, Read, 0>(leaf) + tree_of_registers<AddOp, Read, 1>(leaf);
 }
 
-/// See Fold::has_trees.
+/// See Reducer::has_trees.
 template <class Op, class Read>
 struct StoreTree {
   static HWY_INLINE const Stage* run(Block& block) {
@@ -60,26 +60,26 @@ struct StoreTree {
   }
 };
 
-/// Each block first becomes one vector. A batch of those is then halved until a lane is left of
-/// each, which takes about one step a block where a single vector would take several.
+/// Each segment first becomes one vector. A batch of those is then halved until a lane is left of
+/// each, which takes about one step a segment where a single vector would take several.
 template <class Op, class Read>
 class Along {
  public:
-  static void run(const Fold& fold, FoldData data, Prefetcher ahead) {
-    EvenPrefetcher prefetcher(ahead, fold, std::min(fold.block, kGroup / kSize));
-    Along along(fold, data);
-    const std::int64_t bytes = fold.rows * kSize;
-    const bool are_adjacent = fold.sheets.steps.source == bytes;
+  static void run(const Reducer& reducer, ReducerData data, Prefetcher ahead) {
+    EvenPrefetcher prefetcher(ahead, reducer, std::min(reducer.segment, kGroup / kSize));
+    Along along(reducer, data);
+    const std::int64_t bytes = reducer.rows * kSize;
+    const bool are_adjacent = reducer.sheets.steps.source == bytes;
     std::int64_t done = 0;
-    if (fold.has_triples) return along.triples(data.source, fold.sheets.extent, prefetcher);
+    if (reducer.has_triples) return along.triples(data.source, reducer.sheets.extent, prefetcher);
     if (bytes > kSize && bytes <= kStep && std::has_single_bit<std::uint64_t>(bytes) &&
         are_adjacent)
-      done = along.packed_rows(data.source, fold.sheets.extent, bytes, prefetcher);
-    const Rows rest{data.source + done * fold.sheets.steps.source, fold.sheets.extent - done,
-                    fold.sheets.steps.source, bytes};
-    bytes < kGroup&& fold.rows <= fold.block
+      done = along.packed_rows(data.source, reducer.sheets.extent, bytes, prefetcher);
+    const Rows rest{data.source + done * reducer.sheets.steps.source, reducer.sheets.extent - done,
+                    reducer.sheets.steps.source, bytes};
+    bytes < kGroup&& reducer.rows <= reducer.segment
         ? along.short_rows(rest, prefetcher)
-        : along.long_rows(rest, fold.block * kSize, fold.has_trees, prefetcher);
+        : along.long_rows(rest, reducer.segment * kSize, reducer.has_trees, prefetcher);
   }
 
  private:
@@ -100,11 +100,11 @@ class Along {
     std::int64_t bytes;
   };
 
-  HWY_INLINE Along(const Fold& fold, const FoldData& data)
+  HWY_INLINE Along(const Reducer& reducer, const ReducerData& data)
       : to_(data.result),
         end_(data.source +
-             std::max<std::int64_t>((fold.sheets.extent - 1) * fold.sheets.steps.source, 0) +
-             fold.rows * kSize) {}
+             std::max<std::int64_t>((reducer.sheets.extent - 1) * reducer.sheets.steps.source, 0) +
+             reducer.rows * kSize) {}
 
   template <int kCount>
   static HWY_INLINE V tree_at(const std::byte* from) {
@@ -198,8 +198,8 @@ class Along {
     }
   }
 
-  HWY_INLINE V block(const std::byte* from, std::int64_t bytes, bool has_trees,
-                     EvenPrefetcher& prefetcher) const {
+  HWY_INLINE V segment(const std::byte* from, std::int64_t bytes, bool has_trees,
+                       EvenPrefetcher& prefetcher) const {
     V total = identity<Op>(kTag);
     std::int64_t at = 0;
     for (; has_trees && at + kStageBytes <= bytes; at += kStageBytes) {
@@ -226,12 +226,13 @@ class Along {
     return at == 0 ? rest : Op()(kTag, total, rest);
   }
 
-  HWY_INLINE void long_rows(Rows rows, std::int64_t block_bytes, bool has_trees,
+  HWY_INLINE void long_rows(Rows rows, std::int64_t segment_bytes, bool has_trees,
                             EvenPrefetcher& prefetcher) {
     std::int64_t count = 0;
     for (; rows.count > 0; --rows.count, rows.from += rows.pitch) {
-      for (std::int64_t at = 0; at < rows.bytes; at += block_bytes) {
-        store(block(rows.from + at, std::min(rows.bytes - at, block_bytes), has_trees, prefetcher),
+      for (std::int64_t at = 0; at < rows.bytes; at += segment_bytes) {
+        store(segment(rows.from + at, std::min(rows.bytes - at, segment_bytes), has_trees,
+                      prefetcher),
               batch_ + count * kVector);
         if (++count == kBatch) give(batch_, std::exchange(count, 0), kLanes);
       }
@@ -246,7 +247,7 @@ class Along {
 
 struct EnterAlong {
   template <class Op, class Read>
-  static void one(FoldKernels& entry) {
+  static void one(ReducerKernels& entry) {
     entry.along = Along<Op, Read>::run;
     entry.store_tree = stage_of<StoreTree<Op, Read>>();
   }

@@ -1,12 +1,13 @@
-// The kernels that scan blocks: see kernels/fold.hpp. A result is put together from the inside out:
+// The kernels that scan segments: see kernels/reducer.hpp. A result is put together from the inside
+// out:
 //
 //   carry + (rest of the carry + (earlier groups + (earlier rows or vectors + earlier lanes)))
 //
 // A group has 8 rows or vectors, so no element goes through a long chain of roundings. And where a
 // bracket ends, its last value becomes exactly the next one's start. Rounding keeps order, so a
 // result never moves against its own term: a sum stays level over a 0, and a product over a 1.
-#include "kernels/simd/blocks.hpp"
 #include "kernels/simd/math/scaling.hpp"
+#include "kernels/simd/segments.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tblob::core::TBLOB_ISA {
@@ -18,7 +19,7 @@ constexpr std::int64_t kStripVectors = 4 * kKiB / kVector;
 /// Up to this many elements of a row are scanned one by one, which is faster than partial vectors.
 constexpr std::int64_t kShortRow = 32;
 
-/// Some vectors of the columns of a fold across.
+/// Some vectors of the columns of a reducer across.
 template <class T, bool kIsNarrow>
 struct Columns {
   std::int64_t width;
@@ -32,8 +33,8 @@ struct Columns {
     return kIsNarrow ? 0 : std::min(start + i * kVector, width - kVector);
   }
   /// For how many rows a whole vector may be read and written. It may run on into adjacent narrow
-  /// rows of its block, which are written after it.
-  HWY_INLINE std::int64_t whole_rows(std::int64_t rows, const FoldSteps& pitch) const {
+  /// rows of its segment, which are written after it.
+  HWY_INLINE std::int64_t whole_rows(std::int64_t rows, const ReducerSteps& pitch) const {
     const bool are_adjacent = pitch.source == width && pitch.result == width;
     return kIsNarrow && are_adjacent ? rows + 1 - ceil_div(kVector, width) : 0;
   }
@@ -47,27 +48,28 @@ struct Columns {
   }
 };
 
-/// `Body::strip(fold, block, rows, columns)` does a part of a block's columns.
+/// `Body::strip(reducer, segment, rows, columns)` does a part of a segment's columns.
 template <class Body, class T, bool kIsScan>
-void run_across(const Fold& fold, FoldData data, Prefetcher ahead) {
-  EvenPrefetcher prefetcher(ahead, fold, fold.block);
-  for_each_block<kIsScan>(fold, data, [&](const FoldData& block, std::int64_t rows) HWY_ATTR {
-    prefetcher.turn();
-    if (fold.width < kVector)
-      return Body::strip(fold, block, rows, Columns<T, true>{fold.width, 0});
-    for (std::int64_t at = 0; at < fold.width; at += kStripVectors * kVector)
-      Body::strip(fold, block, rows, Columns<T, false>{fold.width, at});
-  });
+void run_across(const Reducer& reducer, ReducerData data, Prefetcher ahead) {
+  EvenPrefetcher prefetcher(ahead, reducer, reducer.segment);
+  for_each_segment<kIsScan>(
+      reducer, data, [&](const ReducerData& segment, std::int64_t rows) HWY_ATTR {
+        prefetcher.turn();
+        if (reducer.width < kVector)
+          return Body::strip(reducer, segment, rows, Columns<T, true>{reducer.width, 0});
+        for (std::int64_t at = 0; at < reducer.width; at += kStripVectors * kVector)
+          Body::strip(reducer, segment, rows, Columns<T, false>{reducer.width, at});
+      });
 }
 
 /// ScanPart::kResults, or else ScanPart::kTotals.
 template <class Op, bool kResults>
 struct ScanAcross {
   template <class T, bool kIsNarrow>
-  static HWY_INLINE void strip(const Fold& fold, const FoldData block, std::int64_t rows,
+  static HWY_INLINE void strip(const Reducer& reducer, const ReducerData segment, std::int64_t rows,
                                const Columns<T, kIsNarrow> columns) {
     const ScalableTag<T> d;
-    const FoldSteps pitch = fold.pitch;
+    const ReducerSteps pitch = reducer.pitch;
     const std::int64_t vectors = columns.vectors();
     const std::int64_t whole_rows = columns.whole_rows(rows, pitch);
     const auto given = [&](const std::byte* row, std::int64_t at) TBLOB_INLINE_LAMBDA {
@@ -81,21 +83,21 @@ struct ScanAcross {
       for (std::int64_t i = 0; i < vectors; ++i) {
         const std::int64_t at = columns.offset(i);
         if (!kIsNarrow || first == 0) {
-          carry = given(block.per_block, at);
-          rest = given(block.per_element, at);
+          carry = given(segment.per_segment, at);
+          rest = given(segment.per_element, at);
         }
         const auto groups = first == 0 ? identity<Op>(d) : earlier_groups[i];
         auto run = identity<Op>(d);
         for (std::int64_t row = first; row < end; ++row) {
-          run =
-              Op()(d, run, columns.read(block.source + row * pitch.source + at, row < whole_rows));
+          run = Op()(d, run,
+                     columns.read(segment.source + row * pitch.source + at, row < whole_rows));
           if constexpr (kResults) {
             columns.write(Op()(d, carry, Op()(d, rest, Op()(d, groups, run))),
-                          block.result + row * pitch.result + at, row < whole_rows);
+                          segment.result + row * pitch.result + at, row < whole_rows);
           }
         }
         earlier_groups[i] = Op()(d, groups, run);
-        if (!kResults && end == rows) columns.write(earlier_groups[i], block.result + at);
+        if (!kResults && end == rows) columns.write(earlier_groups[i], segment.result + at);
       }
     }
   }
@@ -105,11 +107,11 @@ struct ScanAcross {
 template <class Op>
 struct Carries {
   template <class T, bool kIsNarrow>
-  static HWY_INLINE void strip(const Fold& fold, const FoldData block, std::int64_t rows,
+  static HWY_INLINE void strip(const Reducer& reducer, const ReducerData segment, std::int64_t rows,
                                const Columns<T, kIsNarrow> columns) {
     const ScalableTag<T> d;
     const std::int64_t vectors = columns.vectors();
-    const std::int64_t whole_rows = columns.whole_rows(rows, fold.pitch);
+    const std::int64_t whole_rows = columns.whole_rows(rows, reducer.pitch);
     Vec<decltype(d)> carries[kStripVectors];
     Vec<decltype(d)> rests[kStripVectors];
     for (std::int64_t row = 0; row < rows; ++row) {
@@ -117,10 +119,10 @@ struct Carries {
         const std::int64_t at = columns.offset(i);
         auto carry = row == 0 ? identity<Op>(d) : carries[i];
         auto rest = row == 0 ? identity<AddOp>(d) : rests[i];
-        columns.write(fold.part == ScanPart::kCarries ? carry : rest,
-                      block.result + row * fold.pitch.result + at, row < whole_rows);
+        columns.write(reducer.part == ScanPart::kCarries ? carry : rest,
+                      segment.result + row * reducer.pitch.result + at, row < whole_rows);
         advance(d, carry, rest,
-                columns.read(block.source + row * fold.pitch.source + at, row < whole_rows));
+                columns.read(segment.source + row * reducer.pitch.source + at, row < whole_rows));
         carries[i] = carry;
         rests[i] = rest;
       }
@@ -132,7 +134,7 @@ struct Carries {
     if constexpr (!kIsFloat<V>) {
       carry = Op()(d, carry, total);
     } else if constexpr (std::is_same_v<Op, AddOp>) {
-      // Knuth's two-sum. With the error carried on, a long chain of blocks loses no accuracy.
+      // Knuth's two-sum. With the error carried on, a long chain of segments loses no accuracy.
       const V term = rest + total;
       const V sum = carry + term;
       const V taken = sum - carry;
@@ -193,29 +195,34 @@ HWY_INLINE void scan_lanes(D d, Vec<D>& running, Vec<D>& total) {
 template <class Op, class T, std::int64_t kSize>
 class ScanAlong {
  public:
-  static void totals(const Fold& fold, FoldData data, Prefetcher ahead) {
-    EvenPrefetcher prefetcher(ahead, fold, kGroup / kSize);
-    for_each_block<false>(fold, data, [&](const FoldData block, std::int64_t rows) HWY_ATTR {
-      const V total = scan<false>(block, rows, identity<Op>(kTag), identity<Op>(kTag), prefetcher);
-      std::memcpy(block.result, &total, kSize);
-    });
+  static void totals(const Reducer& reducer, ReducerData data, Prefetcher ahead) {
+    EvenPrefetcher prefetcher(ahead, reducer, kGroup / kSize);
+    for_each_segment<false>(
+        reducer, data, [&](const ReducerData segment, std::int64_t rows) HWY_ATTR {
+          const V total =
+              scan<false>(segment, rows, identity<Op>(kTag), identity<Op>(kTag), prefetcher);
+          std::memcpy(segment.result, &total, kSize);
+        });
   }
 
-  static void results(const Fold& fold, FoldData data, Prefetcher ahead) {
-    if (fold.rows <= kShortRow && data.per_block == nullptr) return short_rows(fold, data, ahead);
-    EvenPrefetcher prefetcher(ahead, fold, kGroup / kSize);
+  static void results(const Reducer& reducer, ReducerData data, Prefetcher ahead) {
+    if (reducer.rows <= kShortRow && data.per_segment == nullptr)
+      return short_rows(reducer, data, ahead);
+    EvenPrefetcher prefetcher(ahead, reducer, kGroup / kSize);
     V carry = identity<Op>(kTag);
     V rest = carry;
     std::int64_t done = 0;  // of this row
-    for_each_block<true>(fold, data, [&](const FoldData block, std::int64_t rows) HWY_ATTR {
-      if (done == 0 || block.per_block != nullptr) {
-        carry = given(block.per_block);
-        rest = given(block.per_element);
-      }
-      const V total = scan<true>(block, rows, carry, rest, prefetcher);
-      done = done + rows < fold.rows ? done + rows : 0;
-      if (done > 0 && block.per_block == nullptr) Carries<Op>::advance(kTag, carry, rest, total);
-    });
+    for_each_segment<true>(reducer, data,
+                           [&](const ReducerData segment, std::int64_t rows) HWY_ATTR {
+                             if (done == 0 || segment.per_segment != nullptr) {
+                               carry = given(segment.per_segment);
+                               rest = given(segment.per_element);
+                             }
+                             const V total = scan<true>(segment, rows, carry, rest, prefetcher);
+                             done = done + rows < reducer.rows ? done + rows : 0;
+                             if (done > 0 && segment.per_segment == nullptr)
+                               Carries<Op>::advance(kTag, carry, rest, total);
+                           });
   }
 
  private:
@@ -227,12 +234,12 @@ class ScanAlong {
     return element != nullptr ? BitCast(kTag, repeat_unit<kSize>(element)) : identity<Op>(kTag);
   }
 
-  static HWY_INLINE void short_rows(const Fold& fold, FoldData data, Prefetcher ahead) {
+  static HWY_INLINE void short_rows(const Reducer& reducer, ReducerData data, Prefetcher ahead) {
     constexpr std::int64_t kRowsPerFetch = 16;
     const CappedTag<T, kSize / sizeof(T)> d;
-    const FoldAxis sheets = fold.sheets;
-    const std::int64_t bytes = fold.rows * kSize;
-    EvenPrefetcher prefetcher(ahead, fold, fold.rows);
+    const ReducerAxis sheets = reducer.sheets;
+    const std::int64_t bytes = reducer.rows * kSize;
+    EvenPrefetcher prefetcher(ahead, reducer, reducer.rows);
     for (std::int64_t sheet = 0; sheet < sheets.extent; ++sheet) {
       if (sheet % kRowsPerFetch == 0) prefetcher.turn(kRowsPerFetch);
       const std::byte* const from = data.source + sheet * sheets.steps.source;
@@ -244,9 +251,9 @@ class ScanAlong {
     }
   }
 
-  /// One block. Returns its total.
+  /// One segment. Returns its total.
   template <bool kResults>
-  static HWY_INLINE V scan(const FoldData& block, std::int64_t rows, V carry, V rest,
+  static HWY_INLINE V scan(const ReducerData& segment, std::int64_t rows, V carry, V rest,
                            EvenPrefetcher& prefetcher) {
     const ScalableTag<T> d;
     const std::int64_t bytes = rows * kSize;
@@ -256,18 +263,18 @@ class ScanAlong {
       // Integers are exact in any order, so their brackets need not stay apart.
       V run = kIsFloat<V> ? identity<Op>(d) : groups;
       for (const std::int64_t end = std::min(at + kGroup, bytes); at < end; at += kVector) {
-        // Only a row's last block has a partial vector, and nothing reads that block's total.
+        // Only a row's last segment has a partial vector, and nothing reads that segment's total.
         const bool is_whole = HWY_LIKELY(at + kVector <= bytes);
-        V lanes =
-            is_whole ? load(d, block.source + at) : load_first(d, block.source + at, bytes - at);
+        V lanes = is_whole ? load(d, segment.source + at)
+                           : load_first(d, segment.source + at, bytes - at);
         V total = lanes;
         scan_lanes<Op, kSize>(d, lanes, total);
         if constexpr (kResults) {
           const V inner = Op()(d, run, lanes);
           const V result =
               Op()(d, carry, kIsFloat<V> ? Op()(d, rest, Op()(d, groups, inner)) : inner);
-          is_whole ? store(result, block.result + at)
-                   : store_first(result, block.result + at, bytes - at);
+          is_whole ? store(result, segment.result + at)
+                   : store_first(result, segment.result + at, bytes - at);
         }
         run = Op()(d, run, total);
       }

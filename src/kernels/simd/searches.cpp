@@ -1,15 +1,15 @@
-// The kernels that find where in each block its extreme first lies. The block has just been
+// The kernels that find where in each segment its extreme first lies. The segment has just been
 // reduced, so it is in the cache. If another thread has changed it since, they may find nothing,
-// and still give a row of the block.
+// and still give a row of the segment.
 #include <cmath>
 
-#include "kernels/simd/blocks.hpp"
+#include "kernels/simd/segments.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tblob::core::TBLOB_ISA {
 namespace {
 
-/// If a block has a NaN, that is its extreme, and equals nothing.
+/// If a segment has a NaN, that is its extreme, and equals nothing.
 template <class V>
 HWY_INLINE auto matches(V x, V extreme) {
   if constexpr (kIsFloat<V>) {
@@ -19,14 +19,15 @@ HWY_INLINE auto matches(V x, V extreme) {
   }
 }
 
-HWY_INLINE void store_index(const Fold& fold, const FoldData& block, std::int64_t row,
+HWY_INLINE void store_index(const Reducer& reducer, const ReducerData& segment, std::int64_t row,
                             std::int64_t column) {
   std::int64_t index = 0;
-  if (fold.pitch.per_element != 0)
-    std::memcpy(&index, block.per_element + row * fold.pitch.per_element + column * sizeof(index),
+  if (reducer.pitch.per_element != 0)
+    std::memcpy(&index,
+                segment.per_element + row * reducer.pitch.per_element + column * sizeof(index),
                 sizeof(index));
-  index += row * fold.weight;
-  std::memcpy(block.result + column * sizeof(index), &index, sizeof(index));
+  index += row * reducer.weight;
+  std::memcpy(segment.result + column * sizeof(index), &index, sizeof(index));
 }
 
 /// The first element of a run for which `test` holds.
@@ -62,32 +63,35 @@ HWY_INLINE std::int64_t first_match(const std::byte* from, std::int64_t bytes,
 }
 
 template <class T>
-void search_along(const Fold& fold, FoldData data, Prefetcher ahead) {
-  EvenPrefetcher prefetcher(ahead, fold, fold.block);
-  for_each_block<false>(fold, data, [&](const FoldData& block, std::int64_t rows) HWY_ATTR {
-    prefetcher.turn();
-    store_index(fold, block, first_match<T>(block.source, rows * sizeof(T), block.per_block), 0);
-  });
+void search_along(const Reducer& reducer, ReducerData data, Prefetcher ahead) {
+  EvenPrefetcher prefetcher(ahead, reducer, reducer.segment);
+  for_each_segment<false>(
+      reducer, data, [&](const ReducerData& segment, std::int64_t rows) HWY_ATTR {
+        prefetcher.turn();
+        store_index(reducer, segment,
+                    first_match<T>(segment.source, rows * sizeof(T), segment.per_segment), 0);
+      });
 }
 
 template <class T>
 class SearchAcross {
  public:
-  static void run(const Fold& fold, FoldData data, Prefetcher ahead) {
-    EvenPrefetcher prefetcher(ahead, fold, fold.block);
+  static void run(const Reducer& reducer, ReducerData data, Prefetcher ahead) {
+    EvenPrefetcher prefetcher(ahead, reducer, reducer.segment);
     SearchAcross search;
-    for_each_block<false>(fold, data, [&](const FoldData& block, std::int64_t rows) HWY_ATTR {
-      prefetcher.turn();
-      fold.interleave > 1 ? search.interleaved(fold, block, rows)
-                          : search.strips(fold, block, rows);
-    });
+    for_each_segment<false>(reducer, data,
+                            [&](const ReducerData& segment, std::int64_t rows) HWY_ATTR {
+                              prefetcher.turn();
+                              reducer.interleave > 1 ? search.interleaved(reducer, segment, rows)
+                                                     : search.strips(reducer, segment, rows);
+                            });
   }
 
  private:
   using Row = hwy::MakeUnsigned<T>;
   static constexpr std::int64_t kSize = sizeof(T);
   static constexpr std::int64_t kStrip = 2 * kInterleavedBytes;
-  static constexpr Row kNowhere = kBlockRows + 1;
+  static constexpr Row kNowhere = kSegmentRows + 1;
 
   /// Sets each column of found_ to its first matching row. Rows from `first` on are searched.
   HWY_NOINLINE void search(const std::byte* from, std::int64_t pitch, std::int64_t first,
@@ -111,31 +115,33 @@ class SearchAcross {
     }
   }
 
-  HWY_INLINE void strips(const Fold& fold, const FoldData& block, std::int64_t rows) {
-    for (std::int64_t at = 0; at < fold.width; at += kStrip) {
-      const std::int64_t bytes = std::min(fold.width - at, kStrip);
-      search(block.source + at, fold.pitch.source, 0, rows, block.per_block + at, bytes);
+  HWY_INLINE void strips(const Reducer& reducer, const ReducerData& segment, std::int64_t rows) {
+    for (std::int64_t at = 0; at < reducer.width; at += kStrip) {
+      const std::int64_t bytes = std::min(reducer.width - at, kStrip);
+      search(segment.source + at, reducer.pitch.source, 0, rows, segment.per_segment + at, bytes);
       for (std::int64_t i = 0; i < bytes / kSize; ++i)
-        store_index(fold, block, std::min<std::int64_t>(found_[i], rows - 1), at / kSize + i);
+        store_index(reducer, segment, std::min<std::int64_t>(found_[i], rows - 1), at / kSize + i);
     }
   }
 
-  HWY_INLINE void interleaved(const Fold& fold, const FoldData& block, std::int64_t rows) {
-    const std::int64_t ways = fold.interleave;
-    const std::int64_t columns = fold.width / kSize;
-    const std::int64_t pitch = ways * fold.width;
+  HWY_INLINE void interleaved(const Reducer& reducer, const ReducerData& segment,
+                              std::int64_t rows) {
+    const std::int64_t ways = reducer.interleave;
+    const std::int64_t columns = reducer.width / kSize;
+    const std::int64_t pitch = ways * reducer.width;
     std::byte extremes[kStrip];
-    for (std::int64_t at = 0; at < pitch; at += fold.width)
-      copy_any(block.per_block, extremes + at, fold.width);
+    for (std::int64_t at = 0; at < pitch; at += reducer.width)
+      copy_any(segment.per_segment, extremes + at, reducer.width);
     std::fill_n(found_, ways * columns, kNowhere);
-    search(block.source, pitch, rows / ways, rows / ways + 1, extremes, rows % ways * fold.width);
-    search(block.source, pitch, 0, rows / ways, extremes, pitch);
+    search(segment.source, pitch, rows / ways, rows / ways + 1, extremes,
+           rows % ways * reducer.width);
+    search(segment.source, pitch, 0, rows / ways, extremes, pitch);
     for (std::int64_t column = 0; column < columns; ++column) {
       std::int64_t first = rows - 1;
       for (std::int64_t way = 0; way < ways; ++way)
         first =
             std::min(first, static_cast<std::int64_t>(found_[way * columns + column]) * ways + way);
-      store_index(fold, block, first, column);
+      store_index(reducer, segment, first, column);
     }
   }
 

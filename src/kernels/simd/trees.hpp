@@ -1,5 +1,5 @@
-// How reductions combine a few vectors. Their order of combining depends on a block's number of
-// rows and on Fold::interleave, and on nothing else.
+// How reductions combine a few vectors. Their order of combining depends on a segment's number of
+// rows and on Reducer::interleave, and on nothing else.
 #pragma once
 
 #include "kernels/simd/readers.hpp"

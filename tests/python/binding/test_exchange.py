@@ -161,3 +161,17 @@ def test_a_failed_call_keeps_no_reference():
 def test_exit_is_clean(program):
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("letter", "?bBhHiIlLqQefdFD")
+def test_an_array_is_read_as_its_dlpack_export_is(letter):
+    whole = np.arange(24).astype(letter).reshape(2, 3, 4)
+    frozen = whole.copy()
+    frozen.flags.writeable = False
+    for array in (whole, whole.T[::-1, 1:], whole[0, 0, 0, ...], whole[:, :0], frozen):
+        direct = tblob.asarray(array)
+        exported = tblob.from_dlpack(array.view(type("Other", (np.ndarray,), {})))
+        assert (direct.dtype, direct.shape) == (exported.dtype, exported.shape)
+        back = np.from_dlpack(direct)
+        assert np.array_equal(back, array) and back.flags.writeable == array.flags.writeable
+        assert np.shares_memory(back, array) or not array.size

@@ -116,3 +116,17 @@ def test_a_roll_along_many_axes(extent, rank):
     for axis in range(rank):
         expected = np.roll(expected, 1, axis)
     np.testing.assert_array_equal(tblob.roll(x, 1, tuple(range(rank))), expected)
+
+
+def test_variables_are_flattened_for_a_join_without_an_axis():
+    x = tblob.Variable((2, 2), "int64")
+    graph = tblob.Graph(x, tblob.concat([x.T, np.array([[9]])], axis=None))
+    assert graph(np.arange(4).reshape(2, 2)).tolist() == [0, 2, 1, 3, 9]
+
+
+def test_many_small_arrays_are_joined_into_an_output():
+    pieces = [np.full(3, i, np.float32) for i in range(100)]
+    for join, shape in ((np.concatenate, 300), (np.stack, (100, 3))):
+        out = np.zeros(shape)
+        (tblob.stack if join is np.stack else tblob.concat)(pieces, out=out)
+        assert np.array_equal(out, join(pieces))

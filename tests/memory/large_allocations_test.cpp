@@ -1,4 +1,4 @@
-#include "memory/large_blocks.hpp"
+#include "memory/large_allocations.hpp"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -13,7 +13,7 @@ namespace {
 
 using core::kMiB;
 
-/// Starts with no kept block.
+/// Starts with no kept allocation.
 struct ReuseLimit {
   explicit ReuseLimit(std::int64_t bytes) {
     tb_set_reuse_limit(0);
@@ -33,27 +33,28 @@ std::int64_t resident_pages(void* start, std::int64_t bytes) {
 
 Tensor sevens(std::int64_t bytes) { return Tensor::full<std::uint8_t>({bytes}, 7); }
 
-TEST_CASE("a freed block serves the next tensor of about its size", "[memory]") {
+TEST_CASE("a freed allocation serves the next tensor of about its size", "[memory]") {
   const ReuseLimit limit(64 * kMiB);
   const std::int64_t bytes = GENERATE(2 * kMiB, 40 * kMiB);
-  void* const block = sevens(bytes).data();
-  CHECK(resident_pages(block, bytes) >= 0);
-  CHECK(Tensor::empty({bytes / 2}, DType::kUInt8).data() != block);
+  void* const allocation = sevens(bytes).data();
+  CHECK(resident_pages(allocation, bytes) >= 0);
+  CHECK(Tensor::empty({bytes / 2}, DType::kUInt8).data() != allocation);
   const Tensor again = Tensor::empty({bytes - 1000}, DType::kUInt8);
-  CHECK(again.data() == block);
-  CHECK(Tensor::empty({bytes}, DType::kUInt8).data() != block);
+  CHECK(again.data() == allocation);
+  CHECK(Tensor::empty({bytes}, DType::kUInt8).data() != allocation);
 }
 
-TEST_CASE("the oldest blocks go when the limit is passed or lowered", "[memory]") {
+TEST_CASE("the oldest allocations go when the limit is passed or lowered", "[memory]") {
   const ReuseLimit limit(9 * kMiB);
   std::vector tensors{sevens(4 * kMiB), sevens(4 * kMiB), sevens(4 * kMiB), sevens(10 * kMiB)};
-  std::vector<void*> blocks;
-  blocks.reserve(tensors.size());
-  for (const Tensor& tensor : tensors) blocks.push_back(tensor.data());
+  std::vector<void*> allocations;
+  allocations.reserve(tensors.size());
+  for (const Tensor& tensor : tensors) allocations.push_back(tensor.data());
   for (Tensor& tensor : tensors) tensor = {};
   const auto mapped = [&] {
     std::string flags;
-    for (void* block : blocks) flags += resident_pages(block, 4 * kMiB) < 0 ? '-' : 'x';
+    for (void* allocation : allocations)
+      flags += resident_pages(allocation, 4 * kMiB) < 0 ? '-' : 'x';
     return flags;
   };
   CHECK(mapped() == "-xx-");
@@ -68,10 +69,10 @@ TEST_CASE("the oldest blocks go when the limit is passed or lowered", "[memory]"
 TEST_CASE("by default little is kept, and the system may not take those pages", "[memory]") {
   const ReuseLimit limit(core::kDefaultReuseLimit);
   std::vector tensors{sevens(64 * kMiB), sevens(64 * kMiB), sevens(64 * kMiB)};
-  const std::array blocks{tensors[0].data(), tensors[1].data(), tensors[2].data()};
+  const std::array allocations{tensors[0].data(), tensors[1].data(), tensors[2].data()};
   for (Tensor& tensor : tensors) tensor = {};
-  CHECK(resident_pages(blocks[0], 64 * kMiB) < 0);
-  CHECK(resident_pages(blocks[2], 64 * kMiB) * sysconf(_SC_PAGESIZE) == 64 * kMiB);
+  CHECK(resident_pages(allocations[0], 64 * kMiB) < 0);
+  CHECK(resident_pages(allocations[2], 64 * kMiB) * sysconf(_SC_PAGESIZE) == 64 * kMiB);
   // Linux counts here the pages that MADV_FREE has marked.
   std::ifstream totals("/proc/self/smaps_rollup");
   std::int64_t kibibytes = -1;
@@ -92,7 +93,7 @@ TEST_CASE("zeros touches no page, and never shows a freed tensor's values", "[me
   }
 }
 
-TEST_CASE("threads never get the same block", "[memory]") {
+TEST_CASE("threads never get the same allocation", "[memory]") {
   const ReuseLimit limit(3 * kMiB);
   std::atomic<int> clashes{0};
   {

@@ -1,4 +1,4 @@
-#include "memory/large_blocks.hpp"
+#include "memory/large_allocations.hpp"
 
 #include <array>
 #include <bit>
@@ -9,24 +9,24 @@
 namespace tblob::core {
 namespace {
 
-/// Sizes are rounded up to this many leading bits, so that a block serves tensors that are up to an
-/// eighth smaller. The pages beyond a tensor are never touched.
+/// Sizes are rounded up to this many leading bits, so that an allocation serves tensors that are up
+/// to an eighth smaller. The pages beyond a tensor are never touched.
 constexpr int kSizeBits = 4;
 /// No system maps more, and rounding could overflow.
-constexpr std::int64_t kLargestBlock = std::int64_t{1} << 60;
+constexpr std::int64_t kLargestAllocation = std::int64_t{1} << 60;
 
-/// A block as one word, in which the bits below its page hold its size. 0 is no block.
+/// An allocation as one word, in which the bits below its page hold its size. 0 is no allocation.
 class Kept {
  public:
   explicit Kept(std::uintptr_t word) : word_(word) {}
-  Kept(void* block, std::int64_t bytes) {
+  Kept(void* allocation, std::int64_t bytes) {
     const int shift =
         static_cast<int>(std::bit_width(static_cast<std::uint64_t>(bytes))) - kSizeBits;
-    word_ = reinterpret_cast<std::uintptr_t>(block) | shift << kSizeBits | bytes >> shift;
+    word_ = reinterpret_cast<std::uintptr_t>(allocation) | shift << kSizeBits | bytes >> shift;
   }
 
   std::uintptr_t word() const { return word_; }
-  void* block() const {
+  void* allocation() const {
     return reinterpret_cast<void*>(word_ & -kPageBytes);  // NOLINT(performance-no-int-to-ptr)
   }
   std::int64_t bytes() const {
@@ -38,8 +38,8 @@ class Kept {
   std::uintptr_t word_;
 };
 
-// A ring, in which each freed block takes the place of the oldest. It has no lock, which a fork
-// could leave held, and no destructor.
+// A ring, in which each freed allocation takes the place of the oldest. It has no lock, which a
+// fork could leave held, and no destructor.
 constinit std::array<std::atomic<std::uintptr_t>, 64> ring{};
 constinit std::atomic<std::size_t> oldest{0};
 constinit std::atomic<std::int64_t> kept_bytes{0};
@@ -50,20 +50,20 @@ std::int64_t rounded_size(std::int64_t bytes) {
       bytes, static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(bytes) >> (kSizeBits - 1)));
 }
 
-/// For a block that has just left the ring.
+/// For an allocation that has just left the ring.
 void* withdraw(Kept kept) {
   kept_bytes -= kept.bytes();
-  return kept.block();
+  return kept.allocation();
 }
 
-void unmap_block(void* block, std::int64_t bytes) {
-  unpoison(block, bytes);
-  unmap_pages(block, bytes);
+void unmap_allocation(void* allocation, std::int64_t bytes) {
+  unpoison(allocation, bytes);
+  unmap_pages(allocation, bytes);
 }
 
 void replace(std::size_t slot, std::uintptr_t word) {
   if (const Kept old(ring[slot % ring.size()].exchange(word)); old.word() != 0)
-    unmap_block(withdraw(old), old.bytes());
+    unmap_allocation(withdraw(old), old.bytes());
 }
 
 void shrink_to(std::int64_t bytes) {
@@ -85,27 +85,27 @@ void* take_kept(std::int64_t bytes) {
 
 }  // namespace
 
-void* take_large_block(std::int64_t bytes, Contents contents) {
-  if (bytes > kLargestBlock) return nullptr;
+void* take_large_allocation(std::int64_t bytes, Contents contents) {
+  if (bytes > kLargestAllocation) return nullptr;
   const std::int64_t size = rounded_size(bytes);
-  void* block = contents == Contents::kAny ? take_kept(size) : nullptr;
-  if (block == nullptr) block = map_pages(size, size >= kHugeBlock);
-  if (block == nullptr) {
+  void* allocation = contents == Contents::kAny ? take_kept(size) : nullptr;
+  if (allocation == nullptr) allocation = map_pages(size, size >= kHugeAllocation);
+  if (allocation == nullptr) {
     shrink_to(0);
-    block = map_pages(size, size >= kHugeBlock);
+    allocation = map_pages(size, size >= kHugeAllocation);
   }
-  if (block == nullptr) return nullptr;
-  unpoison(block, bytes);
-  poison(static_cast<std::byte*>(block) + bytes, size - bytes);
-  return block;
+  if (allocation == nullptr) return nullptr;
+  unpoison(allocation, bytes);
+  poison(static_cast<std::byte*>(allocation) + bytes, size - bytes);
+  return allocation;
 }
 
-void give_back_large_block(void* block, std::int64_t bytes) {
+void give_back_large_allocation(void* allocation, std::int64_t bytes) {
   const std::int64_t size = rounded_size(bytes);
-  if (size > reuse_limit) return unmap_block(block, size);
-  poison(block, size);
+  if (size > reuse_limit) return unmap_allocation(allocation, size);
+  poison(allocation, size);
   kept_bytes += size;
-  replace(oldest++, Kept(block, size).word());
+  replace(oldest++, Kept(allocation, size).word());
   shrink_to(reuse_limit);
 }
 

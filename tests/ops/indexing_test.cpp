@@ -98,7 +98,7 @@ TEST_CASE("a lookup and its formula are one pass, checked only where they must b
                                       {"take(t, unpack(c, uint4)) * 3", 16},
                                       {"take(t, c, mode='clip')", 9}}) {
     CAPTURE(text);
-    CHECK(count_of(plan(text, entries), "phase ") == 1);
+    CHECK(count_of(plan(text, entries), "threads: ") == 1);
     CHECK(count_of(plan(text, entries), "checked") == 0);
   }
   CHECK(count_of(plan("take(t, c >> 4)", 15), "checked") == 1);

@@ -1,4 +1,4 @@
-#include "prepare/pass.hpp"
+#include "prepare/loop_nest.hpp"
 
 #include "plan/shuffled_loads.hpp"
 
@@ -33,8 +33,8 @@ bool is_only_cast_to_floats(const Lowered& lowered, int input) {
 
 }  // namespace
 
-PassMaker::PassMaker(const Program& program, const Program* after_callback, const Domain& domain,
-                     const Machine& machine, Arena& arena)
+LoopNestMaker::LoopNestMaker(const Program& program, const Program* after_callback,
+                             const Domain& domain, const Machine& machine, Arena& arena)
     : program_(program),
       after_callback_(after_callback),
       domain_(domain),
@@ -46,57 +46,55 @@ PassMaker::PassMaker(const Program& program, const Program* after_callback, cons
     work_ = {Route::kCallback, work_.block, work_.cost + kCallbackCost};
 }
 
-void PassMaker::feed(Fold& fold) {
+void LoopNestMaker::feed(const Reducer& reducer) {
   const std::int64_t group = work_.block;
   if (!machine_.optimize || work_.route != Route::kStages ||
-      lowered_.width != itemsize(fold.source) ||
-      (fold.block % group != 0 && fold.rows > fold.block))
+      lowered_.width != itemsize(reducer.source) ||
+      (reducer.segment % group != 0 && reducer.rows > reducer.segment))
     return;
-  if (fold.rows % group != 0) {
-    if (fold.rows < kLeastRaggedGroups * group || space_.extents[0] % fold.rows != 0) return;
-    space_.split_first_axis(fold.rows);
+  if (reducer.rows % group != 0) {
+    if (reducer.rows < kLeastRaggedGroups * group || space_.extents[0] % reducer.rows != 0) return;
+    space_.split_first_axis(reducer.rows);
   }
-  fed_ = &fold;
+  fed_ = &reducer;
 }
 
-/// Whether the routine's whole blocks are exactly the fold's whole groups of vectors.
-bool PassMaker::has_whole_groups(const Pass& pass) const {
-  const Plan& plan = pass.plan;
+/// Whether the routine's whole blocks are exactly the reducer's whole groups of vectors.
+bool LoopNestMaker::has_whole_groups(const LoopNest& nest) const {
+  const Plan& plan = nest.plan;
   if (plan.access[0] != Access::kInPlace || plan.shift != 0) return false;
   if (fed_->rows % work_.block != 0)
     return plan.column_axes == 1 && (plan.tile[0] == fed_->rows || plan.tile[0] % work_.block == 0);
-  return std::all_of(pass.tables.shapes.begin(), pass.tables.shapes.end(),
+  return std::all_of(nest.tables.shapes.begin(), nest.tables.shapes.end(),
                      [&](const TileShape& shape) { return shape.columns % work_.block == 0; });
 }
 
-Pass& PassMaker::make(const Target& target, ScratchLayout& scratch) {
-  Pass& pass = arena_.make<Pass>();
+LoopNest& LoopNestMaker::make(const Target& target, ScratchLayout& scratch) {
+  LoopNest& nest = arena_.make<LoopNest>();
   if (work_.route != Route::kMove) {
-    plan_stages(pass, std::move(space_), target);
+    plan_stages(nest, std::move(space_), target);
   } else {
-    pass.plan = make_plan(std::move(space_), work_, target);
+    nest.plan = make_plan(std::move(space_), work_, target);
     if (machine_.optimize && fits_a_lane(domain_.dtypes[0]) &&
-        should_copy_by_stages(pass.plan, machine_.kernels->shuffle)) {
-      Plan by_mover = std::move(pass.plan);
+        should_copy_by_stages(nest.plan, machine_.kernels->shuffle)) {
+      Plan by_mover = std::move(nest.plan);
       lower_program();
-      if (!plan_stages(pass, by_mover.space, target) || pass.plan.access[0] == Access::kStaged)
-        pass.plan = std::move(by_mover);
+      if (!plan_stages(nest, by_mover.space, target) || nest.plan.access[0] == Access::kMoved)
+        nest.plan = std::move(by_mover);
     }
   }
-  pass.tiles = pass.plan.tile_count();
-  pass.cost = work_.cost + 2 * std::max(lowered_.width, pass.plan.space.itemsizes[0]);
-  pass.tables = make_tables(pass.plan, machine_.kernels->shuffle, arena_);
-  pass.dtypes = arena_.copy<DType>(domain_.dtypes);
-  if (fed_ != nullptr && has_whole_groups(pass)) {
-    fed_->has_trees = true;
-    lowered_.store_tree = fed_->store_tree;
-  }
-  if (!pass.plan.is_copy()) add_routines(pass);
-  lay_out_scratch(pass, scratch);
-  return pass;
+  nest.tiles = nest.plan.tile_count();
+  nest.cost = work_.cost + 2 * std::max(lowered_.width, nest.plan.space.itemsizes[0]);
+  nest.tables = make_tables(nest.plan, machine_.kernels->shuffle, arena_);
+  nest.dtypes = arena_.copy<DType>(domain_.dtypes);
+  nest.stores_trees = fed_ != nullptr && has_whole_groups(nest);
+  if (nest.stores_trees) lowered_.store_tree = fed_->store_tree;
+  if (!nest.plan.is_copy()) add_routines(nest);
+  lay_out_scratch(nest, scratch);
+  return nest;
 }
 
-void PassMaker::lower_program() {
+void LoopNestMaker::lower_program() {
   detail::SmallVector<bool, 8> varies;
   for (int i = domain_.outputs; i < domain_.operands(); ++i)
     varies.push_back(domain_.axes_of(i) != 0);
@@ -105,12 +103,12 @@ void PassMaker::lower_program() {
 }
 
 /// Returns whether any input has got a shuffled load.
-bool PassMaker::plan_stages(Pass& pass, Space space, const Target& target) {
-  Plan& plan = pass.plan = make_plan(std::move(space), work_, target);
+bool LoopNestMaker::plan_stages(LoopNest& nest, Space space, const Target& target) {
+  Plan& plan = nest.plan = make_plan(std::move(space), work_, target);
   bool any = false;
   for (int i = domain_.outputs; i < domain_.operands(); ++i) {
     const ShuffledLoad* shuffle = nullptr;
-    if (plan.access[i] == Access::kStaged && plan.route == Route::kStages && machine_.optimize &&
+    if (plan.access[i] == Access::kMoved && plan.route == Route::kStages && machine_.optimize &&
         fits_a_lane(domain_.dtypes[i])) {
       shuffle = compile_shuffled_load(plan, i, work_.block,
                                       is_only_cast_to_floats(lowered_, i - domain_.outputs),
@@ -123,37 +121,37 @@ bool PassMaker::plan_stages(Pass& pass, Space space, const Target& target) {
   return any;
 }
 
-void PassMaker::add_routines(Pass& pass) const {
-  if (pass.plan.route == Route::kStages) {
-    pass.routine = schedule(lowered_, domain_.dtypes, inputs_, machine_, arena_);
+void LoopNestMaker::add_routines(LoopNest& nest) const {
+  if (nest.plan.route == Route::kStages) {
+    nest.routine = schedule(lowered_, domain_.dtypes, inputs_, machine_, arena_);
     return;
   }
   detail::SmallVector<DType, 8> dtypes;
   for (const Value result : program_.results) dtypes.push_back(program_.dtype(result));
   dtypes.append(std::span<const DType>(domain_.dtypes).subspan(1));
-  pass.callback.before = schedule(lowered_, dtypes, inputs_, machine_, arena_);
-  pass.routine = schedule(lower(*after_callback_, std::array{true}, machine_),
+  nest.callback.before = schedule(lowered_, dtypes, inputs_, machine_, arena_);
+  nest.routine = schedule(lower(*after_callback_, std::array{true}, machine_),
                           std::array{domain_.dtypes[0], after_callback_->dtype(0)},
                           std::array{InputAccess()}, machine_, arena_);
 }
 
-void PassMaker::lay_out_scratch(Pass& pass, ScratchLayout& scratch) const {
-  const Plan& plan = pass.plan;
-  pass.frame = scratch.add(pass.routine.frame_bytes);
+void LoopNestMaker::lay_out_scratch(LoopNest& nest, ScratchLayout& scratch) const {
+  const Plan& plan = nest.plan;
+  nest.frame = scratch.add(nest.routine.frame_bytes);
   detail::SmallVector<Region, 8> regions;
   for (int i = 0; i < plan.space.operands; ++i) {
     const bool is_buffered = plan.access[i] == Access::kBuffered;
     regions.push_back(scratch.add(is_buffered ? plan.chunk * plan.space.itemsizes[i]
-                                              : pass.tables.scratch_bytes[i]));
+                                              : nest.tables.scratch_bytes[i]));
   }
-  pass.buffers = arena_.copy<Region>(regions);
+  nest.buffers = arena_.copy<Region>(regions);
   if (plan.route != Route::kCallback) return;
-  const Routine& before = pass.callback.before;
-  pass.callback.frame = scratch.add(before.frame_bytes);
-  regions = {scratch.add(plan.chunk * pass.routine.ports[1].itemsize)};
+  const Routine& before = nest.callback.before;
+  nest.callback.frame = scratch.add(before.frame_bytes);
+  regions = {scratch.add(plan.chunk * nest.routine.ports[1].itemsize)};
   for (const Port& port : before.ports.first(before.outputs))
     regions.push_back(scratch.add(plan.chunk * port.itemsize));
-  pass.callback.buffers = arena_.copy<Region>(regions);
+  nest.callback.buffers = arena_.copy<Region>(regions);
 }
 
 }  // namespace tblob::core

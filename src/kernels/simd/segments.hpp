@@ -1,4 +1,4 @@
-// What the kernels of kernels/fold.hpp share.
+// What the kernels of kernels/reducer.hpp share.
 #pragma once
 
 #include "kernels/simd/combiners.hpp"
@@ -28,28 +28,30 @@ HWY_INLINE void store_first(V v, std::byte* to, std::int64_t bytes) {
   store_bytes(BitCast(ScalableTag<std::uint8_t>(), v), to, bytes);
 }
 
-/// Calls `run(data, rows)` for each block of each sheet. `kIsScan` says that the result has a row
-/// for each of the source's, and the last operand one for each block.
+/// Calls `run(data, rows)` for each segment of each sheet. `kIsScan` says that the result has a row
+/// for each of the source's, and the last operand one for each segment.
 template <bool kIsScan, class Run>
-HWY_INLINE void for_each_block(const Fold& fold, const FoldData& data, const Run& run) {
-  const FoldSteps steps{fold.pitch.result * (kIsScan ? fold.block : 1),
-                        fold.pitch.source * fold.block, fold.pitch.per_block,
-                        fold.pitch.per_element * (kIsScan ? 1 : fold.block)};
-  for (std::int64_t sheet = 0; sheet < fold.sheets.extent; ++sheet) {
-    FoldData block = advanced(data, fold.sheets.steps, sheet);
-    for (std::int64_t left = fold.rows; left > 0;
-         left -= fold.block, block = advanced(block, steps, 1))
-      run(block, std::min(left, fold.block));
+HWY_INLINE void for_each_segment(const Reducer& reducer, const ReducerData& data, const Run& run) {
+  const ReducerSteps steps{reducer.pitch.result * (kIsScan ? reducer.segment : 1),
+                           reducer.pitch.source * reducer.segment, reducer.pitch.per_segment,
+                           reducer.pitch.per_element * (kIsScan ? 1 : reducer.segment)};
+  for (std::int64_t sheet = 0; sheet < reducer.sheets.extent; ++sheet) {
+    ReducerData segment = advanced(data, reducer.sheets.steps, sheet);
+    for (std::int64_t left = reducer.rows; left > 0;
+         left -= reducer.segment, segment = advanced(segment, steps, 1))
+      run(segment, std::min(left, reducer.segment));
   }
 }
 
 /// Spreads a kernel's prefetches evenly over some turns of its loops.
 class EvenPrefetcher {
  public:
-  HWY_INLINE EvenPrefetcher(const Prefetcher& ahead, const Fold& fold, std::int64_t rows_per_turn)
+  HWY_INLINE EvenPrefetcher(const Prefetcher& ahead, const Reducer& reducer,
+                            std::int64_t rows_per_turn)
       : ahead_(ahead),
-        pace_(ahead.done() ? Prefetcher::Pace()
-                           : ahead.pace(fold.sheets.extent * ceil_div(fold.rows, rows_per_turn))) {}
+        pace_(ahead.done()
+                  ? Prefetcher::Pace()
+                  : ahead.pace(reducer.sheets.extent * ceil_div(reducer.rows, rows_per_turn))) {}
 
   HWY_INLINE void turn(std::int64_t turns = 1) {
     if (!ahead_.done()) ahead_.fetch(pace_ * turns);

@@ -8,7 +8,7 @@
 namespace tblob::core {
 
 /// `operands` has the result and then the instruction's arguments, over the source's extents.
-Fold compile_fold(Opcode opcode, const Level& level, const Domain& operands, const Kernels& kernels,
-                  Arena& arena);
+Reducer compile_reducer(Opcode opcode, const Level& level, const Domain& operands,
+                        const Kernels& kernels, Arena& arena);
 
 }  // namespace tblob::core
