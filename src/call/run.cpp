@@ -90,14 +90,16 @@ TensorList allocate_all(Source& source, const Allocate& allocate) {
   execute(slot, whole);
 }
 
-/// The program after each pass of the compiler.
+/// The program after each pass of the compiler that changed it.
 std::string list_passes(const Call& call) {
   std::string text;
+  std::string before;
+  const auto trace = [&](std::string_view pass, const std::string& program) {
+    text += concat("after ", pass, program == before ? ": no change\n" : ":\n" + program);
+    before = program;
+  };
   Application application(call.formula, call.inputs, call.options);
-  std::make_unique<CallSlot>()->prepare({}, call, application, call.outputs, {},
-                                        [&](std::string_view pass, const std::string& program) {
-                                          text += concat("after ", pass, ":\n", program);
-                                        });
+  std::make_unique<CallSlot>()->prepare({}, call, application, call.outputs, {}, trace);
   return text;
 }
 
@@ -153,8 +155,8 @@ std::string explain(const Formula& formula, Tensors outputs, Tensors inputs,
   if (!formula.is_shaped()) operands.align_names(formula);
   const Call call{formula, operands.outputs, operands.inputs, options};
   // NOLINTNEXTLINE(concurrency-mt-unsafe): a host does not change this variable as it runs
-  const std::string passes =
-      std::getenv("TBLOB_EXPLAIN_PASSES") != nullptr ? list_passes(call) : "";
+  const bool lists_passes = std::getenv("TBLOB_EXPLAIN_PASSES") != nullptr;
+  const std::string passes = lists_passes ? list_passes(call) : "";
   return passes + explain_plan(call, operands);
 }
 

@@ -1,5 +1,6 @@
 #include "ops/short_lists.hpp"
 
+#include <bit>
 #include <cstring>
 
 #include "tensor/overlap.hpp"
@@ -49,23 +50,26 @@ class ShortList {
   }
 
  private:
-  /// Returns whether all are in range. With fixed groups and no comparisons, it vectorises on any
-  /// CPU.
-  bool find_positions(const std::byte* indices, std::int64_t count, std::uint64_t extent) {
-    constexpr std::int64_t kGroup = 4;
-    std::array<std::uint64_t, kGroup> signs{};
-    for (std::int64_t first = 0; first < count; first += kGroup) {
-      std::array<std::uint64_t, kGroup> group{};
-      const std::byte* const from = indices + first * sizeof(group[0]);
-      first + kGroup <= count ? std::memcpy(group.data(), from, sizeof(group))
-                              : std::memcpy(group.data(), from, count % kGroup * sizeof(group[0]));
-      for (std::int64_t i = 0; i < kGroup; ++i) {
-        const std::uint64_t index = group[i] + (extent & -(group[i] >> 63));
-        signs[i] |= index | (extent - 1 - index);
-        positions_[first + i] = static_cast<std::uint32_t>(index);
-      }
-    }
-    return std::ranges::none_of(signs, [](std::uint64_t bits) { return bits >> 63 != 0; });
+  /// Returns whether all are in range. It works on the halves of four indices at a time, as any CPU
+  /// can.
+  bool find_positions(const std::byte* indices, std::int64_t count, std::uint32_t extent) {
+    using Halves [[gnu::vector_size(16)]] = std::uint32_t;
+    static_assert(std::endian::native == std::endian::little);
+    Halves faults{};
+    const auto add_four = [&](std::int64_t first, std::size_t bytes) {
+      Halves pairs[2]{};
+      std::memcpy(pairs, indices + first * sizeof(std::int64_t), bytes);
+      const Halves low{pairs[0][0], pairs[0][2], pairs[1][0], pairs[1][2]};
+      const Halves high{pairs[0][1], pairs[0][3], pairs[1][1], pairs[1][3]};
+      const Halves sign = -(low >> 31);
+      const Halves positions = low + (extent & sign);
+      faults |= (high ^ sign) | (positions | (extent - 1 - positions)) >> 31;
+      std::memcpy(&positions_[first], &positions, sizeof(positions));
+    };
+    const std::int64_t whole = count - count % 4;
+    for (std::int64_t first = 0; first < whole; first += 4) add_four(first, 2 * sizeof(Halves));
+    if (whole < count) add_four(whole, (count - whole) * sizeof(std::int64_t));
+    return (faults[0] | faults[1] | faults[2] | faults[3]) == 0;
   }
 
   Shape shape_;

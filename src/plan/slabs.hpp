@@ -45,7 +45,7 @@ class Slabs {
   Box box_at(const Index& numbers) const;
 
  private:
-  void find_kinds(const Feed& feed, std::size_t cut);
+  void find_kinds(const Feed& feed, std::size_t number);
 
   Shape extents_;
   Shape slab_;

@@ -76,10 +76,10 @@ class Builder {
   const Layout& layout(Term term) { return shapes_->of(program_, term.value); }
   Term reduce(const Reduction& reduction, Term term);
   /// Several arrays of indices broadcast together, and choose along as many neighbouring axes.
-  Term take(const Indexing& how, Term table, std::span<const Term> indices);
-  /// The table with the values where take() would read. With `is_in_place`, the result is to be
-  /// written over the table, which is an input, and may be any view of its memory.
-  Term put(const Indexing& how, Term table, std::span<const Term> indices, Term values,
+  Term take(const Indexing& how, Term given, std::span<const Term> indices);
+  /// The given table with the values where take() would read. With `is_in_place`, the result is to
+  /// be written over the table, which is an input, and may be any view of its memory.
+  Term put(const Indexing& how, Term given, std::span<const Term> indices, Term values,
            bool is_in_place = false);
   Term move(const Movement& how, std::span<const Term> arguments);
   Term pack(Term term, FourBits format, bool saturate);

@@ -62,6 +62,7 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   compare(results[0], results[1], "layouts disagree");
   if (!ran || rows[2].ndim() == 0) return 0;
   std::vector<Variable> variables;
+  variables.reserve(rows.size());
   for (const Tensor& row : rows) variables.emplace_back(row.shape(), Names(), row.dtype());
   if (!fuzz::attempt(
           [&] { results[1] = Graph(variables, Variable::record(*expr, variables)).run_new(rows); }))

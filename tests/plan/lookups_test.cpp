@@ -7,7 +7,7 @@ namespace {
 Tensor random_indices(Random& random, const Shape& shape, std::int64_t entries, DType dtype) {
   std::vector<std::int64_t> indices(element_count(shape));
   for (std::int64_t& index : indices) index = random.between(0, entries - 1);
-  const Tensor result = Tensor::empty(shape, dtype);
+  Tensor result = Tensor::empty(shape, dtype);
   copy(result, tensor_of(indices).reshape(shape));
   return result;
 }

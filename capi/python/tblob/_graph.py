@@ -9,13 +9,14 @@ from tblob import _tblob
 from tblob._arguments import integers
 from tblob._array import Array, completes
 from tblob._dtypes import DType
+from tblob._expressions import record
 from tblob._typing import Operand, Output, Shape
 
 
 @completes(_tblob.Variable)
 class Variable(Array):
-    """Stands for a tensor whose values come later. Operators, elementwise functions, reductions,
-    casts and views of it give further variables, which a Graph compiles."""
+    """Stands for a tensor whose values come later. Operations on it give further variables, which
+    a Graph compiles."""
 
     def __new__(
         cls, shape: Shape, dtype: object = "float32", *, names: str = "", name: str = ""
@@ -32,6 +33,15 @@ class Variable(Array):
     def device(self) -> str:
         """Where a graph runs."""
         return "cpu"
+
+    def copy(self) -> Variable:
+        """The same values, which an operator in place may then change."""
+        return self.astype(self.dtype)
+
+    def view(self, dtype: object) -> Variable:
+        """The same bits as another real dtype of the same size."""
+        result: Variable = record(f"bitcast(x0, {DType(dtype)})", [self])
+        return result
 
     # With this, an array on the left of an operator leaves it to the variable.
     __array_ufunc__ = None

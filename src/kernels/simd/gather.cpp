@@ -64,6 +64,7 @@ struct ScatterUnits {
   static void run(const Gather& gather, GatherData data, std::int64_t count,
                   std::int64_t /*later*/) {
     const Gather own = gather;  // which no store can then change
+    HWY_UNROLL(4)
     for (; count > 0; --count, data = own.inner.advanced(data, 1)) {
       const std::int64_t position = position_at<Position>(data.positions);
       if (static_cast<std::uint64_t>(position - own.first_entry) <

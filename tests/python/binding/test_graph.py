@@ -74,3 +74,11 @@ def test_outputs_and_listings():
 def test_refusals(error, message, call):
     with pytest.raises(error, match=message):
         call(tblob.Variable(8))
+
+
+def test_a_variable_is_copied_and_seen_as_other_bits():
+    x = tblob.Variable(2)
+    y = x.copy()
+    y += 1
+    bits = tblob.Graph(x, y.view("int32"))(np.array([0, 1], np.float32))
+    assert bits.tolist() == [0x3F800000, 0x40000000]
