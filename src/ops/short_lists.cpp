@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstring>
 
+#include "kernels/machine.hpp"
 #include "tensor/overlap.hpp"
 
 namespace tblob::core {

@@ -232,7 +232,7 @@ TEST_CASE("a chain of 100,000 nodes compiles, runs and is freed", "[graph]") {
   CHECK(x.input_to().empty());
 }
 
-TEST_CASE("more inputs than one pass takes", "[graph]") {
+TEST_CASE("more inputs than one expression takes", "[graph]") {
   std::vector<Variable> inputs;
   Variable sum = 0;
   for (int i = 0; i < 200; ++i) sum = sum + inputs.emplace_back(Shape{2}, "C");

@@ -91,7 +91,7 @@ target_link_libraries(graph tblob::tblob)
 """
     built = build_project(tmp_path, C_PROJECT + cxx, f"-DCMAKE_PREFIX_PATH={prefix}")
     assert run(built / "first").startswith("[[[2.248")
-    assert "one pass" in run(built / "graph") + run(built / "descriptor")
+    assert "kernel steps: 1" in run(built / "graph") + run(built / "descriptor")
 
 
 def test_a_c_project_may_hold_it_without_enabling_cxx(tmp_path):

@@ -85,7 +85,7 @@ TEST_CASE("indices may meet their own take on another axis", "[indexing]") {
         Values{12, 0, 8, 0, 0, 2, 6, 0, 5});
 }
 
-TEST_CASE("a lookup and its formula are one pass, checked only where they must be", "[indexing]") {
+TEST_CASE("a lookup and its formula are one phase, checked only where they must be", "[indexing]") {
   const Setting setting(EVERY_ISA(), 2, {});
   const Tensor codes = Tensor::empty({4096, 4096}, DType::kUInt8);
   const auto plan = [&](const char* text, std::int64_t entries) {
