@@ -130,11 +130,15 @@ inline CallOptions options_of(const tb_options* options) {
   return CallOptions(read_sized(options, "tb_options"));
 }
 
-inline core::Reduction reduction_of(tb_reduction kind, const tb_reduce_options* how) {
+/// Appends the tensors that follow the input, if there are any.
+inline core::Reduction reduction_of(tb_reduction kind, const tb_reduce_options* how,
+                                    core::TensorList& extras) {
   core::Reduction reduction{kind};
   if (how != nullptr) {
     const tb_reduce_options given = read_sized(how, "tb_reduce_options");
     require_unset(given.reserved, "tb_reduce_options");
+    if ((reduction.has_where = given.where != nullptr)) extras.push_back(given.where);
+    if ((reduction.has_initial = given.initial != nullptr)) extras.push_back(given.initial);
     reduction.has_axes = given.axes != nullptr || given.names != nullptr;
     reduction.axes = per_axis(given.axes, given.axis_count, "the axes");
     if (given.names != nullptr) reduction.names = given.names;

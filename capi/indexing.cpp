@@ -9,16 +9,27 @@ using namespace tblob::capi;
 
 namespace {
 
+/// `flags` has none of the bits that combine.
 core::Indexing indexing_of(int32_t axis, uint32_t flags) {
   const uint32_t mode = flags & ~uint32_t{TB_INDEX_ALONG_AXIS | TB_INDEX_FLAT};
   if (mode != 0 && mode != TB_INDEX_CLIP && mode != TB_INDEX_WRAP)
-    fail(TB_ERROR_ARGUMENT, "the flags ", flags, " have an unknown bit, or both clip and wrap");
+    fail(TB_ERROR_ARGUMENT, "the flags ", flags, " have an unknown bit, or two that contradict");
   const bool is_flat = (flags & TB_INDEX_FLAT) != 0;
   return {.axis = is_flat ? std::nullopt : std::optional(axis),
           .is_along = (flags & TB_INDEX_ALONG_AXIS) != 0 && !is_flat,
           .mode = mode == 0               ? core::IndexMode::kRaise
                   : mode == TB_INDEX_CLIP ? core::IndexMode::kClip
                                           : core::IndexMode::kWrap};
+}
+
+core::Indexing putting_of(int32_t axis, uint32_t flags) {
+  for (std::size_t i = 0; i < core::kPutCombiners.size(); ++i) {
+    if ((flags & TB_INDEX_ADD << i) == 0) continue;
+    core::Indexing how = indexing_of(axis, flags ^ TB_INDEX_ADD << i);
+    how.combiner = core::kPutCombiners[i];
+    return how;
+  }
+  return indexing_of(axis, flags);
 }
 
 core::Movement padding_of(const int64_t* before, const int64_t* after, int32_t ndim,
@@ -54,7 +65,7 @@ tb_status tb_take_new(const tb_tensor* x, const tb_tensor* indices, int32_t axis
 tb_status tb_put(tb_tensor* dst, const tb_tensor* indices, const tb_tensor* values, int32_t axis,
                  uint32_t flags, const tb_options* options) {
   return guard(__func__, {{"dst", dst}, {"indices", indices}, {"values", values}}, [&] {
-    core::put(indexing_of(axis, flags), deref(dst, "dst"), one(indices, "indices"),
+    core::put(putting_of(axis, flags), deref(dst, "dst"), one(indices, "indices"),
               deref(values, "values"), options_of(options));
   });
 }
@@ -71,7 +82,7 @@ tb_status tb_put_at(tb_tensor* dst, const tb_tensor* const* arrays, int32_t coun
                     const tb_tensor* values, int32_t axis, uint32_t flags,
                     const tb_options* options) {
   return guard(__func__, {{"dst", dst}, {"array", arrays, count}, {"values", values}}, [&] {
-    core::put_at(indexing_of(axis, flags), deref(dst, "dst"),
+    core::put_at(putting_of(axis, flags), deref(dst, "dst"),
                  tensors_of(arrays, count, "the arrays"), deref(values, "values"),
                  options_of(options));
   });

@@ -91,15 +91,18 @@ tb_status tb_result_shape(const tb_tensor* const* inputs, int32_t count, int64_t
 tb_status tb_reduce(tb_reduction reduction, tb_tensor* dst, const tb_tensor* x,
                     const tb_reduce_options* how, const tb_options* options) {
   return guard(__func__, {{"dst", dst}, {"x", x}}, [&] {
-    core::reduce(reduction_of(reduction, how), deref(dst, "dst"), deref(x, "x"),
-                 options_of(options));
+    core::TensorList inputs{&deref(x, "x")};
+    const core::Reduction asked = reduction_of(reduction, how, inputs);
+    core::reduce(asked, deref(dst, "dst"), inputs, options_of(options));
   });
 }
 
 tb_status tb_reduce_new(tb_reduction reduction, const tb_tensor* x, const tb_reduce_options* how,
                         const tb_options* options, tb_tensor** out) {
   return give_tensor(__func__, {{"x", x}}, out, [&] {
-    return core::reduce_new(reduction_of(reduction, how), deref(x, "x"), options_of(options));
+    core::TensorList inputs{&deref(x, "x")};
+    const core::Reduction asked = reduction_of(reduction, how, inputs);
+    return core::reduce_new(asked, inputs, options_of(options));
   });
 }
 

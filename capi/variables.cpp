@@ -73,8 +73,17 @@ tb_status tb_var_apply(tb_op op, tb_var* const* inputs, int32_t count, tb_var** 
 
 tb_status tb_var_reduce(tb_reduction reduction, tb_var* var, const tb_reduce_options* how,
                         tb_var** out) {
-  return record(__func__, var, out, [&] {
-    return Operation::of(Operation::Kind::kReduction, reduction_of(reduction, how));
+  return give_owned(__func__, {}, out, [&] {
+    core::TensorList extras;
+    const core::Operator op{
+        Operation::of(Operation::Kind::kReduction, reduction_of(reduction, how, extras))};
+    core::Variable::List inputs{&deref(var, "the variable")};
+    std::array<core::VariableReference, 2> constants;
+    for (std::size_t i = 0; i < extras.size(); ++i) {
+      constants[i].reset(new tb_var(core::Operator::of(*extras[i]), core::Variable::List{}));
+      inputs.push_back(constants[i].get());
+    }
+    return new tb_var(op, inputs);
   });
 }
 

@@ -30,7 +30,9 @@ void bind_indices(nb::module_& module) {
       +[](const Tensor& x, const Tensor& indices, const Tensor& values, int axis,
           std::uint32_t flags, bool saturate, int threads) {
         const Unlocked unlocked(moved_by(x, indices, axis, flags));
-        put(x, indices, values, axis, flags, {saturate, threads});
+        const bool combines = flags >= TB_INDEX_ADD;
+        put(x, indices, values, axis, flags,
+            combines ? result_options(saturate, threads) : Options{saturate, threads});
       });
   define(
       module, "take_at", +[](const Tensor& x, nb::handle arrays, int axis) {

@@ -1,6 +1,8 @@
 // Views and changes of layout, for a Tensor and a Variable alike.
 #include "views.hpp"
 
+#include "tblob/handles/functions.hpp"
+
 namespace tblob::python {
 namespace {
 
@@ -10,6 +12,10 @@ void bind_shared_views(nb::module_& module) {
       module, "permute", +[](const T& x, const Axes& axes) { return x.permute(axes); });
   define(
       module, "flip", +[](const T& x, int axis) { return x.flip(axis); });
+  define(
+      module, "diagonal", +[](const T& x, std::int64_t offset, int axis1, int axis2) {
+        return diagonal(x, offset, axis1, axis2);
+      });
   define(
       module, "broadcast_to",
       +[](const T& x, const Shape& shape) { return x.broadcast_to(shape); });

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <tblob/tblob.h>
 
-enum { kSide = 640, kMostTensors = 32 };
+enum { kSide = 640, kMostTensors = 16 };
 
 /* Every handle is noted here, and released at the end. */
 static tb_tensor* tensors[kMostTensors];
@@ -22,33 +22,12 @@ static int run(const char* text, const char* const* names, tb_tensor* const* inp
   return failed;
 }
 
-/* Where the centres of `count` new pixels lie among `extent` old ones, in a tensor of `shape`. */
-static int find_centres(int64_t count, int64_t extent, const int64_t* shape, int32_t ndim,
-                        tb_tensor** out) {
-  tb_tensor** in = keep(3);
-  return tb_arange(0, count, 1, TB_FLOAT64, &in[0]) || tb_reshape(in[0], shape, ndim, &in[1]) ||
-         tb_scalar_float((double)extent / (double)count, &in[2]) ||
-         tb_empty(shape, ndim, TB_FLOAT32, TB_ORDER_C, out) ||
-         run("maximum((i + 0.5) * step - 0.5, 0)", (const char*[]){"i", "step"}, &in[1], 2, *out);
-}
-
-/* `y` and `x` choose rows and columns. `v` and `u` are the same, on the axes that they weigh. */
-static int resize(tb_tensor* photo, const int64_t* from, const int64_t* to, tb_tensor* output) {
-  const char* formula =
-      "above = take(p, int32(y), axis=0); below = take(p, int32(y) + 1, axis=0, mode='clip')\n"
-      "a = float32(take(above, int32(x), axis=1))\n"
-      "b = take(above, int32(x) + 1, axis=1, mode='clip')\n"
-      "c = float32(take(below, int32(x), axis=1))\n"
-      "d = take(below, int32(x) + 1, axis=1, mode='clip')\n"
-      "top = a + (b - a) * (u % 1); bottom = c + (d - c) * (u % 1)\n"
-      "round(top + (bottom - top) * (v % 1))";
-  tb_tensor** in = keep(4);
-  return find_centres(to[0], from[0], &to[0], 1, &in[0]) ||
-         find_centres(to[1], from[1], &to[1], 1, &in[1]) ||
-         tb_reshape(in[0], (int64_t[]){-1, 1, 1}, 3, &in[2]) ||
-         tb_reshape(in[1], (int64_t[]){-1, 1}, 2, &in[3]) ||
-         run(formula, (const char*[]){"p", "y", "x", "v", "u"},
-             (tb_tensor*[]){photo, in[0], in[1], in[2], in[3]}, 5, output);
+/* Without antialiasing, as OpenCV resizes. */
+static int resize(tb_tensor* photo, const int64_t* to, tb_tensor* output) {
+  tb_tensor** sizes = keep(2);
+  return tb_scalar_int(to[0], &sizes[0]) || tb_scalar_int(to[1], &sizes[1]) ||
+         run("round(resample(x, (h, w), axis=(0, 1), antialias=False))",
+             (const char*[]){"x", "h", "w"}, (tb_tensor*[]){photo, sizes[0], sizes[1]}, 3, output);
 }
 
 static int normalize(tb_tensor* bgr, uint16_t* planes) {
@@ -85,7 +64,7 @@ static int letterbox(uint8_t* pixels, int64_t height, int64_t width, uint16_t* p
   const int failed = tb_wrap(pixels, from, 3, TB_UINT8, NULL, photo) ||
                      tb_empty((int64_t[]){kSide, kSide, 3}, 3, TB_UINT8, TB_ORDER_C, canvas) ||
                      tb_slice_axes(*canvas, NULL, before, stops, NULL, 2, middle) ||
-                     resize(*photo, from, to, *middle) || tb_scalar_int(114, grey) ||
+                     resize(*photo, to, *middle) || tb_scalar_int(114, grey) ||
                      tb_pad(*canvas, *middle, before, after, 3, TB_PAD_CONSTANT, *grey, NULL) ||
                      normalize(*canvas, planes);
   if (failed) puts(tb_last_error());

@@ -15,9 +15,7 @@ static float logits[kWords][kLabels] = {
     {-0.828F, -0.397F, -2.376F, -0.449F, -2.110F, 0.036F, -1.840F, 9.063F, -2.005F}};
 
 int main(void) {
-  const char* formula =
-      "p = exp(x - max(x, axis=1, keepdims=True));"
-      "p / sum(p, axis=1, keepdims=True), argmax(x, axis=1)";
+  const char* formula = "softmax(x, axis=1), argmax(x, axis=1)";
   float probabilities[kWords][kLabels] = {{0}};
   int64_t labels[kWords] = {0};
   const int64_t shape[] = {kWords, kLabels};

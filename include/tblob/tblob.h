@@ -550,7 +550,9 @@ enum tb_op_values {
   TB_OP_SOFTSIGN = 76,            /**< x / (1 + |x|) */
   TB_OP_SILU = 77,                /**< x * sigmoid(x) */
   TB_OP_GELU = 78,                /**< x * (1 + erf(x / sqrt(2))) / 2 */
-  TB_OP_GELU_TANH = 79            /**< gelu by its tanh approximation */
+  TB_OP_GELU_TANH = 79,           /**< gelu by its tanh approximation */
+  TB_OP_FMIN = 80,                /**< The lesser, or the one that is not NaN. Since 1.2 */
+  TB_OP_FMAX = 81                 /**< Likewise, the greater. Since 1.2 */
 };
 
 /** The number of operations. They are numbered from 0. */
@@ -635,8 +637,18 @@ enum tb_reduction_values {
   TB_REDUCE_ANY = 9,            /**< Whether any element is not 0 */
   TB_REDUCE_ALL = 10,           /**< Whether no element is 0 */
   TB_REDUCE_COUNT_NONZERO = 11, /**< How many elements are not 0, as int64 */
-  TB_REDUCE_CUMULATIVE_SUM = 12, /**< The running sum along one axis */
-  TB_REDUCE_CUMULATIVE_PROD = 13 /**< The running product along one axis */
+  TB_REDUCE_CUMULATIVE_SUM = 12,  /**< The running sum along one axis */
+  TB_REDUCE_CUMULATIVE_PROD = 13, /**< The running product along one axis */
+  TB_REDUCE_NANSUM = 14,  /**< The sum of the elements that are not NaN. From here on, since 1.2 */
+  TB_REDUCE_NANMEAN = 15, /**< Their mean */
+  TB_REDUCE_NANVAR = 16,  /**< Their variance */
+  TB_REDUCE_NANSTD = 17,  /**< Their standard deviation */
+  TB_REDUCE_NANMIN = 18,  /**< The least of them, or NaN if there is none */
+  TB_REDUCE_NANMAX = 19,  /**< Likewise, the greatest */
+  TB_REDUCE_LOGSUMEXP = 20, /**< log(sum(exp(x))), without overflow */
+  TB_REDUCE_SOFTMAX =
+      21, /**< exp(x) / sum(exp(x)), in the shape of x; by default on its last axis */
+  TB_REDUCE_LOG_SOFTMAX = 22 /**< The logarithm of that */
 };
 
 /** What a reduction takes beside its input. NULL, or 0 in every field, reduces all axes. A field
@@ -651,6 +663,12 @@ typedef struct tb_reduce_options {
   int32_t keepdims;        /**< Not 0: the reduced axes stay, with extent 1. Not for scans. */
   int32_t include_initial; /**< Not 0: a scan starts with its 0 or 1, and is one element longer. */
   int32_t reserved;        /**< 0. */
+  /** Only the elements count at which this, broadcast to the input, is not 0. Not for scans, argmin
+   * and argmax. Since 1.2. */
+  const tb_tensor* where;
+  /** One more element, of rank 0, for sums, products, minima and maxima. The last two need it with
+   * `where`. Since 1.2. */
+  const tb_tensor* initial;
 } tb_reduce_options;
 
 /** `dst = reduction(x)`. */
@@ -675,7 +693,12 @@ enum tb_index_flag_values {
   TB_INDEX_CLIP = 2, /**< An index below 0 or past the end is the first or the last. */
   TB_INDEX_WRAP = 4, /**< Indices count modulo the extent. */
   /** Indices count all elements in row-major order, and `axis` is ignored. Since 1.2. */
-  TB_INDEX_FLAT = 8
+  TB_INDEX_FLAT = 8,
+  /** A put adds each value to what is there, in a fixed order. From here on, since 1.2. */
+  TB_INDEX_ADD = 16,
+  TB_INDEX_MULTIPLY = 32, /**< Likewise, it multiplies. */
+  TB_INDEX_MINIMUM = 64,  /**< It keeps the lesser. */
+  TB_INDEX_MAXIMUM = 128  /**< It keeps the greater. */
 };
 
 /** `dst = x[..., indices, ...]`: the axes of `indices` stand in place of `axis`. */
@@ -685,7 +708,7 @@ TB_API tb_status tb_take(tb_tensor* dst, const tb_tensor* x, const tb_tensor* in
 TB_API tb_status tb_take_new(const tb_tensor* x, const tb_tensor* indices, int32_t axis,
                              uint32_t flags, const tb_options* options, tb_tensor** out);
 /** `dst[..., indices, ...] = values`, which broadcast to the shape that tb_take() would give. Of
- * several writes to one element, the last in row-major order wins. */
+ * several writes to one element, the last in row-major order wins, unless a flag combines them. */
 TB_API tb_status tb_put(tb_tensor* dst, const tb_tensor* indices, const tb_tensor* values,
                         int32_t axis, uint32_t flags, const tb_options* options);
 /** `x[..., arrays[0], arrays[1], ...]`, from `axis` on. An array of integers stands for one axis,

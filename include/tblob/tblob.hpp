@@ -7,6 +7,7 @@
 #include "tblob/blob.hpp"
 #include "tblob/describe.hpp"
 #include "tblob/handles/expr.hpp"
+#include "tblob/handles/functions.hpp"
 #include "tblob/handles/graph.hpp"
 #include "tblob/handles/indexing.hpp"
 #include "tblob/handles/kernels.hpp"

@@ -105,6 +105,23 @@ inline Layout broadcast_to(const Layout& layout, const Shape& shape) {
   return result;
 }
 
+/// The elements whose index on `axis2` is that on `axis1` plus `offset`, along a new last axis in
+/// place of those two. Names are dropped.
+inline Layout diagonal(const Layout& layout, std::int64_t offset = 0, int axis1 = 0,
+                       int axis2 = 1) {
+  const std::uint64_t both = detail::axis_set({axis1, axis2}, layout.ndim());
+  const Layout corner =
+      slice({layout.shape, layout.strides, layout.offset}, offset < 0 ? axis1 : axis2,
+            offset < 0 ? -std::max(offset, -INT64_MAX) : offset, INT64_MAX);
+  const Layout square = detail::keep_axes(corner, both);
+  const std::int64_t length = std::min(square.shape[0], square.shape[1]);
+  Layout result = detail::keep_axes(corner, ~both);
+  result.shape.push_back(length);
+  result.strides.push_back(length > 1 && layout.count() > 0 ? square.strides[0] + square.strides[1]
+                                                            : 1);
+  return result;
+}
+
 /// Every window of `lengths[i]` elements along `axes[i]`. Those axes then count the windows, and a
 /// new last axis for each runs through one. Names are dropped.
 inline Layout sliding_windows(const Layout& layout, const Axes& axes, const Shape& lengths) {

@@ -16,7 +16,7 @@ Checks::Checks(const Builder& builder, Tensors inputs, const Machine& machine)
 
 void Checks::run(Tensors inputs) const {
   SmallVector<Constant, 4> indices;
-  for (const IndexCheck& check : checks_) indices.push_back({check.dtype});
+  for (const Check& check : checks_) indices.push_back({check.dtype});
   SmallVector<std::byte*, 4> outputs;
   for (Constant& index : indices) outputs.push_back(index.bytes.data());
   Scratch scratch(call_.threads, call_.scratch_bytes);

@@ -20,7 +20,7 @@ class Checks {
   std::int64_t heap_bytes() const { return sizeof(*this) + call_.arena.heap_bytes(); }
 
  private:
-  std::vector<IndexCheck> checks_;
+  std::vector<Check> checks_;
   PreparedCall call_;
 };
 

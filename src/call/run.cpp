@@ -26,10 +26,13 @@ namespace {
 }
 
 void execute(const CallSlot& slot, const Call& call) {
-  if (slot.checks() != nullptr) slot.checks()->run(call.inputs);
+  if (slot.checks_first()) slot.checks()->run(call.inputs);
   const CallerKernel* const kernel = call.formula.kernel();
-  core::execute(slot.prepared(), call.outputs, call.inputs,
-                kernel != nullptr ? Callback{kernel->function, kernel->context} : Callback{});
+  if (core::execute(slot.prepared(), call.outputs, call.inputs,
+                    kernel != nullptr ? Callback{kernel->function, kernel->context} : Callback{}))
+    return;
+  slot.checks()->run(call.inputs);  // which names the bin
+  fail(TB_ERROR_INDEX, "a bin was out of range, and has changed since");
 }
 
 void run_aligned(const Call& call, CallSlot* own);
@@ -111,7 +114,7 @@ std::string explain_plan(const Call& call, Operands& operands) {
   if (call.formula.is_shaped()) {
     const CallSlot& own = overlapping != 0 ? find_or_prepare(with_overlap(call), nullptr) : slot;
     return concat(overlapping != 0 ? "an input overlaps an output, which is written last\n" : "",
-                  own.checks() != nullptr ? "the indices are checked first\n" : "",
+                  own.checks_first() ? "the indices are checked first\n" : "",
                   describe(own.prepared(), static_cast<int>(call.outputs.size())));
   }
   const auto overwriting = overlapping != 0 ? prepare_overwriting(call, overlapping) : nullptr;

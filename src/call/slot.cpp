@@ -102,6 +102,8 @@ void CallSlot::prepare_shaped(const Call& call, Request& request, Application& a
   core::prepare(request, machine_, prepared_.emplace());
   if (!application.builder().checks().empty())
     checks_ = std::make_unique<Checks>(application.builder(), call.inputs, machine_);
+  prepared_->stops_at_bad_bins &=
+      checks_ && std::ranges::all_of(application.builder().checks(), &Check::is_counted);
 }
 
 void CallSlot::find_ranges(const Program& program, const Call& call, Tensors outputs) {

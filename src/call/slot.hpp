@@ -23,8 +23,9 @@ class CallSlot {
                const Overwriting& overwriting = {}, const Trace& trace = {});
 
   const PreparedCall& prepared() const { return *prepared_; }
-  /// Null unless some indices must be checked before the call runs.
+  /// Null unless some indices must be checked.
   const Checks* checks() const { return checks_.get(); }
+  bool checks_first() const { return checks_ && !prepared_->stops_at_bad_bins; }
   std::int64_t heap_bytes() const {
     return (prepared_ ? prepared_->arena.heap_bytes() : 0) + (checks_ ? checks_->heap_bytes() : 0);
   }

@@ -38,39 +38,57 @@ DType parse_dtype(Lexer& lexer) {
 
 }  // namespace
 
+std::optional<std::size_t> ArgumentReader::next(Lexer& lexer) {
+  const auto& [function, known, required, by_position] = parameters_;
+  if (!lexer.accept(",") || lexer.peek().text == ")") {
+    if (const std::size_t missing = std::countr_one(seen_); missing < required)
+      lexer.expected(detail::concat("a comma and the ", known[missing]));
+    if (!lexer.accept(")")) lexer.expected("a comma or \")\"");
+    return std::nullopt;
+  }
+  std::size_t place = std::popcount(seen_);
+  if (lexer.is_at_assignment()) {
+    const Token keyword = lexer.take();
+    lexer.take();
+    has_keywords_ = true;
+    const std::string_view name = keyword.text == "ddof" ? "correction" : keyword.text;
+    place = std::ranges::find(known, name) - known.begin();
+    if (place == known.size()) {
+      Lexer::fail_at(keyword, detail::concat(function, " takes no argument ", quoted(keyword.text),
+                                             suggestion(name, known)));
+    }
+    if ((seen_ >> place & 1) != 0) Lexer::fail_at(keyword, detail::concat(name, " is given twice"));
+  } else if (function == "min" || function == "max") {
+    // Python's max(x, 0) is not NumPy's, so neither is guessed.
+    lexer.expected(
+        detail::concat("a keyword such as axis= (for two operands, use ", function, "imum)"));
+  } else if (has_keywords_ || place >= by_position) {
+    lexer.expected("a keyword");
+  }
+  seen_ |= 1U << place;
+  return place;
+}
+
 void for_each_argument(Lexer& lexer, const Parameters& parameters,
                        const std::function<void(std::string_view keyword)>& read) {
-  const auto& [function, known, is_first_required, by_position] = parameters;
-  bool has_keywords = false;
-  Keywords seen;
-  const auto has = [](const Keywords& list, std::string_view name) {
-    return std::find(list.begin(), list.end(), name) != list.end();
-  };
-  while (lexer.accept(",") && lexer.peek().text != ")") {
-    std::string_view name = known[std::min(seen.size(), known.size() - 1)];
-    if (lexer.is_at_assignment()) {
-      const Token keyword = lexer.take();
-      lexer.take();
-      has_keywords = true;
-      name = keyword.text == "ddof" ? "correction" : keyword.text;
-      if (has(seen, name)) Lexer::fail_at(keyword, detail::concat(name, " is given twice"));
-      if (!has(known, name)) {
-        Lexer::fail_at(keyword, detail::concat(function, " takes no argument ",
-                                               quoted(keyword.text), suggestion(name, known)));
-      }
-    } else if (function == "min" || function == "max") {
-      // Python's max(x, 0) is not NumPy's, so neither is guessed.
-      lexer.expected(
-          detail::concat("a keyword such as axis= (for two operands, use ", function, "imum)"));
-    } else if (has_keywords || seen.size() >= by_position) {
-      lexer.expected("a keyword");
-    }
-    seen.push_back(name);
-    read(name);
-  }
-  if (is_first_required && !has(seen, known[0]))
-    lexer.expected(detail::concat("a comma and the ", known[0]));
-  if (!lexer.accept(")")) lexer.expected("a comma or \")\"");
+  ArgumentReader reader(parameters);
+  while (const std::optional<std::size_t> place = reader.next(lexer)) read(reader.keyword(*place));
+}
+
+std::int64_t parse_integer(Lexer& lexer) {
+  const bool is_negative = !lexer.accept("+") && lexer.accept("-");
+  const Token& token = lexer.peek();
+  if (token.kind != Token::Kind::kNumber || token.number.kind != kSignedKind ||
+      token.number.integer > Int128{INT64_MAX} + (is_negative ? 1 : 0))
+    lexer.expected("an integer of 64 bits");
+  const Int128 size = lexer.take().number.integer;
+  return static_cast<std::int64_t>(is_negative ? -size : size);
+}
+
+Shape parse_integers(Lexer& lexer) {
+  Shape numbers;
+  for_each_item(lexer, [&] { numbers.push_back(parse_integer(lexer)); });
+  return numbers;
 }
 
 std::size_t parse_choice(Lexer& lexer, std::span<const std::string_view> choices) {
@@ -93,8 +111,12 @@ void parse_axes(Lexer& lexer, Axes& axes, Names& names) {
   names = unquoted(lexer.take());
 }
 
+std::string_view open_list(Lexer& lexer) {
+  return lexer.accept("(") ? ")" : lexer.accept("[") ? "]" : "";
+}
+
 void for_each_item(Lexer& lexer, const std::function<void()>& read) {
-  const std::string_view closing = lexer.accept("(") ? ")" : lexer.accept("[") ? "]" : "";
+  const std::string_view closing = open_list(lexer);
   if (closing.empty()) return read();
   while (!lexer.accept(closing)) {
     read();
@@ -109,32 +131,41 @@ bool parse_truth(Lexer& lexer) {
   return false;
 }
 
-Reduction parse_reduction(Lexer& lexer, tb_reduction kind) {
-  Reduction reduction{kind};
-  const ReductionInfo& info = reduction.info();
-  Keywords known{"axis", info.is_scan ? "include_initial" : "keepdims"};
-  if (info.takes_correction) known.push_back("correction");
-  if (info.takes_dtype) known.push_back("dtype");
-  for_each_argument(lexer, {info.name, known}, [&](std::string_view name) {
-    if (name == "axis" && (reduction.has_axes = !lexer.accept("None")))
-      parse_axes(lexer, reduction.axes, reduction.names);
-    if (name == "keepdims") reduction.keepdims = parse_truth(lexer);
-    if (name == "include_initial") reduction.include_initial = parse_truth(lexer);
-    if (name == "correction") reduction.correction = parse_real(lexer);
-    if (name == "dtype" && !lexer.accept("None")) reduction.dtype = parse_dtype(lexer);
-  });
-  return reduction;
+Parameters parameters_of(const ReductionInfo& reduction) {
+  constexpr std::array kKeywords{"keepdims", "where",      "initial",
+                                 "dtype",    "correction", "include_initial"};
+  Parameters parameters{reduction.name, {"axis"}};
+  for (std::size_t bit = 0; bit < kKeywords.size(); ++bit) {
+    if ((reduction.arguments >> bit & 1) != 0) parameters.known.push_back(kKeywords[bit]);
+  }
+  return parameters;
+}
+
+void parse_reduction_argument(Lexer& lexer, std::string_view keyword, Reduction& reduction) {
+  if (keyword == "axis" && (reduction.has_axes = !lexer.accept("None")))
+    parse_axes(lexer, reduction.axes, reduction.names);
+  if (keyword == "keepdims") reduction.keepdims = parse_truth(lexer);
+  if (keyword == "include_initial") reduction.include_initial = parse_truth(lexer);
+  if (keyword == "correction") reduction.correction = parse_real(lexer);
+  if (keyword == "dtype" && !lexer.accept("None")) reduction.dtype = parse_dtype(lexer);
 }
 
 Indexing parse_indexing(Lexer& lexer, std::string_view function) {
   constexpr std::array<std::string_view, 3> kModes{"raise", "clip", "wrap"};
   Indexing how{.is_along = function.ends_with("axis")};
   if (how.is_along) how.axis = -1;
-  for_each_argument(lexer, {function, {"axis", "mode"}}, [&](std::string_view name) {
+  Keywords known{"axis", "mode"};
+  if (function.starts_with("put")) known.push_back("combine");
+  for_each_argument(lexer, {function, known}, [&](std::string_view name) {
     if (name == "mode") {
       how.mode = static_cast<IndexMode>(parse_choice(lexer, kModes));
+    } else if (name == "combine") {
+      Keywords choices;
+      for (const tb_op op : kPutCombiners) choices.push_back(kOps[op].name);
+      if (!lexer.accept("None")) how.combiner = kPutCombiners[parse_choice(lexer, choices)];
     } else if (lexer.accept("None")) {
-      how = {.mode = how.mode};
+      how.axis.reset();
+      how.is_along = false;
     } else {
       Axes axes;
       parse_axis(lexer, axes, how.name);
@@ -146,7 +177,7 @@ Indexing parse_indexing(Lexer& lexer, std::string_view function) {
 
 DType parse_bit_cast(Lexer& lexer) {
   DType dtype{};
-  for_each_argument(lexer, {"bitcast", {"dtype"}, true},
+  for_each_argument(lexer, {"bitcast", {"dtype"}, 1},
                     [&](std::string_view /*name*/) { dtype = parse_dtype(lexer); });
   return dtype;
 }
@@ -155,7 +186,7 @@ Packing parse_packing(Lexer& lexer, std::string_view function) {
   Packing packing{};
   Keywords known{"dtype"};
   if (function == "pack") known.push_back("saturate");
-  for_each_argument(lexer, {function, known, true}, [&](std::string_view name) {
+  for_each_argument(lexer, {function, known, 1}, [&](std::string_view name) {
     if (name == "dtype") packing.format = static_cast<FourBits>(parse_choice(lexer, kFourBitNames));
     if (name == "saturate") packing.saturate = parse_truth(lexer);
   });

@@ -88,6 +88,16 @@ bool Lexer::is_at_assignment() const {
   return ahead.token_.text == "=";
 }
 
+bool Lexer::is_at_targets() const {
+  for (Lexer ahead = *this; ahead.token_.kind == Token::Kind::kName;) {
+    ahead.advance();
+    const bool has_comma = ahead.accept(",");
+    if (ahead.token_.text == "=") return true;
+    if (!has_comma) break;
+  }
+  return false;
+}
+
 void Lexer::fail_at(const Token& token, const std::string& complaint) {
   detail::fail(TB_ERROR_SYNTAX, "column ", token.column, ": ", complaint);
 }

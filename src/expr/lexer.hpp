@@ -39,6 +39,8 @@ class Lexer {
 
   /// Whether the next tokens are a name and "=".
   bool is_at_assignment() const;
+  /// Whether they are names with commas between them, and "=".
+  bool is_at_targets() const;
 
   [[noreturn]] static void fail_at(const Token& token, const std::string& complaint);
   /// Fails at the next token, saying what should be there instead.

@@ -32,23 +32,6 @@ constexpr std::array<MovementFunction, 15> kMovementFunctions{{
     {"repeat", MovementKind::kRepeat, {"repeats", "axis"}},
 }};
 
-std::int64_t parse_integer(Lexer& lexer) {
-  const bool is_negative = !lexer.accept("+") && lexer.accept("-");
-  const Token& token = lexer.peek();
-  if (token.kind != Token::Kind::kNumber || token.number.kind != kSignedKind ||
-      token.number.integer > Int128{INT64_MAX} + (is_negative ? 1 : 0))
-    lexer.expected("an integer of 64 bits");
-  const Int128 size = lexer.take().number.integer;
-  return static_cast<std::int64_t>(is_negative ? -size : size);
-}
-
-/// One, or a list of them.
-Shape parse_integers(Lexer& lexer) {
-  Shape numbers;
-  for_each_item(lexer, [&] { numbers.push_back(parse_integer(lexer)); });
-  return numbers;
-}
-
 /// One number for all, a pair for all axes, or a pair for each.
 void parse_widths(Lexer& lexer, Movement& pad) {
   const auto add_pair = [&](const Shape& pair) {
@@ -109,7 +92,7 @@ Movement parse_movement(Lexer& lexer, std::string_view function,
                      : parse_axes(lexer, how.axes, how.names);
     }
   };
-  for_each_argument(lexer, {name, known, requires_first, known.size()}, read);
+  for_each_argument(lexer, {name, known, requires_first ? 1U : 0U, known.size()}, read);
   if (!how.names.empty() && (needs_axis || !how.axes.empty()))
     detail::fail(TB_ERROR_SYNTAX, name, " cannot take these axes by name");
   if (takes_one_axis && how.has_axes && how.axes.empty() && how.names.empty()) how.axes = {0};

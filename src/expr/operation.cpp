@@ -10,6 +10,7 @@ const char* Operation::name() const {
     case Kind::kBitCast: return "bitcast";
     case Kind::kMovement: return std::get<Movement>(*details).name();
     case Kind::kReduction: return std::get<Reduction>(*details).info().name.data();
+    case Kind::kFunction: return std::get<Function>(*details).info->name.data();
     case Kind::kTake: return "take";
     case Kind::kPut: return "put";
     case Kind::kPack: return "pack";
@@ -29,7 +30,12 @@ Term Operation::build(Builder& builder, std::span<const Term> arguments, bool sa
     case Kind::kBitCast: return builder.bit_cast(arguments[0], static_cast<DType>(which));
     case Kind::kBound: return builder.bound(which, arguments[0], arguments[1]);
     case Kind::kMovement: return builder.move(std::get<Movement>(*details), arguments);
-    case Kind::kReduction: return builder.reduce(std::get<Reduction>(*details), arguments[0]);
+    case Kind::kReduction:
+      return builder.reduce(std::get<Reduction>(*details), arguments[0], arguments.subspan(1));
+    case Kind::kFunction: {
+      const auto& how = std::get<Function>(*details);
+      return how.info->build(how, {builder, how, arguments}).term();
+    }
     case Kind::kTake:
       return builder.take(std::get<Indexing>(*details), arguments[0], arguments.subspan(1));
     case Kind::kPut:

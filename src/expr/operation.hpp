@@ -5,7 +5,7 @@
 #include <memory>
 #include <variant>
 
-#include "program/builder.hpp"
+#include "program/functions.hpp"
 
 namespace tblob::core {
 
@@ -17,6 +17,7 @@ struct Operation {
     kBitCast,
     kElementwise,
     kBound,  ///< See Builder::bound().
+    kFunction,
     // The values of these have shapes of their own.
     kMovement,
     kReduction,
@@ -26,7 +27,7 @@ struct Operation {
     kUnpack
   };
   enum class Saturation : std::uint8_t { kNever, kAlways, kByOption };
-  using Details = std::variant<Number, Movement, Reduction, Indexing>;
+  using Details = std::variant<Number, Movement, Reduction, Indexing, Function>;
 
   Kind kind = Kind::kInput;
   std::int32_t which = 0;  ///< The input, the dtype or format, or the tb_op.
@@ -43,9 +44,16 @@ struct Operation {
 
   /// Static. Null for an input.
   const char* name() const;
-  bool is_shaped() const { return kind >= Kind::kMovement; }
+  bool is_shaped() const {
+    return kind >= Kind::kMovement || is_limited() || is_function(FunctionInfo::Sort::kView);
+  }
   /// Whether it counts against kMaxReductions.
-  bool is_limited() const { return kind > Kind::kMovement; }
+  bool is_limited() const {
+    return kind > Kind::kMovement || is_function(FunctionInfo::Sort::kOther);
+  }
+  bool is_function(FunctionInfo::Sort sort) const {
+    return kind == Kind::kFunction && std::get<Function>(*details).info->sort == sort;
+  }
   /// Whether it only shows its one argument in another way.
   bool is_view() const;
 

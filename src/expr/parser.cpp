@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "expr/calls.hpp"
-#include "expr/keywords.hpp"
+#include "expr/keyword_calls.hpp"
 #include "expr/movements.hpp"
 #include "program/quoting.hpp"
 #include "program/spelling.hpp"
@@ -96,11 +96,14 @@ class Parser {
       : lexer_(text), names_(names), expr_(static_cast<int>(names.size())) {}
 
   Expr parse() && {
-    while (lexer_.is_at_assignment()) assignment();
+    while (lexer_.is_at_targets()) assignment();
     do {
-      if (expr_.output_count() == kMaxOutputs)
-        lexer_.expected(concat("at most ", kMaxOutputs, " outputs"));
-      expr_.add_output(expr_.as_output(expression()));
+      const Token first = lexer_.peek();
+      for (const Id value : item().values) {
+        if (expr_.output_count() == kMaxOutputs)
+          Lexer::fail_at(first, concat("expected at most ", kMaxOutputs, " outputs"));
+        expr_.add_output(expr_.as_output(value));
+      }
     } while (lexer_.accept(",") && lexer_.peek().kind != Token::Kind::kEnd);
     if (lexer_.peek().kind != Token::Kind::kEnd) lexer_.expected("an operator, a comma or the end");
     return std::move(expr_);
@@ -121,14 +124,41 @@ class Parser {
     std::optional<Id> middle{};
   };
 
+  /// One value, or the several results of a function.
+  struct Tuple {
+    Expr::Ids values;
+    std::span<const std::string_view> names{};  ///< Of the results.
+    bool is_one = false;
+  };
+
+  /// An expression, or a whole tuple, where a statement may have one.
+  Tuple item() {
+    item_start_ = lexer_.peek().text.data();
+    const Id value = expression();
+    return whole_tuple_ ? *std::exchange(whole_tuple_, std::nullopt) : Tuple{{value}, {}, true};
+  }
+
   void assignment() {
-    const Token name = lexer_.take();
-    if (is_keyword(name.text))
-      Lexer::fail_at(name, concat("\"", name.text, "\" cannot name a value"));
+    std::vector<std::string_view> targets;
+    do {
+      const Token name = lexer_.take();
+      if (is_keyword(name.text))
+        Lexer::fail_at(name, concat("\"", name.text, "\" cannot name a value"));
+      targets.push_back(name.text);
+    } while (lexer_.accept(",") && lexer_.peek().text != "=");
     const Token sign = lexer_.take();
     is_assigning_ = true;
-    const Id value = expression();
-    locals_[name.text] = value;
+    Tuple given = item();
+    while (targets.size() > 1 && given.is_one && lexer_.accept(","))
+      given.values.push_back(expression());
+    if (targets.size() == 1) {
+      locals_.insert_or_assign(targets[0], given);
+    } else if (targets.size() != given.values.size()) {
+      Lexer::fail_at(sign,
+                     concat("expected ", targets.size(), " values, found ", given.values.size()));
+    }
+    for (std::size_t i = 0; targets.size() > 1 && i < targets.size(); ++i)
+      locals_.insert_or_assign(targets[i], Tuple{{given.values[i]}, {}, true});
     if (lexer_.peek().kind == Token::Kind::kEnd)
       Lexer::fail_at(sign, "expected \"==\", or an assignment and then the outputs, found \"=\"");
     if (!is_at_next_statement() && !lexer_.accept(";"))
@@ -155,7 +185,7 @@ class Parser {
   Id counted(Id id) {
     if (expr_.size() > Expr::kMaxNodes) too_many(Expr::kMaxNodes, " distinct terms");
     if (expr_.limited_count() > kMaxReductions)
-      too_many(kMaxReductions, " reductions, scans, takes, puts, packs and unpacks");
+      too_many(kMaxReductions, " reductions, scans, takes, puts and the like");
     return id;
   }
 
@@ -247,8 +277,11 @@ class Parser {
   Id named() {
     const Token name = lexer_.take();
     if (is_at_next_statement() || !lexer_.accept("(")) return variable(name);
-    if (const std::optional<tb_reduction> kind = find_reduction(own_name(name.text)))
-      return reduction(*kind, enclosed());
+    if (KeywordCall::knows(name.text)) {
+      KeywordCall& call = keyword_calls_.emplace_front(name);
+      while (call.find_argument(lexer_, !is_defined("None"))) call.set_argument(enclosed());
+      return finish_keyword_call(name);
+    }
     if (const int arrays = arrays_of_indexing(name.text); arrays > 0) return index(name, arrays);
     if (find_movement(name.text)) return move(name);
     if (name.text == "bitcast" || name.text == "pack" || name.text == "unpack")
@@ -264,9 +297,34 @@ class Parser {
     return locals_.contains(name) || std::find(names_.begin(), names_.end(), name) != names_.end();
   }
 
-  [[gnu::noinline]] Id reduction(tb_reduction kind, Id argument) {
-    return expr_.add(Operation::of(Expr::Kind::kReduction, parse_reduction(lexer_, kind)),
-                     {argument});
+  [[gnu::noinline]] Id finish_keyword_call(const Token& name) {
+    KeywordCall& call = keyword_calls_.front();
+    Tuple results{call.finish(expr_), call.result_names()};
+    results.is_one = results.names.empty() && name.text != "split";
+    keyword_calls_.pop_front();
+    return choose(name, results);
+  }
+
+  /// Takes the `[1]` or `.indices` after a tuple. Without those, it must be a whole item.
+  Id choose(const Token& name, const Tuple& tuple) {
+    if (tuple.is_one) return tuple.values[0];
+    const std::int64_t count = std::ssize(tuple.values);
+    if (!is_at_next_statement() && lexer_.accept("[")) {
+      const std::int64_t place = parse_integer(lexer_);
+      if (place < -count || place >= count)
+        Lexer::fail_at(name, concat(name.text, " has ", count, " results, and none at ", place));
+      if (!lexer_.accept("]")) lexer_.expected("\"]\"");
+      return tuple.values[(place + count) % count];
+    }
+    if (!tuple.names.empty() && lexer_.accept("."))
+      return tuple.values[parse_choice(lexer_, tuple.names)];
+    const Token& next = lexer_.peek();
+    if (name.text.data() != item_start_ || (next.kind != Token::Kind::kEnd && next.text != "," &&
+                                            next.text != ";" && !is_at_next_statement()))
+      Lexer::fail_at(name, concat(name.text, " has ", count,
+                                  " results: choose one, as with [0], or assign them to names"));
+    whole_tuple_ = tuple;
+    return tuple.values[0];
   }
 
   /// Removes the operands of a function that has ended, from `first` on.
@@ -300,7 +358,7 @@ class Parser {
     const std::size_t first = operands_.size();
     const std::optional<Movement::Kind> kind = find_movement(name.text);
     if (kind == Movement::Kind::kConcat || kind == Movement::Kind::kStack) {
-      const std::string_view closing = lexer_.accept("(") ? ")" : lexer_.accept("[") ? "]" : "";
+      const std::string_view closing = open_list(lexer_);
       if (closing.empty()) lexer_.expected("a tuple or a list of the tensors to join");
       do {
         operands_.push_back(enclosed());
@@ -394,7 +452,8 @@ class Parser {
   }
 
   [[gnu::noinline]] Id variable(const Token& name) {
-    if (const auto local = locals_.find(name.text); local != locals_.end()) return local->second;
+    if (const auto local = locals_.find(name.text); local != locals_.end())
+      return choose(name, local->second);
     const auto input = std::find(names_.begin(), names_.end(), name.text);
     if (input != names_.end()) return expr_.input(static_cast<int>(input - names_.begin()));
     if (const std::optional<Number> constant = find_constant(name.text))
@@ -408,9 +467,12 @@ class Parser {
   Lexer lexer_;
   std::span<const std::string_view> names_;
   Expr expr_;
-  std::map<std::string_view, Id> locals_;
+  std::map<std::string_view, Tuple> locals_;
+  const char* item_start_ = nullptr;  ///< In the text.
+  std::optional<Tuple> whole_tuple_;  ///< That which is the whole of that item.
   std::vector<Pending> pending_;
   std::forward_list<FunctionCall> calls_;  ///< Those that are open, which would crowd the stack.
+  std::forward_list<KeywordCall> keyword_calls_;
   // Likewise, what the open takes, movements and subscripts have so far.
   std::vector<Id> operands_;
   std::vector<std::int64_t> items_;

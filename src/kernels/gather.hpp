@@ -5,6 +5,7 @@
 // the *list*, where units lie in order, and one in the *table*, which a *position* chooses.
 #pragma once
 
+#include <atomic>
 #include <span>
 
 #include "kernels/pending_lines.hpp"
@@ -18,6 +19,8 @@ struct GatherOperands {
   T list{};
   T positions{};
   T table{};
+
+  bool operator==(const GatherOperands&) const = default;
 };
 
 using GatherData = GatherOperands<std::byte*>;
@@ -48,7 +51,14 @@ inline constexpr std::int64_t kTrueSlack = 16;
 using LookupKernel = void (*)(const std::uint8_t* planes, const std::byte* positions, std::byte* to,
                               std::int64_t count);
 
+struct Gather;
+/// A scatter takes its units in the order of the loops, and does not stream.
+using GatherKernel = void (*)(const Gather& gather, GatherData data, Prefetcher ahead,
+                              PendingLines* pending);
+
 struct Gather {
+  GatherKernel kernel = nullptr;
+  const char* name = nullptr;       ///< For explain().
   std::int64_t unit = 0;            ///< In bytes.
   std::int64_t position_bytes = 0;  ///< 1, 4 or 8.
   std::int64_t stride = 0;          ///< From one entry of the table to the next.
@@ -58,16 +68,18 @@ struct Gather {
   GatherAxis inner{};
   std::span<const GatherAxis> outer{};  ///< The last is the slowest.
 
+  /// A scatter that combines single elements skips a position that is past its entries. If it
+  /// counts, it then sets `has_bad_bin`.
+  bool counts = false;
+  std::atomic<bool>* has_bad_bin = nullptr;
+
+  std::int64_t lookahead = 0;  ///< It may prefetch the unit so many on, unless this is 0.
+
   // Only for gathers.
-  std::int64_t lookahead = 0;  ///< It prefetches the unit so many on, unless this is 0.
-  Lines lines{};               ///< Those of kUnitsAtOnce units, if they are long.
+  Lines lines{};  ///< Those of kUnitsAtOnce units, if they are long.
   bool streams = false;
   LookupKernel lookup = nullptr;
   std::int64_t window = 0;  ///< Of the lookup's permutes, in bytes.
 };
-
-/// A scatter takes its units in the order of the loops, and uses neither of the last two.
-using GatherKernel = void (*)(const Gather& gather, GatherData data, Prefetcher ahead,
-                              PendingLines* pending);
 
 }  // namespace tblob::core

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/fibers.hpp"
 #include "kernels/gather.hpp"
 #include "kernels/move.hpp"
 #include "kernels/pending_lines.hpp"
@@ -108,7 +109,7 @@ struct Kernels {
                   std::int64_t columns) = nullptr;
 
   /// By the operation that combines two elements.
-  std::array<ByDType<ReducerKernels>, TB_OP_MAXIMUM + 1> reductions{};
+  std::array<ByDType<ReducerKernels>, kOpCount> reductions{};
   std::array<ByDType<ScanKernels>, TB_OP_MULTIPLY + 1> scans{};
   ByDType<ByDType<ReducerKernels>> widening_sums{};  ///< By source, then sum.
   ReducerKernels sum_of_squares;                     ///< Of float32: see Instruction::is_rough().
@@ -116,6 +117,12 @@ struct Kernels {
 
   GatherKernel gather = nullptr;
   GatherKernel scatter = nullptr;
+  /// Scatters that combine, by the operation and the table's dtype.
+  std::array<ByDType<GatherKernel>, TB_OP_MAXIMUM + 1> accumulations{};
+  /// Of a kSearch, by its flag and the table's dtype. The positions are the elements to search for.
+  std::array<ByDType<GatherKernel>, 2> table_searches{};
+  ByDType<FiberKernel> tops{};
+  ByDType<FiberKernel> resamplers{};  ///< By the source's dtype.
   /// By the logarithms of the bytes in an entry, and of the entries over kLeastLookupEntries.
   std::array<std::array<LookupKernel, 5>, 3> lookups{};
   /// The stages of kLookUp, by whether positions have 4 bytes and not 1, and entries 8 and not 4.

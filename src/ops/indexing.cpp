@@ -13,7 +13,8 @@ class OneIndexing final : public Formula {
         how_(how),
         options_(options),
         parameters_{static_cast<std::uint64_t>(how.axis ? *how.axis : INT64_MIN),
-                    static_cast<std::uint64_t>(how.mode) << 1 | (how.is_along ? 1 : 0)} {
+                    static_cast<std::uint64_t>(how.combiner) << 8 |
+                        static_cast<std::uint64_t>(how.mode) << 1 | (how.is_along ? 1 : 0)} {
     set_shaped();
   }
 

@@ -203,7 +203,7 @@ Tensor take_at(const Indexing& how, const Tensor& table, Tensors arrays, const O
 void put_at(const Indexing& how, const Tensor& table, Tensors arrays, const Tensor& values,
             const Options& options) {
   const int axis = first_axis(how, table, arrays);
-  if (is_one_mask(arrays) && arrays[0]->ndim() > 0 &&
+  if (is_one_mask(arrays) && arrays[0]->ndim() > 0 && how.combiner == kOverwrite &&
       put_through_mask(table, *arrays[0], axis, values, options))
     return;
   put(how, table, IntegerArrays(table, arrays, axis, options).list(), values, options);

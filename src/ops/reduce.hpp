@@ -5,8 +5,9 @@
 
 namespace tblob::core {
 
-void reduce(const Reduction& reduction, const Tensor& output, const Tensor& input,
+/// The inputs are the tensor to reduce, and then those of Reduction::has_where and has_initial.
+void reduce(const Reduction& reduction, const Tensor& output, Tensors inputs,
             const Options& options);
-Tensor reduce_new(const Reduction& reduction, const Tensor& input, const Options& options);
+Tensor reduce_new(const Reduction& reduction, Tensors inputs, const Options& options);
 
 }  // namespace tblob::core

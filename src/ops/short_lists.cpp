@@ -92,8 +92,8 @@ bool put_short_list(const Indexing& how, const Tensor& table, Tensors indices, c
                     const Options& options) {
   ShortList list(how, table, indices);
   Shape shape = list.shape();
-  if (shape.empty() || table.is_read_only() || values.layout().is_named() ||
-      values.ndim() > std::ssize(shape))
+  if (shape.empty() || how.combiner != kOverwrite || table.is_read_only() ||
+      values.layout().is_named() || values.ndim() > std::ssize(shape))
     return false;
   const bool has_each = values.ndim() == std::ssize(shape);
   if (!has_each) shape.erase(0);

@@ -137,20 +137,23 @@ std::vector<Arrangement> find_arrangements(const Program& program, Shapes& shape
     }
     const AxisSet long_axes = axes_longer_than_1(layout);
     Arrangement own(layout.ndim());
-    for (int i = 0; i < instruction.argument_count; ++i) {
+    // A new fiber takes the place of the old one.
+    for (int i = 0; i < (instruction.maps_fibers() ? 1 : instruction.argument_count); ++i) {
       const Arrangement& theirs = all[instruction.slots[i]];
       const Layout& from = shapes.of(program, instruction.slots[i]);
       Axes places(from.ndim(), -1);
       for (int axis = 0; axis < from.ndim(); ++axis) {
-        const bool is_taken = instruction.opcode == kTake && i == 1 && axis == instruction.axis();
-        if (!has_axis(theirs.changing, axis) || is_taken) continue;
-        const int to = result_axis(program, instruction, i == 0, from, layout, axis);
-        places[axis] = has_axis(long_axes, to) ? to : -1;
+        if (!has_axis(theirs.changing, axis)) continue;
+        const int to = instruction.maps_fibers()
+                           ? axis
+                           : result_axis(program, instruction, i, from, layout, axis);
+        places[axis] = to >= 0 && has_axis(long_axes, to) ? to : -1;
       }
       take_in(own, theirs, places);
     }
     // These results change along an axis even where no input does.
-    if (instruction.opcode == kScan) own.changing |= instruction.axes() & long_axes;
+    if (instruction.opcode == kScan || instruction.maps_fibers())
+      own.changing |= instruction.axes() & long_axes;
     if (instruction.opcode == kRegroup)
       own.changing |= AxisSet{1} << (layout.ndim() - 1) & long_axes;
     all.push_back(own);

@@ -12,6 +12,7 @@ namespace tblob::core {
 struct Demand {
   enum class Storage : std::uint8_t {
     kAny,
+    kList,       ///< A scatter loads it from somewhere, though only a slab at a time.
     kMemory,     ///< It must be loaded from somewhere, as the table of a take is.
     kOwnMemory,  ///< And that must be an intermediate.
   };

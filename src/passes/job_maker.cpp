@@ -6,7 +6,7 @@
 namespace tblob::core {
 namespace {
 
-/// The axis of a take's table along which positions choose.
+/// The axis of a table that has no place in the domain: see Instruction::is_table().
 struct Entries {
   std::int64_t count = 0;
   std::int64_t stride = 0;  ///< In elements.
@@ -28,7 +28,8 @@ class JobMaker {
       if (next.opcode == kView) return next.slots[0];
       if (next.combines()) return add_combination(out, next, own);
       if (next.opcode == kRegroup) return add_regroup(out, next, own);
-      if (next.opcode == kTake) return add_take(out, next, own, entries[out[next.slots[1]].source]);
+      if (next.maps_fibers()) return add_fiber_map(out, next, own, entries);
+      if (next.transfers()) return add_take(out, next, own, entries[out[next.slots[1]].source]);
       if (next.opcode == kInput) add_operand(placed_.inputs[next.source], own);
       return out.add(next);
     });
@@ -79,7 +80,8 @@ class JobMaker {
     return order;
   }
 
-  Value add_transfer(Program& out, Instruction next, const Transfer& transfer) {
+  Value add_transfer(Program& out, Instruction next, Transfer transfer) {
+    transfer.flag = next.opcode != kTake && next.has_flag();
     next.row = intern(job_.transfers, transfer);
     next.bytes = {};
     return out.add(next);
@@ -95,17 +97,21 @@ class JobMaker {
                         {{grain_of(own, order), order}, {grain_of(argument, order), order}});
   }
 
-  /// The result lies in the order of the table, so that runs of that are read in one piece.
-  Value add_take(Program& out, const Instruction& next, Value own, Entries entries) {
-    const int operand = job_.domain.outputs + out[next.slots[1]].source;
-    const std::int64_t stride = entries.stride * itemsize(next.dtype);
+  /// The value's axes in the order of a table, so that runs of that are read in one piece.
+  Axes order_by_table(Value value, const Instruction& table, std::int64_t stride) const {
     const auto step = [&](int label) {
-      const std::int64_t given = job_.domain.stride(label, operand);
+      const std::int64_t given = job_.domain.stride(label, job_.domain.outputs + table.source);
       return std::abs(given != 0 ? given : stride);
     };
     Axes order;
-    for (const int label : order_of(own))
+    for (const int label : order_of(value))
       insert_sorted(order, label, [&](int axis) { return -step(axis); });
+    return order;
+  }
+
+  Value add_take(Program& out, const Instruction& next, Value own, Entries entries) {
+    const std::int64_t stride = entries.stride * itemsize(next.argument_dtype);
+    const Axes order = order_by_table(own, out[next.slots[1]], stride);
     const Value indices = program_[own].slots[0];
     const Axes theirs = order_of(indices);
     return add_transfer(out, next,
@@ -113,6 +119,45 @@ class JobMaker {
                          {grain_of(indices, theirs), theirs},
                          entries.count,
                          stride});
+  }
+
+  Value add_fiber_map(Program& out, const Instruction& next, Value own,
+                      std::span<const Entries> entries) {
+    const Value source = program_[own].slots[0];
+    const Instruction& made = out[next.slots[0]];
+    Transfer::Fibers fibers{labels_.of_value[source][next.axis()],
+                            labels_.of_value[own][next.axis()]};
+    if (next.opcode == kResample) {
+      const Entries& taps = entries[out[next.slots[2]].source];
+      fibers.taps = taps.count;
+      fibers.tap_stride = taps.stride * itemsize(next.dtype);
+    }
+    if (next.is_table(0)) {
+      const std::int64_t stride = entries[made.source].stride * itemsize(made.dtype);
+      const Axes order = order_by_table(own, made, stride);
+      const Grid grid{grain_of(own, order), order};
+      return add_transfer(out, next,
+                          {.result = grid,
+                           .argument = grid,
+                           .entries = entries[made.source].count,
+                           .stride = stride,
+                           .fibers = fibers});
+    }
+    Axes order = made.transfers() ? job_.transfers[made.row].result.order : order_of(source);
+    std::size_t place = std::ranges::find(order, fibers.old_axis) - order.begin();
+    if (place < order.size()) order.erase(place);
+    // The kernel of a kTop reads and writes contiguous fibers.
+    if (next.opcode == kTop) place = order.size();
+    const auto grid_of = [&](Value value, int label) {
+      Axes axes = order;
+      if (label >= 0) axes.insert(place, label);
+      return Grid{grain_of(value, axes), axes};
+    };
+    return add_transfer(out, next,
+                        {.result = grid_of(own, fibers.new_axis),
+                         .argument = grid_of(source, fibers.old_axis),
+                         .entries = shapes_.of(program_, source).shape[next.axis()],
+                         .fibers = fibers});
   }
 
   Value add_combination(Program& out, Instruction next, Value own) {
@@ -148,7 +193,9 @@ Job make_scatter(const PlacedProgram& placed) {
   job.transfers.push_back({{},
                            {},
                            std::exchange(table.layout.shape[put.axis()], 1),
-                           table.layout.strides[put.axis()] * itemsize(put.dtype)});
+                           table.layout.strides[put.axis()] * itemsize(put.dtype),
+                           put.count() > 0,
+                           put.combiner()});
   job.domain = {table.layout.shape, 1};
   for (const Placed& input : placed.inputs)
     job.domain.extents = broadcast_shapes(job.domain.extents, input.layout.shape);
@@ -171,10 +218,13 @@ std::optional<Job> make_job(PlacedProgram placed) {
   for (const Instruction& take : program.code) {
     if (!take.transfers()) continue;
     entries.resize(placed.inputs.size() + 1);
-    if (take.opcode != kTake) continue;
-    const int source = program[take.slots[1]].source;
-    Layout& table = placed.inputs[source].layout;
-    entries[source] = {std::exchange(table.shape[take.axis()], 1), table.strides[take.axis()]};
+    for (int i = 0; i < take.argument_count; ++i) {
+      if (!take.is_table(i)) continue;
+      const int source = program[take.slots[i]].source;
+      const int axis = take.table_axis(i);
+      Layout& table = placed.inputs[source].layout;
+      entries[source] = {std::exchange(table.shape[axis], 1), table.strides[axis]};
+    }
   }
   detail::SmallVector<const Layout*, 8> layouts;
   for (const Placed& input : placed.inputs) layouts.push_back(&input.layout);

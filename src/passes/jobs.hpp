@@ -8,6 +8,7 @@
 // Every call becomes a list of jobs. Most have just one.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "passes/grid.hpp"
@@ -27,13 +28,27 @@ struct Combination {
   bool operator==(const Combination&) const = default;
 };
 
-/// What a kTake, a kRegroup or a kPut of a job does.
+/// What a kPut of a job does, or an instruction that Instruction::transfers().
 struct Transfer {
   Grid result;
   Grid argument;  ///< Of the first.
   // The axis of the table along which positions choose.
   std::int64_t entries = 0;
   std::int64_t stride = 0;  ///< In bytes.
+  bool flag = false;        ///< See Instruction::has_flag(). For a kPut: it looks out for bad bins.
+  tb_op combiner = kOverwrite;
+
+  /// For one that maps fibers, whose old length is `entries`.
+  struct Fibers {
+    // Each is -1 if the fiber has one element. So is the first for a table, which has `stride`.
+    int old_axis = -1;
+    int new_axis = -1;
+    std::int64_t taps = 0;  ///< The rows of a kResample's weights.
+    std::int64_t tap_stride = 0;
+
+    bool operator==(const Fibers&) const = default;
+  };
+  std::optional<Fibers> fibers{};
 
   bool operator==(const Transfer&) const = default;
 };
@@ -67,6 +82,8 @@ struct Job {
   /// For each operand of a job with levels. Above 1 where it is packed, and its strides then count
   /// its own elements.
   std::vector<Shape> grains{};
+  /// It is one kTake or kSearch, whose arguments are its two inputs.
+  bool is_gather = false;
   /// With a caller's kernel, `program` makes that kernel's inputs, and this one casts its result.
   const Program* after_callback = nullptr;
 };

@@ -52,7 +52,7 @@ class LabelSets {
 /// Whether the levels of reductions, which count in whole elements of the domain, can be made.
 bool combines_only_unpacked(const Program& program, Shapes& shapes, const Labels& labels) {
   for (const Instruction& instruction : program.code) {
-    if (!instruction.combines()) continue;
+    if (!instruction.combines() && !instruction.maps_fibers()) continue;
     const Shape& shape = shapes.of(program, instruction.slots[0]).shape;
     const Axes& own = labels.of_value[instruction.slots[0]];
     for (std::size_t axis = 0; axis < own.size(); ++axis) {
@@ -81,8 +81,8 @@ std::optional<Labels> label_axes(const Program& program, Shapes& shapes) {
       for (int axis = 0; axis < std::ssize(theirs); ++axis) {
         if (theirs[axis] < 0) continue;
         const int to =
-            result_axis(program, instruction, i == 0, shapes.of(program, argument), layout, axis);
-        if (layout.shape[to] > 1) own[to] = sets.join(own[to], theirs[axis]);
+            result_axis(program, instruction, i, shapes.of(program, argument), layout, axis);
+        if (to >= 0 && layout.shape[to] > 1) own[to] = sets.join(own[to], theirs[axis]);
       }
     }
     for (int axis = 0; axis < layout.ndim(); ++axis) {

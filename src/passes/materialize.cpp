@@ -40,14 +40,24 @@ Constant of_nothing(tb_op op, DType dtype) {
   return {dtype, Constant::of_real(part_of(dtype), value).bytes};
 }
 
-/// Of each value with all that it reads, down to those that are loaded or have levels.
-std::vector<int> find_costs(const Program& program) {
+/// Whether it is a take from a vector, or a search. A view of that is the same on a view of its
+/// first argument.
+bool is_pointwise_gather(const Program& program, Shapes& shapes, const Instruction& made) {
+  return made.opcode == kSearch ||
+         (made.opcode == kTake && shapes.of(program, made.slots[1]).ndim() == 1);
+}
+
+/// Of each value with all that it reads, down to those that are loaded or have other levels.
+std::vector<int> find_costs(const Program& program, Shapes& shapes) {
   std::vector<int> costs;
   costs.reserve(program.size());
   for (const Instruction& made : program.code) {
     int cost = made.cost();
     for (const Value argument : made.arguments()) cost = add_costs(cost, costs[argument]);
-    costs.push_back(made.has_levels() || made.opcode == kPut ? 0 : cost);
+    if (made.has_levels() || made.opcode == kPut) cost = 0;
+    if (is_pointwise_gather(program, shapes, made))
+      cost = add_costs(Instruction{kLookUp, {}, {}, 0, 2}.cost(), costs[made.slots[0]]);
+    costs.push_back(cost);
   }
   return costs;
 }
@@ -64,7 +74,7 @@ class Materializer {
         keeps_apart_(keeps_apart),
         shapes_(call.inputs),
         arrangements_(find_arrangements(program, shapes_)),
-        costs_(find_costs(program)),
+        costs_(find_costs(program, shapes_)),
         splits_(program, shapes_, costs_),
         jobs_{static_cast<int>(call.outputs.size()),
               static_cast<int>(call.outputs.size() + call.inputs.size())},
@@ -74,6 +84,7 @@ class Materializer {
     for (int output = 0; output < jobs_.outputs; ++output) add_output(output);
     outputs_job_ = demands_.add_job();
     for (value_ = program_.size() - 1; value_ >= 0; --value_) {
+      meet_lists();
       place_writes();
       meet_reads();
     }
@@ -94,6 +105,9 @@ class Materializer {
   const Instruction& made() const { return program_[value_]; }
   const Layout& layout_of(Value value) { return shapes_.of(program_, value); }
   const Shape& shape() { return layout_of(value_).shape; }
+  bool is_pointwise() {
+    return !made().has_levels() || is_pointwise_gather(program_, shapes_, made());
+  }
   Layout whole_view(Value value) { return with_names(layout_of(value), {}); }
 
   void add_output(int output) {
@@ -143,6 +157,26 @@ class Materializer {
   /// The same, for a reader that needs every axis of the view.
   int read_full(Value value, int job, const Layout& view) {
     return demands_.add_full(job, view, read(value, job, view));
+  }
+
+  /// Each list that is not in memory is written to an intermediate with its own axes, so that a
+  /// slab of the scatter needs a box of that.
+  void meet_lists() {
+    DemandList& reads = states_[value_].reads;
+    for (const int number : std::exchange(reads, {})) {
+      if (demands_[number].storage != Storage::kList) {
+        reads.push_back(number);
+      } else if (!pass_on(number)) {
+        Layout view = demands_[number].view;
+        for (int axis = 0; axis < view.ndim(); ++axis)
+          view.shape[axis] = view.strides[axis] == 0 ? 1 : view.shape[axis];
+        const Placed room{Layout::contiguous(view.shape), jobs_.add({view.shape, made().dtype})};
+        demands_.settle_as_load(
+            number, made().dtype,
+            {broadcast_to(room.layout, demands_[number].view.shape), room.holder});
+        states_[value_].writes.push_back({view, room});
+      }
+    }
   }
 
   /// Sends each write on to an argument, or makes it the result of a job.
@@ -257,7 +291,7 @@ class Materializer {
     for (const int i : {0, 1}) {
       const bool needs_own = call_.overlaps || (i == 1 && made().stores_values());
       scatter.slots[i] = read(made().slots[i], job, whole_view(made().slots[i]),
-                              needs_own ? Storage::kOwnMemory : Storage::kMemory);
+                              needs_own ? Storage::kOwnMemory : Storage::kList);
     }
     const int demand = demands_.add({job, to.layout});
     demands_.settle(demand, scatter);
@@ -317,7 +351,7 @@ class Materializer {
   /// the order of its additions.
   Box box_for(const DemandList& reads) {
     Box box = Box::whole(shape());
-    if (made().transfers() || made().opcode == kPut) return box;
+    if ((made().transfers() && !is_pointwise()) || made().opcode == kPut) return box;
     Box needed = bounds_of(demands_[reads[0]].view, shape());
     for (const int demand : std::span(reads).subspan(1))
       needed.include(bounds_of(demands_[demand].view, shape()));
@@ -364,15 +398,20 @@ class Materializer {
     return true;
   }
 
+  /// The view of an argument that a view of a pointwise value needs.
+  std::optional<Layout> seen_argument(const Layout& view, int argument) {
+    const Layout& theirs = layout_of(made().slots[argument]);
+    return compose(view, made().has_levels() ? theirs : alignment_of(theirs, layout_of(value_)));
+  }
+
   bool compute_each(const DemandList& reads, const Box& box) {
-    if (made().has_levels()) return false;
+    if (made().has_levels() && (keeps_apart_ || !is_pointwise())) return false;
     double computed = 0;
     for (const int number : reads) {
       const Demand& demand = demands_[number];
       if (is_crowded(demand.job, reads.size())) return false;
-      for (const Value argument : made().arguments()) {
-        if (!compose(demand.view, alignment_of(layout_of(argument), layout_of(value_))))
-          return false;
+      for (int i = 0; i < made().argument_count; ++i) {
+        if (!made().is_table(i) && !seen_argument(demand.view, i)) return false;
       }
       computed += static_cast<double>(demand.view.count());
     }
@@ -394,10 +433,12 @@ class Materializer {
       const Value argument = own.slots[i];
       const Layout& theirs = layout_of(argument);
       if (!made().has_levels()) {
-        own.slots[i] = read(argument, demand.job,
-                            compose(demand.view, alignment_of(theirs, layout_of(value_))).value());
-      } else if (i == 1) {
+        own.slots[i] = read(argument, demand.job, seen_argument(demand.view, i).value());
+      } else if (made().is_table(i) || i > 0) {
         own.slots[i] = read(argument, demand.job, theirs, Storage::kMemory);
+      } else if (is_pointwise()) {
+        own.slots[i] = read_full(argument, demand.job, seen_argument(demand.view, i).value());
+        if (own.opcode == kTake) own.set_axes(own.axes());  // the view may change the rank
       } else {
         Box part = Box::whole(theirs.shape);
         for (int axis = 0; made().combines() && axis < theirs.ndim(); ++axis) {
@@ -408,7 +449,7 @@ class Materializer {
         own.slots[i] = read_full(argument, demand.job, part.view_in(theirs.shape));
       }
     }
-    if (made().has_levels()) demand.view.shape = box.extents;
+    if (!is_pointwise()) demand.view.shape = box.extents;
     if (made().combines()) demand.order = arrangements_[made().slots[0]].order(own.axes());
   }
 

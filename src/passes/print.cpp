@@ -31,7 +31,8 @@ std::string details_of(const Program& program, const Instruction& made, const Jo
   for (int axis = 0; made.opcode >= kReduce && axis < TB_MAX_NDIM; ++axis) {
     if (detail::has_axis(made.axes(), axis)) axes.push_back(axis);
   }
-  if (made.combines()) text += concat(", by ", kOps[made.combiner()].name);
+  if (made.combines() || (made.opcode == kPut && made.combiner() != kOverwrite))
+    text += concat(", by ", kOps[made.combiner()].name);
   return axes.empty() ? text : concat(text, " along ", axes);
 }
 
@@ -50,25 +51,19 @@ std::string list(const Program& program, const Job* job) {
 }  // namespace
 
 std::string_view typed_name(Opcode opcode) {
-  constexpr std::array<std::string_view, kTypedOpcodes - kOpCount> kNames{"input",
-                                                                          "constant",
-                                                                          "cast",
-                                                                          "saturating_cast",
-                                                                          "bitcast",
-                                                                          "constant_power",
-                                                                          "multiply_high",
-                                                                          "exponent",
-                                                                          "scale",
-                                                                          "look up",
-                                                                          "reduce",
-                                                                          "locate",
-                                                                          "scan",
-                                                                          "take",
-                                                                          "regroup",
-                                                                          "view",
-                                                                          "concat",
-                                                                          "iota",
-                                                                          "put"};
+  constexpr std::array<std::string_view, kTypedOpcodes - kOpCount> kNames{
+      "input",         "constant",
+      "cast",          "saturating_cast",
+      "bitcast",       "constant_power",
+      "multiply_high", "exponent",
+      "scale",         "look up",
+      "reduce",        "locate",
+      "scan",          "take",
+      "search",        "top",
+      "resample",      "regroup",
+      "view",          "concat",
+      "iota",          "put",
+      "count"};
   static_assert(!kNames.back().empty(), "every opcode has a name");
   return opcode < kOpCount ? kOps[opcode].name : kNames[opcode - kOpCount];
 }

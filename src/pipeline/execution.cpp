@@ -45,38 +45,42 @@ struct Row {
 };
 
 /// Runs the kernel for each index of the outer axes, of which the last is the slowest.
-void run_reducer(const Reducer& reducer, std::span<const ReducerAxis> outer,
-                 const ReducerData& data, Prefetcher ahead) {
-  if (outer.empty()) return reducer.kernel(reducer, data, ahead);
-  const ReducerAxis& axis = outer.back();
+template <class Loops, class Axis, class Data>
+void run_loops(const Loops& loops, std::span<const Axis> outer, const Data& data,
+               Prefetcher ahead) {
+  if (outer.empty()) return loops.kernel(loops, data, ahead);
+  const Axis& axis = outer.back();
   const std::int64_t lines = ahead.done() ? 0 : ceil_div(ahead.lines(), axis.extent);
   for (std::int64_t i = 0; i < axis.extent; ++i)
-    run_reducer(reducer, outer.first(outer.size() - 1), advanced(data, axis.steps, i),
-                ahead.take(lines));
+    run_loops(loops, outer.first(outer.size() - 1), advanced(data, axis.steps, i),
+              ahead.take(lines));
 }
 
-[[gnu::noinline]] void execute_in_tiles(const PreparedCall& call, Tensors outputs, Tensors inputs,
+[[gnu::noinline]] bool execute_in_tiles(const PreparedCall& call, Tensors outputs, Tensors inputs,
                                         Callback callback) {
   if (const Step* const step = call.lone_reducer) {
     const DefaultFloatMode mode;
-    return run_reducer(*step->reducer, step->reducer->outer,
-                       {address_of(step->operands[0], outputs, inputs),
-                        address_of(step->operands[1], outputs, inputs)},
-                       {});
+    run_loops(*step->reducer, step->reducer->outer,
+              ReducerData{address_of(step->operands[0], outputs, inputs),
+                          address_of(step->operands[1], outputs, inputs)},
+              {});
+    return true;
   }
   SmallVector<std::byte*, kMaxOutputs> elements;
   for (const Tensor* output : outputs) elements.push_back(first_element(*output));
   Scratch scratch(call.threads, call.scratch_bytes);
-  Execution(call, scratch, elements, inputs, callback).run();
+  return Execution(call, scratch, elements, inputs, callback).run();
 }
 
 }  // namespace
 
-void execute(const PreparedCall& call, Tensors outputs, Tensors inputs, Callback callback) {
+bool execute(const PreparedCall& call, Tensors outputs, Tensors inputs, Callback callback) {
   if (call.lone_row == nullptr) return execute_in_tiles(call, outputs, inputs, callback);
   const Row row{*call.lone_row, *call.kernels, outputs, inputs};
-  if (call.threads == 1) return row.run(0);
-  for_each_share(row.step.nest->plan.division, call.team, [&](int share) { row.run(share); });
+  call.threads == 1
+      ? row.run(0)
+      : for_each_share(row.step.nest->plan.division, call.team, [&](int share) { row.run(share); });
+  return true;
 }
 
 Execution::Execution(const PreparedCall& call, Scratch& scratch,
@@ -88,7 +92,7 @@ Execution::Execution(const PreparedCall& call, Scratch& scratch,
   if (call.is_shared_apart) large_shared_ = allocate_storage(call.shared.bytes, kCacheLine);
 }
 
-void Execution::run() noexcept {
+bool Execution::run() noexcept {
   shared_ = large_shared_ ? static_cast<std::byte*>(large_shared_.get())
                           : call_.shared.open(scratch_.of_thread(0));
   for (const Phase& phase : call_.phases) {
@@ -100,7 +104,9 @@ void Execution::run() noexcept {
       run_in_shares(division, call_.team, callback_.function != nullptr,
                     [this](Claims& claims) { work(claims); });
     }
+    if (call_.stops_at_bad_bins && has_bad_bin_.load(std::memory_order_relaxed)) return false;
   }
+  return true;
 }
 
 template <class Work>
@@ -216,19 +222,22 @@ void Execution::run_slab(const Workplace& place, std::int64_t number, Steps step
 }
 
 void Execution::run_step(const Workplace& place, const Step& step, const Slab& slab,
-                         const Prefetcher& ahead) const {
+                         const Prefetcher& ahead) {
   Pointers data;
-  std::fill_n(data.begin(), 4, nullptr);  // the operands that a reducer lacks
+  std::fill_n(data.begin(), 4, nullptr);  // the operands that a kernel lacks
   find_operands(step.operands, slab, data);
-  if (step.reducer != nullptr)
-    return run_reducer(*step.reducer, step.reducer->outer, {data[0], data[1], data[2], data[3]},
-                       ahead);
+  if (const Reducer* const reducer = step.reducer)
+    return run_loops(*reducer, reducer->outer, ReducerData{data[0], data[1], data[2], data[3]},
+                     ahead);
+  if (const FiberMap* const map = step.fiber_map)
+    return run_loops(*map, map->outer, FiberData{data[0], data[1], data[2], data[3]}, ahead);
   if (step.gather != nullptr)
-    return place.kernels.gather(*step.gather, {data[0], data[1], data[2]}, ahead, place.pending);
+    return step.gather->kernel(*step.gather, {data[0], data[1], data[2]}, ahead, place.pending);
   if (step.scatter != nullptr) {
     Gather own = *step.scatter;
     own.first_entry = std::bit_cast<std::int64_t>(data[3]);
-    return place.kernels.scatter(own, {data[0], data[1], data[2]}, {}, nullptr);
+    own.has_bad_bin = &has_bad_bin_;
+    return own.kernel(own, {data[0], data[1], data[2]}, ahead, nullptr);
   }
   if (step.iota > 0) {
     auto* const to = reinterpret_cast<std::int64_t*>(data[0]);

@@ -8,7 +8,7 @@
 namespace tblob::core {
 
 /// A prepared call bound to memory. Making one may run out of memory, but writes to no tensor;
-/// running it cannot fail.
+/// once it has written to one, it cannot fail.
 class Execution {
  public:
   /// The operands have the layouts for which the call was prepared, and overlap only exactly, or as
@@ -17,7 +17,8 @@ class Execution {
   Execution(const PreparedCall& call, Scratch& scratch, std::span<std::byte* const> outputs,
             Tensors inputs, Callback callback = {});
 
-  void run() noexcept;
+  /// False if it has stopped, with nothing written: see PreparedCall::stops_at_bad_bins.
+  bool run() noexcept;
 
  private:
   using Pointers = std::array<std::byte*, kMaxOperands>;
@@ -40,7 +41,7 @@ class Execution {
   void run_mirrored_slabs(const Workplace& place, Claims& claims);
   void run_slab(const Workplace& place, std::int64_t number, Steps steps, std::int64_t offset = 0);
   void run_step(const Workplace& place, const Step& step, const Slab& slab,
-                const Prefetcher& ahead = {}) const;
+                const Prefetcher& ahead = {});
   void find_slab(std::int64_t number, Slab& slab) const;
   void find_operands(std::span<const Binding> operands, const Slab& slab, Pointers& data) const;
 
@@ -52,9 +53,10 @@ class Execution {
   Scratch& scratch_;
   Storage large_shared_;
   std::byte* shared_ = nullptr;
+  std::atomic<bool> has_bad_bin_{false};
 };
 
 /// Runs a call as an Execution does.
-void execute(const PreparedCall& call, Tensors outputs, Tensors inputs, Callback callback);
+bool execute(const PreparedCall& call, Tensors outputs, Tensors inputs, Callback callback);
 
 }  // namespace tblob::core

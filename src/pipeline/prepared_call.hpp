@@ -1,9 +1,9 @@
 // All that a call needs but its pointers. It never changes, so it may run any number of times.
 //
-// A *loop nest* runs one program over one space, and a *step* is a loop nest, a reducer or a gather
-// with its operands. A *phase* is work that threads divide, and that ends before the next starts:
-// the tiles of one loop nest, or the *slabs* of the domain, on each of which some steps run. Most
-// calls are one phase of one loop nest.
+// A *loop nest* runs one program over one space, and a *step* is a loop nest or another kernel's
+// loops, with its operands. A *phase* is work that threads divide, and that ends before the next
+// starts: the tiles of one loop nest, or the *slabs* of the domain, on each of which some steps
+// run. Most calls are one phase of one loop nest.
 #pragma once
 
 #include <span>
@@ -54,9 +54,10 @@ struct Binding {
 };
 
 struct Step {
-  // It has one of these five.
+  // It has one of these six.
   const LoopNest* nest = nullptr;
   const Reducer* reducer = nullptr;
+  const FiberMap* fiber_map = nullptr;
   const Gather* gather = nullptr;
   const Gather* scatter = nullptr;  ///< Its fourth operand is its first entry.
   std::int64_t iota = 0;            ///< It writes so many int64, from its second operand on.
@@ -122,6 +123,9 @@ struct PreparedCall {
   bool is_shared_apart = false;
   /// A bit for each input whose elements may be exactly those of an output.
   std::uint64_t overwritable = ~std::uint64_t{0};
+  /// Its counts all end before it writes to an output. So it stops by itself at a bad bin, and
+  /// bins need not be read beforehand to be checked.
+  bool stops_at_bad_bins = false;
   Arena arena;  ///< Holds all of the above.
 };
 

@@ -19,7 +19,9 @@ std::optional<Coordinates> coordinates_of(const Job& job, int operand, const Int
 /// Whether each axis of the job is one of its output's, so that a box of that is a box of the job.
 bool writes_a_box(const Job& job, const Intermediate& whole) {
   const std::optional<Coordinates> output = coordinates_of(job, 0, whole);
-  if (job.kind == Job::Kind::kLevels || !output) return false;
+  if ((job.kind == Job::Kind::kLevels && !job.is_gather) || job.kind == Job::Kind::kScatter ||
+      !output)
+    return false;
   int matched = 0;
   for (int axis = 0; axis < std::ssize(whole.shape); ++axis) {
     if (output->bounds().extents[axis] == 1) continue;

@@ -63,13 +63,22 @@ Gather gather_loops(const Domain& operands, const Axes& order, std::int64_t entr
           .outer = arena.copy<GatherAxis>(std::span(loops).subspan(2))};
 }
 
-Gather compile_gather(const Domain& operands, const Transfer& transfer, const Target& target,
-                      const Machine& machine, Arena& arena) {
+Gather compile_gather(Opcode opcode, const Domain& operands, const Transfer& transfer,
+                      const Target& target, const Machine& machine, Arena& arena) {
+  if (opcode == kSearch) {
+    Gather search =
+        gather_loops(operands, transfer.result.order, transfer.entries, transfer.stride, arena);
+    search.kernel = machine.kernels->table_searches[transfer.flag ? 1 : 0][operands.dtypes[2]];
+    search.name = "search";
+    return search;
+  }
   const bool has_bytes = itemsize(operands.dtypes[1]) == 1;
   Gather gather =
       gather_loops(operands, transfer.result.order,
                    has_bytes ? std::min(transfer.entries, kMostLookupEntries) : transfer.entries,
                    transfer.stride, arena);
+  gather.kernel = machine.kernels->gather;
+  gather.name = "gather";
   if (!machine.optimize) return gather;
   gather.lookup = choose_lookup(gather, *machine.kernels);
   gather.window = machine.kernels->shuffle.window;

@@ -14,8 +14,8 @@ namespace tblob::core {
 Gather gather_loops(const Domain& operands, const Axes& order, std::int64_t entries,
                     std::int64_t stride, Arena& arena);
 
-/// Also chooses how to prefetch, look up and store.
-Gather compile_gather(const Domain& operands, const Transfer& transfer, const Target& target,
-                      const Machine& machine, Arena& arena);
+/// For a kTake or a kSearch. It also chooses how to prefetch, look up and store.
+Gather compile_gather(Opcode opcode, const Domain& operands, const Transfer& transfer,
+                      const Target& target, const Machine& machine, Arena& arena);
 
 }  // namespace tblob::core

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "kernels/fibers.hpp"
 #include "passes/common_subexpressions.hpp"
 
 namespace tblob::core {
@@ -22,6 +23,9 @@ constexpr std::int64_t kRoughLength = 4;
 /// The product of this many mantissas stays in range, even if they are complex.
 constexpr std::int64_t kMostFactors = 512;
 static_assert(kSegmentRows * kWidestVector / sizeof(double) <= kMostFactors);
+
+/// In bytes: a slab has room for kFibersAtOnce fibers of this length.
+constexpr std::int64_t kLongestGroupedFiber = 64 * kKiB;
 
 /// A partial result: the input of the next level.
 struct Partial {
@@ -52,6 +56,7 @@ class LevelMaker {
   }
 
   Value add(const Instruction& instruction, const Transfer& transfer) {
+    if (transfer.fibers) return add_fiber_map(instruction, transfer, *transfer.fibers);
     const Instruction& argument = out_[instruction.slots[0]];
     Level level{.op = TB_OP_ADD,
                 .source = transfer.result,
@@ -69,6 +74,35 @@ class LevelMaker {
   }
 
  private:
+  /// A slab holds whole fibers of the source, unless that is a table.
+  Value add_fiber_map(const Instruction& instruction, const Transfer& transfer,
+                      const Transfer::Fibers& fibers) {
+    const Value source = instruction.slots[0];
+    const bool is_stored = out_[source].opcode == kInput || out_[source].transfers();
+    const Grid& grid = transfer.argument;
+    Level level{.op = TB_OP_ADD,
+                .source = grid,
+                .segments = transfer.result,
+                .is_materialized = !is_stored || (instruction.opcode == kTop &&
+                                                  strides_of(source)[fibers.old_axis] !=
+                                                      itemsize(out_.dtype(source))),
+                .granule = grid.grain,
+                .transfer = &transfer};
+    if (fibers.old_axis >= 0) level.granule[fibers.old_axis] = extents_[fibers.old_axis];
+    // The kernels want a pixel's channels together, and then a few rows.
+    std::int64_t bytes = itemsize(instruction.dtype);
+    bool has_passed_fiber = false;
+    for (std::size_t i = grid.order.size(); instruction.opcode == kResample && i-- > 0;) {
+      const int axis = grid.order[i];
+      if (has_passed_fiber && bytes <= kLongestGroupedFiber)
+        level.granule[axis] = std::min(extents_[axis], kFibersAtOnce);
+      if (has_passed_fiber || (axis == fibers.new_axis && fibers.old_axis < 0)) break;
+      has_passed_fiber = axis == fibers.old_axis;
+      if ((bytes *= extents_[axis]) <= kInterleavedBytes) level.granule[axis] = extents_[axis];
+    }
+    return emit(instruction.opcode, instruction.dtype, level, instruction.arguments());
+  }
+
   Strides strides_of(Value value) const {
     if (out_[value].transfers())
       return levels_[out_[value].row].segments.dense_strides(extents_, itemsize(out_.dtype(value)));

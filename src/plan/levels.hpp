@@ -20,7 +20,8 @@ namespace tblob::core {
 /// has the segments' extremes, and after the first level the indices of the source's elements. A
 /// kScan may have the segments' carries, and their rests.
 ///
-/// A take and a regrouping are one level each, whose source and segments are both their result.
+/// Each transfer is one level, whose segments are its result. So is its source, unless it maps the
+/// fibers of a value that is no table.
 struct Level {
   tb_op op;
   Grid source;

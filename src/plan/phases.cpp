@@ -134,7 +134,8 @@ class PhasePlanner {
   /// whole.
   bool is_repeated(const Task& task) const {
     const int result = task.operands[0];
-    return task.level != nullptr && task.level->only_transfers() && buffer(result).operand < 0 &&
+    return task.level != nullptr && task.level->only_transfers() &&
+           task.level->source == task.level->segments && buffer(result).operand < 0 &&
            whole_bytes(result) > static_cast<double>(scratch_budget(caches_));
   }
 

@@ -5,6 +5,8 @@ namespace {
 
 /// A gather takes about as long as this many additions on its result.
 constexpr double kGatherCost = 4;
+/// Likewise, putting the best elements of a fiber in order.
+constexpr double kRankingCost = 32;
 /// A table is fetched whole if its taken axis spans no more bytes than this, and if it is at most
 /// so many times the result.
 constexpr std::int64_t kMostFetchedLine = 64 * kKiB;
@@ -19,6 +21,12 @@ Grid grid_of_operand(const Domain& domain, int operand, const Shape& grain) {
                   [&](int own) { return -std::abs(domain.stride(own, operand)); });
   }
   return grid;
+}
+
+/// In additions, for each result of a search or of a map of fibers.
+double cost_of(const Instruction& instruction, const Transfer& transfer) {
+  if (!transfer.fibers) return kGatherCost * std::bit_width<std::uint64_t>(transfer.entries);
+  return instruction.opcode == kTop ? kRankingCost : 2 * static_cast<double>(transfer.fibers->taps);
 }
 
 class TaskFinder {
@@ -112,6 +120,9 @@ class TaskFinder {
       task.work += kGatherCost * bytes;
       count_entries(tasks_.buffers[tasks_.buffer_of[instruction.slots[1]]], *level.transfer, bytes);
     }
+    if (instruction.opcode == kSearch || instruction.maps_fibers())
+      task.work +=
+          cost_of(instruction, *level.transfer) * tasks_.buffers[result].bytes(domain_.extents);
     if (instruction.opcode == kReduce && level.transfer != nullptr)
       task.work += Buffer{level.source, instruction.dtype}.bytes(domain_.extents);
     for (const Value other : instruction.arguments().subspan(1)) {

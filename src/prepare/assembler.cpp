@@ -1,5 +1,6 @@
 #include "prepare/assembler.hpp"
 
+#include "plan/gathers.hpp"
 #include "threads/settings.hpp"
 
 namespace tblob::core {
@@ -16,6 +17,26 @@ bool streams(const Phase& phase) {
     }
   }
   return false;
+}
+
+bool counts_before_outputs(std::span<const Phase> phases, int outputs) {
+  const auto is_output = [&](const Binding& operand) {
+    return operand.home == Binding::Home::kTensor && operand.number < outputs;
+  };
+  bool has_written = false;
+  bool has_count = false;
+  for (const Phase& phase : phases) {
+    for (const SlabKind& kind : phase.kinds) {
+      for (const Step& step : kind.steps)
+        has_written |= std::ranges::any_of(step.operands, is_output);
+    }
+    if (const Gather* const scatter = phase.steps().back().scatter;
+        scatter == nullptr || !scatter->counts)
+      continue;
+    if (has_written) return false;
+    has_count = true;
+  }
+  return has_count;
 }
 
 bool is_lone_row(const LoopNest& nest) {
@@ -108,6 +129,10 @@ Step Assembler::make_step(const Job& job, const Domain& domain, std::span<const 
   Step step{.operands = arena().copy<Binding>(operands)};
   if (job.kind == Job::Kind::kIota) {
     step.iota = domain.count();
+  } else if (job.is_gather) {
+    const Gather gather = compile_gather(job.program.code.back().opcode, domain, job.transfers[0],
+                                         target, machine_, arena());
+    step.gather = arena().copy<Gather>({&gather, 1}).data();
   } else {
     step.nest = &make_nest(job.program, domain, target, may_share, job.after_callback);
   }
@@ -156,6 +181,7 @@ void Assembler::finish() {
       shared_.bytes > 0 && call_.scratch_bytes + shared_.bytes > Scratch::kPooledBytes;
   call_.shared = call_.is_shared_apart ? Region{0, shared_.bytes} : add_scratch(shared_.bytes);
   call_.phases = call_.arena.copy<Phase>(phases_);
+  call_.stops_at_bad_bins = counts_before_outputs(phases_, jobs_.outputs);
   if (phases_.size() != 1 || !phases_[0].axes.empty() || phases_[0].steps().size() > 1) return;
   const Step& only = phases_[0].steps()[0];
   if (only.nest != nullptr && is_lone_row(*only.nest)) call_.lone_row = &only;

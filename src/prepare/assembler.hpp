@@ -37,7 +37,7 @@ class Assembler {
   const LoopNest& make_nest(const Program& program, const Domain& domain, Target target,
                             bool may_share, const Program* after_callback = nullptr,
                             const Reducer* fed = nullptr);
-  /// For an elementwise job or an iota, over some part of its domain.
+  /// For an elementwise job, a gather or an iota, over some part of its domain.
   Step make_step(const Job& job, const Domain& domain, std::span<const Binding> operands,
                  const Target& target, bool may_share);
 

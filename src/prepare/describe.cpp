@@ -70,11 +70,18 @@ std::string describe_reducer(const Reducer& reducer, const std::vector<std::stri
 }
 
 std::string describe_gather(const Gather& gather, const std::vector<std::string>& names) {
-  return concat("gather: ", names[2], " at ", names[1], " to ", names[0], "\n  ", gather.unit,
-                "-byte units in runs of ", gather.inner.extent,
+  return concat(gather.name, ": ", names[2], " at ", names[1], " to ", names[0], "\n  ",
+                gather.unit, "-byte units in runs of ", gather.inner.extent,
                 gather.lookup != nullptr ? ", by shuffles" : "",
                 gather.lookahead > 0 ? ", prefetched" : "",
                 gather.streams ? ", with streaming stores\n" : "\n");
+}
+
+std::string describe_fiber_map(const FiberMap& map, const std::vector<std::string>& names) {
+  return concat(map.taps > 0 ? concat("resample with ", map.taps, " taps") : "top", ": ", names[1],
+                " to ", names[0], "\n  ", map.source, " ",
+                Shape{map.rows.extent, map.length, map.columns}, ", on the middle axis to ",
+                map.along.extent, "\n");
 }
 
 std::string describe_step(const Step& step, int outputs) {
@@ -86,9 +93,12 @@ std::string describe_step(const Step& step, int outputs) {
   }
   if (step.iota > 0) return concat("iota: ", step.iota, " indices to ", names[0], "\n");
   if (step.scatter != nullptr) {
-    return concat("scatter: ", names[0], " to ", names[2], " at ", names[1], "\n  ",
-                  step.scatter->unit, "-byte units in runs of ", step.scatter->inner.extent, "\n");
+    return concat("scatter",
+                  step.scatter->name != nullptr ? concat(" by ", step.scatter->name) : "", ": ",
+                  names[0], " to ", names[2], " at ", names[1], "\n  ", step.scatter->unit,
+                  "-byte units in runs of ", step.scatter->inner.extent, "\n");
   }
+  if (step.fiber_map != nullptr) return describe_fiber_map(*step.fiber_map, names);
   if (step.gather != nullptr) return describe_gather(*step.gather, names);
   return step.nest != nullptr ? describe_nest(*step.nest, names)
                               : describe_reducer(*step.reducer, names);

@@ -1,5 +1,6 @@
 #include "prepare/level_phases.hpp"
 
+#include "plan/fiber_maps.hpp"
 #include "plan/gathers.hpp"
 #include "plan/lookups.hpp"
 #include "plan/reducers.hpp"
@@ -93,13 +94,13 @@ class PhaseMaker {
   }
 
   Domain domain_of(const Task& task, const Shape& box) const {
-    Domain domain{grid_of(task).extents(box), 1};
+    Domain domain{(is_transfer(task) ? task.level->segments : grid_of(task)).extents(box), 1};
     for (const int number : operands_of(task))
       domain.add(strides_of(number, box), buffer(number).dtype);
     return domain;
   }
 
-  static bool is_take(const Task& task) {
+  static bool is_transfer(const Task& task) {
     return task.level != nullptr && task.level->only_transfers();
   }
   static bool has_table(const Task& task) {
@@ -109,12 +110,12 @@ class PhaseMaker {
   /// In the order in which its kernel takes them.
   static BufferList operands_of(const Task& task) {
     const BufferList& own = task.operands;
-    return has_table(task) && !is_take(task) ? BufferList{own[0], own[2], own[1], own[1]} : own;
+    return has_table(task) && !is_transfer(task) ? BufferList{own[0], own[2], own[1], own[1]} : own;
   }
 
   /// Nothing unless the task is a level of a reduction or a scan.
   std::optional<Reducer> draft_reducer(const Task& task, const Shape& box) {
-    if (task.level == nullptr || is_take(task)) return std::nullopt;
+    if (task.level == nullptr || is_transfer(task)) return std::nullopt;
     return compile_reducer(job_.program[task.value].opcode, *task.level, domain_of(task, box),
                            *machine_.kernels, arena_);
   }
@@ -147,9 +148,8 @@ class PhaseMaker {
     step.is_same_on_every_slab = std::ranges::all_of(
         slabs_.cuts(), [&](const Slabs::Cut& cut) { return grid_of(task).grain[cut.axis] == 0; });
     const Target target = assembler_.target_for(bindings[0], slabs_.count());
-    if (is_take(task)) {
-      step.gather = new (arena_.take<Gather>(1).data()) Gather(
-          compile_gather(domain_of(task, box), *task.level->transfer, target, machine_, arena_));
+    if (is_transfer(task)) {
+      add_transfer(step, task, domain_of(task, box), target);
     } else if (task.level != nullptr && reducer) {
       step.reducer = arena_.copy<Reducer>({&*reducer, 1}).data();
     } else {
@@ -159,16 +159,32 @@ class PhaseMaker {
     return step;
   }
 
+  void add_transfer(Step& step, const Task& task, const Domain& domain, const Target& target) {
+    const Transfer& transfer = *task.level->transfer;
+    if (transfer.fibers) {
+      const FiberMap map = compile_fiber_map(domain, transfer, *machine_.kernels, arena_);
+      step.fiber_map = arena_.copy<FiberMap>({&map, 1}).data();
+      return;
+    }
+    const Gather gather =
+        compile_gather(job_.program[task.value].opcode, domain, transfer, target, machine_, arena_);
+    step.gather = arena_.copy<Gather>({&gather, 1}).data();
+  }
+
+  /// How many of a task's inputs a slab reads a box of. Kernels prefetch from tables by themselves.
+  std::size_t count_boxes(const Task& task) const {
+    if (!has_table(task)) return task.operands.size() - 1;
+    if (task.level->transfer->fibers) return task.level->source == task.level->segments ? 0 : 1;
+    return buffer(task.operands[2]).entries == 1 ? 1 : 2;
+  }
+
   /// The inputs that come from main memory. While a thread works on one slab in its cache, the
   /// hardware's prefetcher has nothing to follow.
   BufferList choose_prefetched(const std::vector<Task>& tasks) const {
     BufferList chosen;
     double bytes = 0;
     for (const Task& task : tasks) {
-      // A gather prefetches single entries by itself.
-      const std::size_t count =
-          has_table(task) && buffer(task.operands[2]).entries == 1 ? 1 : task.operands.size() - 1;
-      for (const int number : std::span(task.operands).subspan(1, count)) {
+      for (const int number : std::span(task.operands).subspan(1, count_boxes(task))) {
         const Buffer& own = buffer(number);
         if (own.operand < 0 || is_fed(number) ||
             own.bytes(extents_) < static_cast<double>(machine_.caches.per_core) ||

@@ -2,6 +2,8 @@
 
 #include "passes/common_subexpressions.hpp"
 #include "passes/constants.hpp"
+#include "passes/counts.hpp"
+#include "passes/gathers.hpp"
 #include "passes/hoist.hpp"
 #include "passes/narrow.hpp"
 #include "passes/powers.hpp"
@@ -60,6 +62,13 @@ Program with_folded_constants(const Program& given) {
 
 Program simplified(const Program& program) { return merge_common(simplify(program)); }
 
+void separate_all_gathers(Compilation& work) {
+  for (Job& job : std::exchange(work.jobs.list, {})) {
+    separate_gathers(job, work.jobs);
+    work.jobs.list.push_back(std::move(job));
+  }
+}
+
 void hoist_all(Compilation& work) {
   Jobs& jobs = work.jobs;
   if (work.request.after_callback != nullptr) return;
@@ -101,11 +110,15 @@ struct Pass {
   void (*run)(Compilation& work);
 };
 
-constexpr std::array<Pass, 11> kPasses{{
+constexpr std::array<Pass, 13> kPasses{{
     {"narrow extremes", Pass::kOptimizingShapes,
      [](Compilation& work) { work.request.program = narrow_extremes(work.request.program); }},
     {"merge common subexpressions", Pass::kShapes,
      [](Compilation& work) { work.request.program = merge_common(work.request.program); }},
+    {"expand counts", Pass::kShapes,
+     [](Compilation& work) {
+       work.request.program = expand_counts(work.request.program, work.request.layouts.inputs);
+     }},
     {"unroll reductions", Pass::kShapes,
      [](Compilation& work) {
        work.request.program = unroll_reductions(work.request.program, work.request.layouts.inputs,
@@ -121,6 +134,7 @@ constexpr std::array<Pass, 11> kPasses{{
          if (job.kind == Job::Kind::kLevels) use_lookups(job, work.machine);
        }
      }},
+    {"separate gathers", Pass::kOptimizingShapes, separate_all_gathers},
     {"hoist", Pass::kOptimizing, hoist_all},
     {"save overwritten inputs", Pass::kAlways, save_overwritten},
     {"drop unused inputs", Pass::kAlways,

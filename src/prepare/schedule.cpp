@@ -21,6 +21,7 @@ constexpr double kSmallShare = 1.0 / 16;
 struct Sink {
   int number;
   std::optional<LevelPhases> levels{};
+  std::optional<ScatterPhase> scatter{};
   std::vector<std::optional<Feed>> feeds{};  ///< For each phase; or none at all.
   Shape slab{};                              ///< If it is elementwise and fed.
 };
@@ -74,6 +75,13 @@ class JobScheduler {
         note_whole(*member.job, all, &member);
       }
     };
+    if (job.kind == Job::Kind::kScatter) {
+      const ScatterPhase& scatter = sink.scatter.emplace(job, assembler_);
+      const auto suits = [&](const Feed& feed) {
+        return feeds_well(feed, scatter.slabs(&feed), scratch_budget(caches_));
+      };
+      return note_reads(sink.feeds.emplace_back(find_feed(sink, scatter.lists(), suits)), inputs);
+    }
     if (job.kind != Job::Kind::kLevels) {
       const auto suits = [&](const Feed& feed) {
         const bool overwrites = overwriting_.inputs != 0;
@@ -127,6 +135,8 @@ class JobScheduler {
 
   void add_phases(Sink& sink) {
     const Job& job = jobs_.list[sink.number];
+    if (sink.scatter)
+      return sink.scatter->add(sink.feeds[0].value_or(Feed(jobs_, sink.number, {}, {})));
     if (!sink.levels)
       return sink.feeds[0] ? add_fed_phase(job, *sink.feeds[0], sink.slab)
                            : add_plain_phase(job, assembler_);
@@ -204,7 +214,6 @@ std::uint64_t find_overwritable(const Jobs& jobs) {
 }  // namespace
 
 void add_plain_phase(const Job& job, Assembler& assembler) {
-  if (job.kind == Job::Kind::kScatter) return add_scatter_phase(job, assembler);
   detail::SmallVector<Binding, 8> operands;
   for (const Location& location : job.locations) operands.push_back(assembler.bind(location));
   assembler.add_phase(

@@ -11,7 +11,8 @@ namespace {
 constexpr double kSteadyShare = 0.9;
 /// The lanes of a segment that is reduced along take as long to combine as so many vectors.
 constexpr double kSegmentEndVectors = 6;
-/// An element takes about as long to gather as this many bytes take to add.
+/// An element takes about as long to gather, to scatter or to choose from as this many bytes take
+/// to add.
 constexpr double kGatheredBytes = 16;
 
 /// As the bytes that additions would get through.
@@ -19,7 +20,7 @@ double time_of(const Step& step, std::int64_t elements, std::int64_t vector_byte
   if (step.is_same_on_every_slab || step.iota > 0) return 0;
   const auto count = static_cast<double>(elements);
   if (step.nest != nullptr) return count * static_cast<double>(step.nest->cost);
-  if (step.gather != nullptr) return count * kGatheredBytes;
+  if (step.reducer == nullptr) return count * kGatheredBytes;
   const Reducer& reducer = *step.reducer;
   const double bytes = count * static_cast<double>(itemsize(reducer.dtype));
   if (!reducer.is_along) return bytes;
@@ -46,11 +47,10 @@ void SlabSteps::prefetch(const Binding& operand, DType dtype, const Shape& exten
   prefetched_.push_back(operand);
 }
 
-SlabKind SlabSteps::finish() {
+SlabKind SlabSteps::finish(bool is_steady) {
   const double total = std::accumulate(times_.begin(), times_.end(), 0.0);
-  const bool is_steady =
-      lister_.are_runs_whole() && times_[0] >= kSteadyShare * total && reads_in_order(steps_[0]);
-  const Lines lines = is_steady ? Lines() : lister_.lines();
+  is_steady |= times_[0] >= kSteadyShare * total && reads_in_order(steps_[0]);
+  const Lines lines = is_steady && lister_.are_runs_whole() ? Lines() : lister_.lines();
   for (std::size_t i = 0; i < steps_.size() && lines.count() > 0; ++i)
     steps_[i].lines = std::llround(static_cast<double>(lines.count()) * times_[i] / total);
   return {arena_.copy<Step>(steps_), arena_.copy<Binding>(prefetched_), lines};

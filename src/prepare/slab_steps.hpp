@@ -15,8 +15,9 @@ class SlabSteps {
   void add(const Step& step, std::int64_t elements);
   /// The strides are in bytes.
   void prefetch(const Binding& operand, DType dtype, const Shape& extents, const Strides& strides);
-  /// Divides the prefetches among the steps, by the time that each takes.
-  SlabKind finish();
+  /// Divides the prefetches among the steps, by the time that each takes. With `is_steady`, whole
+  /// runs are left to the hardware.
+  SlabKind finish(bool is_steady = false);
 
  private:
   const Machine& machine_;

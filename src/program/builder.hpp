@@ -11,6 +11,7 @@
 #include "program/indexing.hpp"
 #include "program/movement.hpp"
 #include "program/program.hpp"
+#include "program/ranges.hpp"
 #include "program/reduction.hpp"
 #include "program/shapes.hpp"
 #include "program/type_rules.hpp"
@@ -74,7 +75,8 @@ class Builder {
   /// Allows the calls of this group. The inputs' layouts, by source, must outlive the builder.
   void track_shapes(Layouts inputs) { shapes_.emplace(inputs); }
   const Layout& layout(Term term) { return shapes_->of(program_, term.value); }
-  Term reduce(const Reduction& reduction, Term term);
+  /// `extras` are the mask and the initial value, as far as the reduction has them.
+  Term reduce(const Reduction& reduction, Term term, std::span<const Term> extras = {});
   /// Several arrays of indices broadcast together, and choose along as many neighbouring axes.
   Term take(const Indexing& how, Term given, std::span<const Term> indices);
   /// The given table with the values where take() would read. With `is_in_place`, the result is to
@@ -85,10 +87,33 @@ class Builder {
   Term pack(Term term, FourBits format, bool saturate);
   Term unpack(Term term, FourBits format);
 
+  // What reductions and the functions of program/functions.hpp are made of, beside the above.
+  Term view(Term x, const Layout& how);
+  Term sliced(Term x, int axis, std::int64_t start, std::int64_t stop);
+  Term arange(std::int64_t start, std::int64_t stop, std::int64_t step);
+  Term join_along(int axis, std::span<const Term> pieces);
+  const Instruction& instruction(Term term) const { return program_[term.value]; }
+  /// Adds an instruction. See Instruction::set_axes() for the last four.
+  Term add(Opcode opcode, DType dtype, const Values& arguments, AxisSet axes, bool flag,
+           tb_op combiner, std::int64_t count = 0) {
+    const Value result = program_.add(opcode, dtype, arguments);
+    program_.code[result].set_axes(axes, flag, combiner, count);
+    return {result};
+  }
+  /// Where the elements of an input lie.
+  Layout memory_of(Term input) const { return shapes_->memory_of(program_, instruction(input)); }
+  Range range_of(Term term) { return core::range_of(program_, *shapes_, term.value); }
+  /// The value of a weak integer, clamped to 64 bits. Throws that `what` must be one otherwise.
+  std::int64_t integer_in(Term term, std::string_view what);
+  /// Has the call fail unless all of the integers pass. There is at least one.
+  void check_range(Term integers, Check check);
+  /// Has it fail if any of a vector of truth values holds.
+  void check_none(Term faults, Check::Kind kind);
+
   Program finish(std::span<const Term> results) const;
   const Assumptions& assumptions() const { return assumptions_; }
-  const std::vector<IndexCheck>& checks() const { return checks_; }
-  /// Has a result of rank 0 for each check: an index that is out of range, if any is.
+  const std::vector<Check>& checks() const { return checks_; }
+  /// Has a result of rank 0 for each check: the number that it looks at.
   Program finish_checks() const { return finish(checked_); }
 
  private:
@@ -119,30 +144,17 @@ class Builder {
   Term fold_numbers(const OpInfo& info, std::span<const Term> inputs);
 
   // In statistics.cpp.
-  Term reduce_keeping_axes(const Reduction& reduction, Term x, AxisSet axes);
-  Term combine(Opcode opcode, tb_op op, Term x, AxisSet axes, bool is_rough = false);
   Term with_initial(Term scan, tb_op op, AxisSet axes);
-  Term accumulate(const Reduction& reduction, Term x, AxisSet axes);
-  Term with_real(tb_op op, Term x, double real);
-  Term over_count(Term sum, std::int64_t count, double correction);
-  Term mean(Term x, AxisSet axes);
-  Term squared_size(Term x);
-  Term variance(Term x, AxisSet axes, double correction);
 
   // In moves.cpp.
-  Term view(Term x, const Layout& how);
-  Term sliced(Term x, int axis, std::int64_t start, std::int64_t stop);
   Term flattened(Term x);
-  Term arange(std::int64_t start, std::int64_t stop, std::int64_t step);
   Term join(const Movement& how, std::span<const Term> pieces);
-  Term join_along(int axis, std::span<const Term> pieces);
   Term pad(const Movement& how, Term x, std::span<const Term> given);
   Term border(Term x, int axis, tb_pad_mode mode, std::int64_t width, bool is_after);
   Term roll(const Movement& how, Term given);
   Term repeat(Term x, const Shape& counts, bool by_element);
 
   // In subscripts.cpp.
-  std::int64_t integer_in(Term term);
   Term subscript(const Shape& items, Term x, std::span<const Term> arguments);
 
   // In takes.cpp.
@@ -163,7 +175,6 @@ class Builder {
   /// is.
   Term positions(Term indices, int axis, std::int64_t extent, IndexMode mode);
   Term with_integer(tb_op op, Term x, std::int64_t integer);
-  void add_check(Term indices, int axis, std::int64_t extent);
 
   DefaultFloatMode mode_;  ///< Numbers are converted and folded all through a builder's life.
   Evaluate evaluate_;
@@ -172,7 +183,7 @@ class Builder {
   Program program_;
   detail::SmallVector<Weak, 4> weaks_;
   Assumptions assumptions_;
-  std::vector<IndexCheck> checks_;
+  std::vector<Check> checks_;
   Terms checked_;
 };
 

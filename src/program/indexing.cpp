@@ -38,11 +38,22 @@ Layout taken_layout(const Layout& table, const Layout& indices, int axis, bool i
   return result;
 }
 
-void IndexCheck::require(const Constant& index) const {
-  const Int128 value = index.integer();
-  if (value >= -extent && value < extent) return;
-  detail::fail(TB_ERROR_INDEX, "index ", Number::of_integer(value), " is out of range for axis ",
-               axis, " of extent ", extent);
+void Check::require(const Constant& number) const {
+  const Int128 value = number.integer();
+  const Number shown = Number::of_integer(value);
+  if (kind == Kind::kIndex && (value < -extent || value >= extent))
+    detail::fail(TB_ERROR_INDEX, "index ", shown, " is out of range for axis ", axis, " of extent ",
+                 extent);
+  if (kind == Kind::kBin && value < 0) detail::fail(TB_ERROR_INDEX, "bin ", shown, " is negative");
+  if (kind == Kind::kBin && value >= extent)
+    detail::fail(TB_ERROR_INDEX, "bin ", shown, " is beyond the length ", extent);
+  if (kind == Kind::kEdges && value >= 0)
+    detail::fail(TB_ERROR_ARGUMENT,
+                 "the edges of the bins are out of order: they do not rise from ", "edge ", shown,
+                 " to the next");
+  if (kind == Kind::kOrder && value >= 0)
+    detail::fail(TB_ERROR_ARGUMENT, "the entries to search are out of order: entry ", shown,
+                 " is above the next");
 }
 
 }  // namespace tblob::core

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <charconv>
 #include <cmath>
 
 namespace tblob::core {
@@ -80,6 +81,11 @@ Int128 Number::key() const {
 }
 
 std::string to_string(const Number& number) {
+  if (number.kind == kFloatKind) {
+    std::array<char, 32> digits{};
+    return {digits.data(),
+            std::to_chars(digits.data(), digits.data() + digits.size(), number.re).ptr};
+  }
   if (number.is_huge()) return "of more than 125 bits";
   if (fits(number.integer, DType::kInt64))
     return std::to_string(static_cast<std::int64_t>(number.integer));

@@ -11,7 +11,7 @@
 
 namespace tblob::core {
 
-inline constexpr int kOpCount = TB_OP_GELU_TANH + 1;
+inline constexpr int kOpCount = TB_OP_FMAX + 1;
 
 /// How the dtype to which an operation's inputs are promoted follows from their common dtype.
 enum class Rule : std::uint8_t {
@@ -132,6 +132,8 @@ inline constexpr std::array<OpInfo, kOpCount> kOps{{
     {TB_OP_SILU, "silu", 1, Rule::kFloat, kFloatKind, {.cost = 8}},
     {TB_OP_GELU, "gelu", 1, Rule::kFloat, kFloatKind, {.cost = 24}},
     {TB_OP_GELU_TANH, "gelu_tanh", 1, Rule::kFloat, kFloatKind, {.cost = 8}},
+    {TB_OP_FMIN, "fmin", 2, Rule::kCommon, kNotComplex, {.cost = 2, .on_bool = TB_OP_LOGICAL_AND}},
+    {TB_OP_FMAX, "fmax", 2, Rule::kCommon, kNotComplex, {.cost = 2, .on_bool = TB_OP_LOGICAL_OR}},
 }};
 // clang-format on
 

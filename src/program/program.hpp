@@ -45,16 +45,34 @@ enum : Opcode {
   /// The elements of its second argument at the positions in its first, which are unsigned and in
   /// range, along Instruction::axis().
   kTake,
+  /// For each element of its first argument, how many entries of its second, a sorted vector, are
+  /// less.
+  kSearch,
+  // These two map each *fiber* along Instruction::axis() to one of another length.
+  /// The Instruction::count() greatest elements, best first. Each is a complex number whose parts
+  /// have the bits of the element and of its index.
+  kTop,
+  /// Weighted sums. For each result, its second argument has the index of the first term, and a
+  /// column of its third has the weights.
+  kResample,
   kRegroup,  ///< The same bytes as integers of another size, which changes the last extent.
-  // No job that has stages holds any of these four: see passes/materialize.hpp.
+  // No job that has stages holds any of the rest: see passes/materialize.hpp.
   kView,    ///< The view of its argument in its `row` of Program::views.
   kConcat,  ///< Its two arguments, joined along Instruction::axis().
   kIota,    ///< 0, 1, 2 and so on, below the int64 in `bytes`.
-  /// Its third argument, with its second written at the positions in its first, along
-  /// Instruction::axis(). All have one rank, and the first two broadcast.
+  /// Its third argument, with its second combined into it at the positions in its first, along
+  /// Instruction::axis() and in row-major order. All have one rank, and the first two broadcast.
+  /// One that adds to a vector skips the position after the last, which with a Instruction::count()
+  /// is a bad bin.
   kPut,
+  /// For each of Instruction::count() bins, the sum of its second argument where its first, of the
+  /// same shape, has that position. The position after the last stands for a bad bin.
+  kCount,
   kTypedOpcodes,  ///< A back end numbers its own opcodes from here.
 };
+
+/// The combiner of a plain kPut.
+inline constexpr tb_op kOverwrite = TB_OP_WHERE;
 
 /// An instruction's result, as that instruction's place in the program.
 using Value = std::int32_t;
@@ -80,7 +98,14 @@ struct Instruction {
   bool is_leaf() const { return argument_count == 0; }
   /// Whether an element of the result depends on several of the argument.
   bool combines() const { return opcode == kReduce || opcode == kLocate || opcode == kScan; }
-  bool transfers() const { return opcode == kTake || opcode == kRegroup; }
+  bool transfers() const { return opcode >= kTake && opcode <= kRegroup; }
+  bool maps_fibers() const { return opcode == kTop || opcode == kResample; }
+  /// Whether it reads that argument where it lies in memory, anywhere along table_axis().
+  bool is_table(int argument) const {
+    if (opcode == kResample) return argument == 2 || (argument == 0 && has_flag());
+    return argument == 1 && (opcode == kTake || opcode == kSearch);
+  }
+  int table_axis(int argument) const { return argument == 2 ? 0 : axis(); }
   /// Whether a kernel of its own computes it, from memory to memory.
   bool has_levels() const { return combines() || transfers(); }
   Constant constant() const { return {dtype, bytes}; }
@@ -88,18 +113,24 @@ struct Instruction {
   std::uint64_t axes() const { return std::bit_cast<Words>(bytes)[0]; }
   /// The only one of those.
   int axis() const { return std::countr_zero(axes()); }
-  tb_op combiner() const { return static_cast<tb_op>(std::bit_cast<Words>(bytes)[1] >> 1); }
+  tb_op combiner() const { return static_cast<tb_op>(std::bit_cast<Words>(bytes)[1] >> 1 & 127); }
+  std::int64_t count() const {
+    return static_cast<std::int64_t>(std::bit_cast<Words>(bytes)[1] >> 8);
+  }
   /// For a kReduce that adds in float64: float32's accuracy is enough, though not its range.
   bool is_rough() const { return has_flag(); }
   /// For a kTake: see Indexing::is_along.
   bool is_along() const { return has_flag(); }
   /// For a kPut: its values repeat along the table's rows, and are best stored as such a row.
   bool stores_values() const { return has_flag(); }
+  /// With it, a kSearch counts equal entries too, a kTop takes the least elements, and the first
+  /// argument of a kResample is a table.
   bool has_flag() const { return (std::bit_cast<Words>(bytes)[1] & 1) != 0; }
-  /// `flag` is one of the three above.
-  void set_axes(std::uint64_t set, bool flag = false, tb_op combiner = 0) {
-    bytes = std::bit_cast<Constant::Bytes>(
-        Words{set, static_cast<std::uint64_t>(combiner) << 1 | (flag ? 1U : 0U)});
+  /// `count` is below 2^56.
+  void set_axes(std::uint64_t set, bool flag = false, tb_op combiner = 0, std::int64_t count = 0) {
+    static_assert(kOpCount <= 128);
+    const std::int64_t rest = (count << 7 | combiner) << 1 | (flag ? 1 : 0);
+    bytes = std::bit_cast<Constant::Bytes>(Words{set, static_cast<std::uint64_t>(rest)});
   }
   /// The time per vector, in units of an addition's.
   int cost() const;

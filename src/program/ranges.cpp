@@ -35,6 +35,9 @@ class RangeFinder {
       const Domain searched{shapes_.of(program_, made.slots[0]).shape};
       return Range{0, searched.count(made.axes()) - 1};
     }
+    if (made.opcode == kSearch) return Range{0, shapes_.of(program_, made.slots[1]).count()};
+    if (made.opcode == kCount || (made.opcode == kPut && made.combiner() != kOverwrite))
+      return std::nullopt;
     if (made.is_leaf() || !is_computable(made.argument_dtype) ||
         !is_kind(made.argument_dtype, kWhole)) {
       return std::nullopt;

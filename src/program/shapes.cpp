@@ -5,11 +5,16 @@
 
 namespace tblob::core {
 
-int result_axis(const Program& program, const Instruction& instruction, bool is_first,
+int result_axis(const Program& program, const Instruction& instruction, int argument,
                 const Layout& from, const Layout& to, int axis) {
+  if (instruction.is_table(argument) && axis == instruction.table_axis(argument)) return -1;
+  if (instruction.maps_fibers()) {
+    if (argument > 0) return instruction.axis();
+    return axis == instruction.axis() ? -1 : axis;
+  }
   if (instruction.opcode == kTake && !instruction.is_along()) {
     const int taken = instruction.axis();
-    if (is_first) return taken + axis;
+    if (argument == 0) return taken + axis;
     return axis < taken ? axis : axis + to.ndim() - from.ndim();
   }
   if (instruction.opcode != kView) return broadcast_axis(from, to, axis);
@@ -46,6 +51,13 @@ Layout Shapes::infer(const Program& program, const Instruction& instruction) con
   detail::SmallVector<const Layout*, kMaxOpInputs> operands;
   for (const Value argument : instruction.arguments()) operands.push_back(&values_[argument]);
   if (instruction.opcode == kPut) return *operands[2];
+  if (instruction.opcode == kCount) return Layout::contiguous({instruction.count()});
+  if (instruction.opcode == kSearch) return *operands[0];
+  if (instruction.maps_fibers()) {
+    Shape shape = operands[0]->shape;
+    shape[instruction.axis()] = instruction.count();
+    return with_names(Layout::contiguous(shape), operands[0]->names);
+  }
   if (instruction.opcode == kTake)
     return taken_layout(*operands[1], *operands[0], instruction.axis(), instruction.is_along());
   if (instruction.opcode == kConcat) {

@@ -12,9 +12,9 @@ namespace tblob::core {
 
 using Layouts = std::span<const Layout* const>;
 
-/// The axis of an instruction's result that an axis of its first or a later argument becomes. If it
-/// is a kView, that only relabels.
-int result_axis(const Program& program, const Instruction& instruction, bool is_first,
+/// The axis of an instruction's result that an axis of one of its arguments becomes; -1 if it
+/// becomes none. If it is a kView, that only relabels.
+int result_axis(const Program& program, const Instruction& instruction, int argument,
                 const Layout& from, const Layout& to, int axis);
 
 /// The same for an elementwise instruction.

@@ -3,8 +3,8 @@
 #include <charconv>
 #include <vector>
 
+#include "program/functions.hpp"
 #include "program/quoting.hpp"
-#include "program/reduction.hpp"
 
 namespace tblob::core {
 namespace {
@@ -99,6 +99,7 @@ std::string function_suggestion(std::string_view name, bool in_text) {
   }
   if (in_text) {
     for (const ReductionInfo& reduction : kReductions) names.push_back(reduction.name);
+    for (const FunctionInfo& function : all_functions()) names.push_back(function.name);
     for (const auto& dtype : detail::kDTypes) names.push_back(dtype.name);
     names.insert(
         names.end(),

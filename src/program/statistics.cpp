@@ -2,13 +2,13 @@
 // arithmetic around them. So `mean(x)` and `var(x)` share their sum, as any equal values do.
 #include <limits>
 
-#include "program/builder.hpp"
+#include "program/symbol.hpp"
 
 namespace tblob::core {
 namespace {
 
-/// No call on more elements would end, and below it sizes in bytes cannot overflow.
-constexpr std::int64_t kMostReduced = std::int64_t{1} << 52;
+constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 DType in_single(DType dtype) {
   return is_kind(dtype, kComplexKind) ? DType::kComplex64 : DType::kFloat32;
@@ -33,20 +33,191 @@ DType combined_as(DType dtype, tb_op op) {
   return is_narrow_float(dtype) ? DType::kFloat32 : dtype;
 }
 
+/// In float64, which holds the square of any float32.
+Symbol squared_size(const Symbol& x) {
+  const auto square_of = [&](tb_op part) { return x(part).as(DType::kFloat64)(TB_OP_SQUARE); };
+  return x.is(kComplexKind) ? square_of(TB_OP_REAL) + square_of(TB_OP_IMAG) : square_of(TB_OP_REAL);
+}
+
+/// One reduction of one value. Its results keep the reduced axes.
+class Statistic {
+ public:
+  Statistic(const Reduction& how, const Symbol& x, AxisSet axes, std::span<const Term> extras)
+      : how_(how), info_(how.info()), x_(x), axes_(axes), count_(Domain{x.shape()}.count(axes)) {
+    if (how.has_where) kept_ = x.with(extras[0]).as(DType::kBool).broadcast_like(x.layout());
+    if (how.has_initial) {
+      initial_ = x.with(extras.back());
+      if (initial_->layout().ndim() > 0)
+        detail::fail(TB_ERROR_SHAPE, "initial is one value, and not of shape ", initial_->shape());
+    }
+    if (info_.plain >= 0 && x.is(kInexact)) kept_ = kept_ ? *kept_ & x.equals(x) : x.equals(x);
+  }
+
+  Symbol result() const {
+    const DType inexact = x_.is(kWhole) ? DType::kFloat64 : x_.dtype();
+    switch (const tb_reduction kind = info_.plain >= 0 ? info_.plain : how_.kind; kind) {
+      case TB_REDUCE_MEAN:
+      case TB_REDUCE_VAR:
+      case TB_REDUCE_STD:
+        require(!how_.dtype || x_.dtype() == inexact);
+        if (kind == TB_REDUCE_MEAN) return mean().as(inexact);
+        return (kind == TB_REDUCE_STD ? variance()(TB_OP_SQRT) : variance()).as(part_of(inexact));
+      case TB_REDUCE_MIN:
+      case TB_REDUCE_MAX: return extreme();
+      case TB_REDUCE_ARGMIN:
+      case TB_REDUCE_ARGMAX: require_extreme(); return combine(kLocate, info_.combiner, x_);
+      case TB_REDUCE_ANY:
+      case TB_REDUCE_ALL:
+      case TB_REDUCE_COUNT_NONZERO: return of_truths();
+      case TB_REDUCE_LOGSUMEXP:
+      case TB_REDUCE_SOFTMAX:
+      case TB_REDUCE_LOG_SOFTMAX:
+        require(!x_.is(kComplexKind));
+        return of_exponentials(x_.as(is_narrow_float(inexact) ? DType::kFloat32 : inexact))
+            .as(inexact);
+      default: return accumulated();
+    }
+  }
+
+ private:
+  void require(bool holds) const {
+    if (!holds) detail::fail(TB_ERROR_DTYPE, info_.name, " is not defined for ", x_.dtype());
+  }
+  void require_extreme() const {
+    require(!x_.is(kComplexKind));
+    if (count_ == 0 && !initial_) {
+      detail::fail(TB_ERROR_SHAPE, info_.name, " of no elements has no value: shape ", x_.shape(),
+                   " is empty along a reduced axis");
+    }
+  }
+
+  /// `filler` stands in for the elements that are left out.
+  Symbol kept_of(const Symbol& terms, const Symbol::Operand& filler) const {
+    if (!kept_) return terms;
+    return kept_->choose(terms, terms.with(filler).as(terms.dtype()));
+  }
+
+  Symbol combine(Opcode opcode, tb_op op, const Symbol& terms, bool is_rough = false) const {
+    const DType combined = combined_as(terms.dtype(), op);
+    return x_.with(x_.builder().add(opcode, opcode == kLocate ? DType::kInt64 : combined,
+                                    {terms.as(combined).value()}, axes_, is_rough, op));
+  }
+  Symbol sum(const Symbol& terms, bool is_rough = false) const {
+    return combine(kReduce, TB_OP_ADD, terms, is_rough);
+  }
+  /// One value, in the shape of a result.
+  Symbol everywhere(const Symbol& value) const { return value.broadcast_like(sum(x_).layout()); }
+
+  /// A sum or a product, whole or running.
+  Symbol accumulated() const {
+    const tb_op op = info_.combiner;
+    Symbol result =
+        combine(info_.is_scan() ? kScan : kReduce, op, kept_of(x_, op == TB_OP_ADD ? 0 : 1));
+    if (initial_) result = result(op, initial_->as(result.dtype()));
+    return x_.is(kWhole) && !how_.dtype ? result : result.as(x_.dtype());
+  }
+
+  Symbol of_truths() const {
+    const Symbol truths = x_.is(kComplexKind) ? x_(TB_OP_NOT_EQUAL, 0) : x_.as(DType::kBool);
+    const Symbol result =
+        combine(kReduce, info_.combiner, kept_of(truths, how_.kind == TB_REDUCE_ALL ? 1 : 0));
+    return info_.combiner == TB_OP_ADD ? result : result.as(DType::kBool);
+  }
+
+  Symbol extreme() const {
+    require_extreme();
+    const tb_op op = info_.combiner;
+    if (initial_) {
+      const Symbol start = initial_->as(x_.dtype());
+      if (count_ == 0) return everywhere(start);
+      return combine(kReduce, op, kept_of(x_, start)).as(x_.dtype())(op, start);
+    }
+    if (how_.has_where)
+      detail::fail(TB_ERROR_ARGUMENT, info_.name,
+                   " with where needs initial, for the case that no element is chosen");
+    const tb_op skipping = op == TB_OP_MINIMUM ? TB_OP_FMIN : TB_OP_FMAX;
+    return combine(kReduce, kept_ ? skipping : op, x_).as(x_.dtype());
+  }
+
+  /// How many elements each result has, as a float64 or a number.
+  Symbol count() const {
+    return kept_ ? sum(*kept_).as(DType::kFloat64) : x_.with(static_cast<double>(count_));
+  }
+  /// NaN where the correction leaves no elements.
+  Symbol over_count(const Symbol& total, double correction) const {
+    if (!kept_) {
+      const double divisor = static_cast<double>(count_) - correction;
+      return total / (divisor > 0 ? divisor : kNaN);
+    }
+    const Symbol divisor = count() - correction;
+    return total / (divisor > 0).choose(divisor, kNaN);
+  }
+
+  /// In float64, where no sum of narrower floats overflows.
+  Symbol mean() const {
+    const DType given = x_.dtype();
+    const bool widens = is_single_or_less(given);
+    // The kernels widen float32 as they add it, so narrower floats go by way of that.
+    Symbol terms = kept_of(widens ? x_.as(in_single(given)) : x_, 0);
+    // Integers are added as they are while their sum is sure to fit, which is exact and quicker.
+    if (widens ||
+        (x_.is(kIntegers) && std::bit_width<std::uint64_t>(count_) + 8 * itemsize(given) >= 64))
+      terms = terms.as(in_double(given));
+    return over_count(sum(terms, widens), 0);
+  }
+
+  /// The mean comes first, so that a large one does not cancel the digits of a small spread.
+  Symbol variance() const {
+    const bool widens = is_single_or_less(x_.dtype());
+    const auto squares_around = [&](const Symbol& terms, const Symbol& centre) {
+      return sum(squared_size(kept_of(terms - centre, 0)), widens);
+    };
+    const Symbol centre = mean();
+    if (!widens) return over_count(squares_around(x_.as(centre.dtype()), centre), how_.correction);
+
+    // Distances are taken in float32, which is twice as fast, and halved so that none overflows.
+    const DType single = in_single(x_.dtype());
+    const Symbol half = centre * 0.5;
+    const Symbol rounded = half.as(single);
+    const Symbol squares = squares_around(x_.as(single) * 0.5, rounded);
+    // Rounding the centre has added the square of its error to each term.
+    const Symbol excess = squared_size(half - rounded) * count();
+    return over_count((squares - excess)(TB_OP_RELU)*4.0, how_.correction);
+  }
+
+  /// The greatest element is taken off first, so that no exponential overflows.
+  Symbol of_exponentials(const Symbol& given) const {
+    const bool is_total = how_.kind == TB_REDUCE_LOGSUMEXP;
+    if (count_ == 0) return is_total ? everywhere(given.with(-kInfinity)) : given;
+    const Symbol terms = kept_of(given, -kInfinity);
+    Symbol greatest = combine(kReduce, TB_OP_MAXIMUM, terms);
+    if (is_total) greatest = greatest(TB_OP_ISFINITE).choose(greatest, 0);
+    const Symbol shifted = terms - greatest;
+    const Symbol exponentials = shifted(TB_OP_EXP);
+    const Symbol total = sum(exponentials);
+    if (is_total) return total(TB_OP_LOG) + greatest;
+    if (how_.kind == TB_REDUCE_LOG_SOFTMAX) return kept_of(shifted - total(TB_OP_LOG), -kInfinity);
+    return kept_of(exponentials * total(TB_OP_RECIPROCAL), 0);
+  }
+
+  const Reduction& how_;
+  const ReductionInfo& info_;
+  Symbol x_;
+  AxisSet axes_;
+  std::int64_t count_;
+  std::optional<Symbol> kept_;  ///< Which elements count, unless all do. It has the shape of x_.
+  std::optional<Symbol> initial_;
+};
+
 }  // namespace
 
-Term Builder::reduce(const Reduction& reduction, Term term) {
-  const Term given = cast(term, reduction.dtype.value_or(dtype(term)));
-  require_castable(dtype(given));
-  const Term x = cast(given, as_operand(dtype(given)));
-  const AxisSet axes = reduction.axes_in(layout(x));
-  if (layout(x).count() > kMostReduced) {
-    detail::fail(TB_ERROR_OVERFLOW, "shape ", layout(x).shape, " has too many elements for ",
-                 reduction.info().name);
-  }
-  const Term kept = reduce_keeping_axes(reduction, x, axes);
+Term Builder::reduce(const Reduction& reduction, Term term, std::span<const Term> extras) {
+  const Symbol x = Symbol(*this, term).as(reduction.dtype.value_or(dtype(term))).as_operand();
+  const AxisSet axes = reduction.axes_in(x.layout());
+  require_reducible(x.layout(), reduction.info().name);
+  const Term kept = Statistic(reduction, x, axes, extras).result().term();
   if (reduction.include_initial) return with_initial(kept, reduction.info().combiner, axes);
-  if (reduction.keepdims || reduction.info().is_scan) return kept;
+  if (reduction.keepdims || reduction.info().keeps_shape()) return kept;
   return view(kept, detail::keep_axes(layout(kept), ~axes));
 }
 
@@ -57,118 +228,6 @@ Term Builder::with_initial(Term scan, tb_op op, AxisSet axes) {
   first.strides = Strides(first.shape.size(), 0);
   const Term identity = cast(number(Number::of_integer(op == TB_OP_MULTIPLY ? 1 : 0)), dtype(scan));
   return join_along(axis, Terms{view(identity, first), scan});
-}
-
-Term Builder::reduce_keeping_axes(const Reduction& reduction, Term x, AxisSet axes) {
-  const ReductionInfo& info = reduction.info();
-  const DType given = dtype(x);
-  const auto require = [&](bool holds) {
-    if (!holds) detail::fail(TB_ERROR_DTYPE, info.name, " is not defined for ", given);
-  };
-  const DType inexact = is_kind(given, kWhole) ? DType::kFloat64 : given;
-  switch (reduction.kind) {
-    case TB_REDUCE_MEAN:
-    case TB_REDUCE_VAR:
-    case TB_REDUCE_STD: {
-      require(!reduction.dtype || given == inexact);
-      if (reduction.kind == TB_REDUCE_MEAN) return cast(mean(x, axes), inexact);
-      const Term var = variance(x, axes, reduction.correction);
-      return cast(reduction.kind == TB_REDUCE_STD ? apply(TB_OP_SQRT, {var}) : var,
-                  part_of(inexact));
-    }
-    case TB_REDUCE_MIN:
-    case TB_REDUCE_MAX:
-    case TB_REDUCE_ARGMIN:
-    case TB_REDUCE_ARGMAX:
-      require(!is_kind(given, kComplexKind));
-      if (Domain{layout(x).shape}.count(axes) == 0) {
-        detail::fail(TB_ERROR_SHAPE, info.name, " of no elements has no value: shape ",
-                     layout(x).shape, " is empty along a reduced axis");
-      }
-      if (reduction.kind >= TB_REDUCE_ARGMIN) return combine(kLocate, info.combiner, x, axes);
-      return cast(combine(kReduce, info.combiner, x, axes), given);
-    case TB_REDUCE_ANY:
-    case TB_REDUCE_ALL:
-    case TB_REDUCE_COUNT_NONZERO: {
-      const Term truths = is_kind(given, kComplexKind)
-                              ? apply(TB_OP_NOT_EQUAL, {x, number(Number::of_integer(0))})
-                              : cast(x, DType::kBool);
-      const Term result = combine(kReduce, info.combiner, truths, axes);
-      return info.combiner == TB_OP_ADD ? result : cast(result, DType::kBool);
-    }
-    default: return accumulate(reduction, x, axes);
-  }
-}
-
-Term Builder::combine(Opcode opcode, tb_op op, Term x, AxisSet axes, bool is_rough) {
-  const DType combined = combined_as(dtype(x), op);
-  const Value result =
-      program_.add(opcode, opcode == kLocate ? DType::kInt64 : combined, {cast(x, combined).value});
-  program_.code[result].set_axes(axes, is_rough, op);
-  return {result};
-}
-
-/// A sum or a product, whole or running.
-Term Builder::accumulate(const Reduction& reduction, Term x, AxisSet axes) {
-  const ReductionInfo& info = reduction.info();
-  const Term result = combine(info.is_scan ? kScan : kReduce, info.combiner, x, axes);
-  return is_kind(dtype(x), kWhole) && !reduction.dtype ? result : cast(result, dtype(x));
-}
-
-/// NaN where the correction leaves no elements.
-Term Builder::over_count(Term sum, std::int64_t count, double correction) {
-  const double divisor = static_cast<double>(count) - correction;
-  return with_real(TB_OP_DIVIDE, sum,
-                   divisor > 0 ? divisor : std::numeric_limits<double>::quiet_NaN());
-}
-
-Term Builder::with_real(tb_op op, Term x, double real) {
-  return apply(op, {x, number(Number::of_real(real))});
-}
-
-/// In float64, where no sum of narrower floats overflows.
-Term Builder::mean(Term x, AxisSet axes) {
-  const DType given = dtype(x);
-  const std::int64_t count = Domain{layout(x).shape}.count(axes);
-  // The kernels widen float32 as they add it, so narrower floats go by way of that.
-  if (is_single_or_less(given)) x = cast(cast(x, in_single(given)), in_double(given));
-  // Integers are added as they are while their sum is sure to fit, which is exact and quicker.
-  if (is_kind(given, kIntegers) && std::bit_width<std::uint64_t>(count) + 8 * itemsize(given) >= 64)
-    x = cast(x, DType::kFloat64);
-  return over_count(combine(kReduce, TB_OP_ADD, x, axes, is_single_or_less(given)), count, 0);
-}
-
-/// In float64, which holds the square of any float32.
-Term Builder::squared_size(Term x) {
-  const auto square_of = [&](tb_op part) {
-    return apply(TB_OP_SQUARE, {cast(apply(part, {x}), DType::kFloat64)});
-  };
-  if (!is_kind(dtype(x), kComplexKind)) return square_of(TB_OP_REAL);
-  return apply(TB_OP_ADD, {square_of(TB_OP_REAL), square_of(TB_OP_IMAG)});
-}
-
-/// The mean comes first, so that a large one does not cancel the digits of a small spread.
-Term Builder::variance(Term x, AxisSet axes, double correction) {
-  const std::int64_t count = Domain{layout(x).shape}.count(axes);
-  const auto squares_around = [&](Term terms, Term centre) {
-    return combine(kReduce, TB_OP_ADD, squared_size(apply(TB_OP_SUBTRACT, {terms, centre})), axes,
-                   is_single_or_less(dtype(x)));
-  };
-  const Term centre = mean(x, axes);
-  if (!is_single_or_less(dtype(x)))
-    return over_count(squares_around(cast(x, dtype(centre)), centre), count, correction);
-
-  // Distances are taken in float32, which is twice as fast, and halved so that none overflows.
-  const DType single = in_single(dtype(x));
-  const Term half = with_real(TB_OP_MULTIPLY, centre, 0.5);
-  const Term rounded = cast(half, single);
-  const Term squares = squares_around(with_real(TB_OP_MULTIPLY, cast(x, single), 0.5), rounded);
-  // Rounding the centre has added the square of its error to each term.
-  const Term excess =
-      with_real(TB_OP_MULTIPLY, squared_size(apply(TB_OP_SUBTRACT, {half, rounded})),
-                static_cast<double>(count));
-  const Term exact = apply(TB_OP_RELU, {apply(TB_OP_SUBTRACT, {squares, excess})});
-  return over_count(with_real(TB_OP_MULTIPLY, exact, 4), count, correction);
 }
 
 }  // namespace tblob::core

@@ -3,9 +3,9 @@
 
 namespace tblob::core {
 
-std::int64_t Builder::integer_in(Term term) {
+std::int64_t Builder::integer_in(Term term, std::string_view what) {
   if (!is_weak_integer(term))
-    detail::fail(TB_ERROR_DTYPE, "the bounds of a slice must be integers that are no tensors");
+    detail::fail(TB_ERROR_DTYPE, what, " must be an integer that is no tensor");
   return static_cast<std::int64_t>(std::clamp<Int128>(pin(term).integer, -INT64_MAX, INT64_MAX));
 }
 
@@ -33,14 +33,15 @@ Term Builder::subscript(const Shape& items, Term x, std::span<const Term> argume
       if (places.empty()) first = axis;
       places.push_back(place);
       if (is_weak_integer(*next)) {
-        how = select(how, axis, integer_in(*next++));
+        how = select(how, axis, integer_in(*next++, "an index"));
       } else {
         arrays.push_back(*next++);
         indexed.push_back(axis++);
       }
     } else {
       const auto part = [&](Subscript has) {
-        return (item & has) != 0 ? std::optional(integer_in(*next++)) : std::nullopt;
+        return (item & has) != 0 ? std::optional(integer_in(*next++, "a bound of a slice"))
+                                 : std::nullopt;
       };
       const std::array parts{part(kHasStart), part(kHasStop), part(kHasStep)};
       const std::int64_t step = parts[2].value_or(1);

@@ -2,18 +2,11 @@
 // indices were.
 #include <numeric>
 
-#include "program/builder.hpp"
-#include "program/ranges.hpp"
+#include "program/functions.hpp"
 #include "program/views.hpp"
 
 namespace tblob::core {
 namespace {
-
-/// The narrowest of the dtypes that kernels take as positions which holds this one.
-DType position_dtype(Int128 largest) {
-  if (largest <= UINT8_MAX) return DType::kUInt8;
-  return largest <= UINT32_MAX ? DType::kUInt32 : DType::kUInt64;
-}
 
 /// The layout with one axis in place of those from `axis` to `end`, and without names.
 Layout with_one_axis(Layout layout, int axis, int end, std::int64_t extent, std::int64_t stride) {
@@ -37,10 +30,19 @@ Term Builder::take(const Indexing& how, Term given, std::span<const Term> indice
 
 Term Builder::put(const Indexing& how, Term given, std::span<const Term> indices, Term values,
                   bool is_in_place) {
+  const bool is_extreme = how.combiner == TB_OP_MINIMUM || how.combiner == TB_OP_MAXIMUM;
+  if (how.combiner != kOverwrite &&
+      (!is_computable(dtype(given)) || (is_extreme && is_kind(dtype(given), kComplexKind))))
+    detail::fail(TB_ERROR_DTYPE, kOps[how.combiner].name, " is not defined for ", dtype(given));
+  values = cast(values, dtype(given), saturates_);
+  if (how.combiner == TB_OP_ADD && indices.size() == 1) {
+    if (const auto sum =
+            add_by_counting(how, {*this, given}, {*this, indices[0]}, {*this, values}, is_in_place))
+      return *sum;
+  }
   const auto [table, at, axis] =
       look_up(how, given, indices, is_in_place ? TableCopy::kNever : TableCopy::kAlways);
   const Layout list = taken_layout(layout(table), layout(at), axis, how.is_along);
-  values = cast(values, dtype(table), saturates_);
   Layout source = layout(values);
   if (source.is_named() && list.is_named()) source = align_to(source, list.names);
   while (source.ndim() > list.ndim() && source.shape[0] == 1) source = select(source, 0, 0);
@@ -66,7 +68,7 @@ Term Builder::put(const Indexing& how, Term given, std::span<const Term> indices
   }
   const Value result = program_.add(
       kPut, {view(at, chosen).value, view(values, source).value, view(table, entries).value});
-  program_.code[result].set_axes(AxisSet{1} << axis, stores_values);
+  program_.code[result].set_axes(AxisSet{1} << axis, stores_values, how.combiner);
   return is_in_place ? Term{result} : view({result}, layout(given));
 }
 
@@ -172,7 +174,7 @@ Term Builder::positions(Term indices, int axis, std::int64_t extent, IndexMode m
   if (extent == 0)
     detail::fail(TB_ERROR_INDEX, "every index is out of range for axis ", axis, " of extent 0");
 
-  Range range = range_of(program_, *shapes_, x.value);
+  Range range = range_of(x);
   if (mode == IndexMode::kClip) {
     if (range.low < 0) x = with_integer(TB_OP_MAXIMUM, x, 0);
     if (range.high >= extent) x = with_integer(TB_OP_MINIMUM, x, extent - 1);
@@ -181,7 +183,7 @@ Term Builder::positions(Term indices, int axis, std::int64_t extent, IndexMode m
     x = with_integer(TB_OP_REMAINDER, x, extent);
     range = {0, extent - 1};
   } else if (!range.is_within(-extent, extent - 1)) {
-    add_check(x, axis, extent);
+    check_range(x, {Check::Kind::kIndex, axis, extent});
   }
 
   if (range.is_within(0, extent - 1)) return cast(x, position_dtype(range.high));
@@ -197,17 +199,28 @@ Term Builder::with_integer(tb_op op, Term x, std::int64_t integer) {
   return apply(op, {x, number(Number::of_integer(integer))});
 }
 
-void Builder::add_check(Term indices, int axis, std::int64_t extent) {
-  const bool is_signed = is_kind(dtype(indices), kSignedKind);
-  const DType wide = integer_of(8, is_signed);
-  const auto extreme = [&](tb_reduction kind) { return cast(reduce({kind}, indices), wide); };
+void Builder::check_range(Term integers, Check check) {
+  const bool is_signed = is_kind(dtype(integers), kSignedKind);
+  check.dtype = integer_of(8, is_signed);
+  const auto extreme = [&](tb_reduction kind) {
+    return cast(reduce({kind}, integers), check.dtype);
+  };
   Term worst = extreme(TB_REDUCE_MAX);
   if (is_signed) {
     const Term least = extreme(TB_REDUCE_MIN);
-    worst = apply(TB_OP_WHERE, {with_integer(TB_OP_LESS, least, -extent), least, worst});
+    const std::int64_t lowest = check.kind == Check::Kind::kBin ? 0 : -check.extent;
+    worst = apply(TB_OP_WHERE, {with_integer(TB_OP_LESS, least, lowest), least, worst});
   }
-  checks_.push_back({axis, extent, wide});
+  checks_.push_back(check);
   checked_.push_back(worst);
+}
+
+void Builder::check_none(Term faults, Check::Kind kind) {
+  if (layout(faults).count() == 0) return;
+  checks_.push_back({kind});
+  checked_.push_back(
+      apply(TB_OP_WHERE, {reduce({TB_REDUCE_ANY}, faults), reduce({TB_REDUCE_ARGMAX}, faults),
+                          number(Number::of_integer(-1))}));
 }
 
 }  // namespace tblob::core

@@ -11,7 +11,8 @@ namespace {
 
 /// Such text is right to take any time or memory.
 bool may_be_huge(const std::string& text) {
-  static const std::regex kGrowth("arange|tile|repeat|pad|broadcast_to|sliding");
+  static const std::regex kGrowth(
+      "arange|tile|repeat|pad|broadcast_to|sliding|resample|bincount|histogram");
   static const std::regex kLongNumber("[0-9][0-9a-zA-Z_]");
   const auto growths = std::distance(std::sregex_iterator(text.begin(), text.end(), kGrowth), {});
   return growths > 2 ||
@@ -48,7 +49,8 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
         .reshape({5, 7});
   };
   const std::vector rows{input(-9), input(0), random.one_in(3) ? Tensor::scalar(-3) : input(100)};
-  constexpr std::array kInexact{"sum", "prod", "mean", "var", "std"};
+  constexpr std::array kInexact{"sum",     "prod",     "mean",     "var",      "std",
+                                "softmax", "resample", "bincount", "histogram"};
   const bool is_ordered = std::any_of(kInexact.begin(), kInexact.end(), [&](const char* name) {
     return text.find(name) != std::string::npos;
   });

@@ -34,6 +34,14 @@ void check_mask(Random& random, const Shape& shape);
 /// Packing values around the boundaries of each four-bit format, and unpacking them again.
 void check_four_bits(Random& random, Shape shape);
 
+/// top_k, searchsorted, bincount and resample on random views, into others.
+void check_top(Random& random);
+void check_search(Random& random);
+void check_counts(Random& random);
+void check_resample(Random& random);
+/// A put that combines, into a random view.
+void check_accumulation(Random& random);
+
 /// One of the random checks above.
 void check_something(Random& random, std::int64_t most_elements);
 

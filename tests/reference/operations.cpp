@@ -39,7 +39,8 @@ Family family_of(tb_op op) {
              TB_OP_REMAINDER, TB_OP_NEGATIVE,   TB_OP_POSITIVE, TB_OP_ABS,     TB_OP_SIGN,
              TB_OP_SQUARE,    TB_OP_RECIPROCAL, TB_OP_MINIMUM,  TB_OP_MAXIMUM, TB_OP_CLIP,
              TB_OP_WHERE,     TB_OP_CEIL,       TB_OP_FLOOR,    TB_OP_TRUNC,   TB_OP_ROUND,
-             TB_OP_REAL,      TB_OP_IMAG,       TB_OP_CONJ,     TB_OP_RELU}))
+             TB_OP_REAL,      TB_OP_IMAG,       TB_OP_CONJ,     TB_OP_RELU,    TB_OP_FMIN,
+             TB_OP_FMAX}))
     return Family::kExact;
   if (among(op, {TB_OP_SQRT, TB_OP_COPYSIGN, TB_OP_NEXTAFTER, TB_OP_LEAKY_RELU}))
     return Family::kExactOnFloats;
@@ -118,6 +119,8 @@ T exact_value(tb_op op, T a, T b, T c) {
     case TB_OP_SQRT: return std::sqrt(a);
     case TB_OP_MINIMUM: return lesser(a, b);
     case TB_OP_MAXIMUM: return greater(a, b);
+    case TB_OP_FMIN: return std::isnan(a) ? b : std::isnan(b) ? a : lesser(a, b);
+    case TB_OP_FMAX: return std::isnan(a) ? b : std::isnan(b) ? a : greater(a, b);
     case TB_OP_CLIP: return lesser(greater(a, b), c);
     case TB_OP_WHERE: return a != 0 ? b : c;
     case TB_OP_CEIL: return std::ceil(a);

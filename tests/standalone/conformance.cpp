@@ -40,6 +40,9 @@ int main(int argc, char** argv) try {
     reference::check_take_and_put(random, most);
     reference::check_mask(random, reference::random_shape(random, most));
     reference::check_four_bits(random, reference::random_shape(random, most));
+    for (const auto check : {reference::check_top, reference::check_search, reference::check_counts,
+                             reference::check_resample, reference::check_accumulation})
+      check(random);
   }
   std::cout << tb_isa() << ": " << checks << " passed, 0 failed\n";
 } catch (const std::exception& error) {

@@ -13,7 +13,9 @@ from typing import TYPE_CHECKING
 from tblob import _einops, _errors, _standard, _tblob  # noqa: F401
 from tblob._along_axis import *
 from tblob._arranging import *
+from tblob._compositions import *
 from tblob._conversion import *
+from tblob._counting import *
 from tblob._creation import *
 from tblob._dtype_rules import *
 from tblob._dtypes import DType as DType
@@ -23,11 +25,15 @@ from tblob._graph import Graph as Graph
 from tblob._graph import Variable as Variable
 from tblob._indexing import *
 from tblob._joining import *
+from tblob._nan_reductions import *
 from tblob._parametric import *
 from tblob._pickling import _restore as _restore
 from tblob._ranges import *
 from tblob._reductions import *
+from tblob._resampling import *
+from tblob._selecting import *
 from tblob._settings import *
+from tblob._softmax import *
 from tblob._standard import __array_namespace_info__ as __array_namespace_info__
 from tblob._tensor import Tensor as Tensor
 from tblob._views import *

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 MOST_AXES = 64
 
 
-def _is_one(value: Any) -> bool:
+def is_one(value: Any) -> bool:
     """An array of rank 0 has __iter__ and cannot be iterated."""
     return not isinstance(value, Iterable) or getattr(value, "ndim", None) == 0
 
@@ -24,7 +24,7 @@ def integers(value: Any) -> tuple[int, ...]:
     if type(value) is int:
         return (value,)
     try:
-        is_many = type(value) is tuple or not _is_one(value)
+        is_many = type(value) is tuple or not is_one(value)
         return tuple(map(operator.index, value if is_many else (value,)))
     except TypeError:
         raise TypeError(f"expected an integer or a tuple of them, not {value!r:.80}") from None
@@ -46,7 +46,7 @@ def positions(x: Array, axes: Any) -> tuple[int, ...]:
     """One axis, a list of names such as "HW", or a sequence of positions and names."""
     if isinstance(axes, str):
         return _tblob.find_axes(x, axes)
-    if type(axes) is int or _is_one(axes):
+    if type(axes) is int or is_one(axes):
         return (position(x, axes),)
     return tuple([position(x, axis) for axis in axes])
 
@@ -61,6 +61,12 @@ def resolved(axes: Iterable[int], rank: int) -> list[int]:
             raise IndexError(f"axis {axis} is repeated")
         found.append(axis % rank)
     return found
+
+
+def one_of(keyword: str, given: str, *choices: str) -> str:
+    if given not in choices:
+        raise ValueError(f"the {keyword} is {given!r} and not one of {', '.join(choices)}")
+    return given
 
 
 def check_device(device: object, own: str = "cpu") -> None:

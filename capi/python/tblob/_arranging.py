@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from tblob import _tblob
-from tblob._arguments import integers, position, positions
+from tblob._arguments import integers, one_of, position, positions
 from tblob._expressions import record
 from tblob._indexing import as_integers
 from tblob._tblob import Tensor, Variable
@@ -47,8 +47,7 @@ def pad(
     """`x` with borders. The widths, and the values of the constant mode, are one number, a pair
     for before and after, or a pair for each axis."""
     x, widths = _tblob.array(x), as_integers(pad_width)
-    if mode not in _PAD_MODES:
-        raise ValueError(f"the mode is {mode!r} and not one of {', '.join(_PAD_MODES)}")
+    one_of("mode", mode, *_PAD_MODES)
     if widths.dtype.kind not in "iu":
         raise TypeError(f"pad widths must be integers, not {widths.dtype}")
     before, after = widths.broadcast_to((x.ndim, 2)).T.tolist()

@@ -7,7 +7,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar, SupportsIndex, TypeVar
 
 import tblob
-from tblob import _conversion, _reductions, _tblob, _views
+from tblob import _compositions, _conversion, _parametric, _reductions, _tblob, _views
 from tblob._arguments import integers, position
 from tblob._dtypes import DType, numbered
 from tblob._standard import VERSIONS, why_left_out
@@ -134,7 +134,10 @@ class Array:
 
     astype = _conversion.astype
     broadcast_to = _views.broadcast_to
+    clip = _parametric.clip
+    diagonal = _views.diagonal
     flip = _views.flip
+    round = _compositions.round
     squeeze = _views.squeeze
 
     all = _reductions.all
@@ -142,6 +145,8 @@ class Array:
     argmax = _reductions.argmax
     argmin = _reductions.argmin
     count_nonzero = _reductions.count_nonzero
+    cumprod = _reductions.cumprod
+    cumsum = _reductions.cumsum
     cumulative_prod = _reductions.cumulative_prod
     cumulative_sum = _reductions.cumulative_sum
     max = _reductions.max

@@ -24,13 +24,15 @@ rsqrt = _unary("rsqrt", "`1 / sqrt(x)`.")
 # Choosing
 minimum = _binary("minimum", "The lesser of each pair, or NaN if either is.")
 maximum = _binary("maximum", "The greater of each pair, or NaN if either is.")
+fmin = _binary("fmin", "The lesser of each pair, or the one that is not NaN.")
+fmax = _binary("fmax", "The greater of each pair, or the one that is not NaN.")
 where = _select("where", "`x1` where the condition holds, and `x2` elsewhere.")
 
 # Rounding
 ceil = _unary("ceil", "Rounds up to a whole number.")
 floor = _unary("floor", "Rounds down to a whole number.")
 trunc = _unary("trunc", "Rounds toward zero.")
-round = _unary("round", "Rounds to the nearest whole number, and ties to the even one.")
+rint = _unary("rint", "Rounds to the nearest whole number, and ties to the even one.")
 copysign = _binary("copysign", "The magnitude of `x1` with the sign of `x2`.")
 nextafter = _binary("nextafter", "The float next to `x1` on the way to `x2`.")
 
@@ -113,5 +115,4 @@ left_shift = bitwise_left_shift
 mod = remainder
 power = pow
 right_shift = bitwise_right_shift
-rint = round
 true_divide = divide

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from tblob import _tblob
@@ -42,6 +42,10 @@ def _expression(text: str, inputs: Iterable[str]) -> _tblob.Expr:
     return _parse(text, *inputs)
 
 
+class Several(tuple[object, ...]):
+    """Operands that stand in text as a tuple. A plain tuple is one operand."""
+
+
 def has_variable(operands: Iterable[object]) -> bool:
     return Variable in map(type, operands)
 
@@ -51,6 +55,30 @@ def record(text: str, operands: Sequence[object], *options: object) -> Any:
     _refuse_options(*options)
     names = (f"x{i}" for i in range(len(operands)))
     return _tblob.record(_parse(text, *names), operands)[0]
+
+
+def call(
+    function: str,
+    first: object,
+    operands: Mapping[str, object],
+    literals: Mapping[str, object],
+    out: object = None,
+    saturate: bool = False,
+    threads: int = 0,
+) -> Any:
+    """Evaluates or records one function of text. Its keywords are given operands or tuples of
+    them, and literals. Those that are None are left out."""
+    inputs = {"x": first}
+    arguments = [f"{key}={value!r}" for key, value in literals.items() if value is not None]
+    for key, value in operands.items():
+        if isinstance(value, Several):
+            inputs |= {f"{key}{i}": item for i, item in enumerate(value)}
+            arguments.append(f"{key}=({''.join(f'{key}{i}, ' for i in range(len(value)))})")
+        elif value is not None:
+            inputs[key] = value
+            arguments.append(f"{key}={key}")
+    options: dict[str, Any] = {"out": out, "saturate": saturate, "threads": threads}
+    return evaluate(f"{function}(x, {', '.join(arguments)})", **options, **inputs)
 
 
 def _refuse_options(*options: object) -> None:

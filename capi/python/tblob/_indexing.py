@@ -6,7 +6,7 @@ import operator
 from typing import Any
 
 from tblob import _tblob
-from tblob._arguments import position
+from tblob._arguments import one_of, position
 from tblob._expressions import has_variable, record
 from tblob._lists import is_python
 from tblob._names import aligned, names_of
@@ -17,6 +17,7 @@ __all__ = ["nonzero", "put", "put_along_axis", "take", "take_along_axis"]
 
 _ALONG_AXIS, _FLAT = 1, 8
 _MODES = {"raise": 0, "clip": 2, "wrap": 4}
+_COMBINERS = {"add": 16, "multiply": 32, "minimum": 64, "maximum": 128}
 
 
 def as_integers(value: Any) -> Any:
@@ -25,10 +26,11 @@ def as_integers(value: Any) -> Any:
     return tensor.astype("int64") if is_python(value) and not tensor.size else tensor
 
 
-def _flags(mode: str, is_along: bool, axis: Axis | None) -> int:
+def _flags(mode: str, is_along: bool, axis: Axis | None, combine: str | None = None) -> int:
     if mode not in _MODES:
         raise ValueError(f"the mode is {mode!r} and not 'raise', 'clip' or 'wrap'")
-    return _MODES[mode] | (_FLAT if axis is None else _ALONG_AXIS if is_along else 0)
+    combiner = 0 if combine is None else _COMBINERS[one_of("combine", combine, *_COMBINERS)]
+    return _MODES[mode] | combiner | (_FLAT if axis is None else _ALONG_AXIS if is_along else 0)
 
 
 def _take(x: Any, indices: Any, axis: Axis | None, mode: str, is_along: bool, *options: Any) -> Any:
@@ -45,6 +47,8 @@ def _take(x: Any, indices: Any, axis: Axis | None, mode: str, is_along: bool, *o
 def _put(
     x: Any, indices: Any, values: Any, axis: Axis | None, flags: int, saturate: bool, threads: int
 ) -> None:
+    if has_variable((x, indices, values)):
+        raise TypeError("put() changes a tensor: on Variables, use evaluate('put(x, i, v)', ...)")
     table = _tblob.output(x)
     operands = (as_integers(indices), _tblob.value_for(values, table.dtype, saturate))
     _tblob.put(
@@ -92,11 +96,13 @@ def put(
     axis: Axis | None = None,
     *,
     mode: str = "raise",
+    combine: str | None = None,
     saturate: bool = False,
     threads: int = 0,
 ) -> None:
-    """Writes `values` where `take` would read. Of several writes to one element, the last wins."""
-    _put(x, indices, values, axis, _flags(mode, False, axis), saturate, threads)
+    """Writes `values` where `take` would read. Of several writes to one element, the last wins.
+    With `combine` as "add", "multiply", "minimum" or "maximum", each goes into what is there."""
+    _put(x, indices, values, axis, _flags(mode, False, axis, combine), saturate, threads)
 
 
 def put_along_axis(
@@ -107,11 +113,12 @@ def put_along_axis(
     axis: Axis | None = -1,
     *,
     mode: str = "raise",
+    combine: str | None = None,
     saturate: bool = False,
     threads: int = 0,
 ) -> None:
     """Writes `values` where `take_along_axis` would read."""
-    _put(x, indices, values, axis, _flags(mode, True, axis), saturate, threads)
+    _put(x, indices, values, axis, _flags(mode, True, axis, combine), saturate, threads)
 
 
 def nonzero(x: Operand, /, *, threads: int = 0) -> tuple[Tensor, ...]:

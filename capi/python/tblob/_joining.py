@@ -11,7 +11,7 @@ from tblob._expressions import has_variable, record
 from tblob._tblob import Tensor, Variable
 from tblob._typing import Axis, Operand, Output
 
-__all__ = ["concat", "stack"]
+__all__ = ["concat", "concatenate", "stack"]
 
 
 _MOST_INPUTS = 64
@@ -83,3 +83,6 @@ def stack(
 ) -> Any:
     """Tensors of one shape, as the entries along a new axis at this position."""
     return _join(tuple(tensors), axis, True, out, saturate, threads)
+
+
+concatenate = concat

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from tblob import _tblob
 from tblob._arguments import positions
 from tblob._dtypes import to_dtype
+from tblob._expressions import call
 from tblob._tblob import Variable
 from tblob._typing import Axes, Axis, Operand, Output, traceable
 
@@ -14,15 +15,15 @@ if TYPE_CHECKING:
     from tblob._array import Array
 
 __all__ = ["all", "any", "argmax", "argmin", "count_nonzero", "max", "mean", "min", "prod", "std"]
-__all__ += ["cumulative_prod", "cumulative_sum", "sum", "var"]
+__all__ += ["cumprod", "cumsum", "cumulative_prod", "cumulative_sum", "sum", "var"]
 
-# The numbers of tb_reduction.
-_SUM, _PROD, _MEAN, _VAR, _STD, _MIN, _MAX, _ARGMIN, _ARGMAX, _ANY, _ALL = range(11)
-_COUNT_NONZERO, _CUMULATIVE_SUM, _CUMULATIVE_PROD = range(11, 14)
+_NAMES = """sum prod mean var std min max argmin argmax any all count_nonzero cumulative_sum
+    cumulative_prod nansum nanmean nanvar nanstd nanmin nanmax logsumexp softmax log_softmax"""
+_KINDS = {name: number for number, name in enumerate(_NAMES.split())}  # as in tb_reduction
 
 
-def _reduce(
-    kind: int,
+def reduce(
+    name: str,
     x: object,
     axis: Any,
     options: tuple[object, bool, int],
@@ -30,16 +31,24 @@ def _reduce(
     dtype: object = None,
     correction: float = 0,
     include_initial: bool = False,
+    where: object = None,
+    initial: object = None,
 ) -> Array:
     if isinstance(axis, bool):
         raise TypeError("an axis is an integer or a name, not bool; keepdims goes by its name")
     array = _tblob.array(x)
     axes = None if axis is None else positions(array, axis)
     wanted = None if dtype is None else to_dtype(dtype)
+    if where is not None or initial is not None:
+        literals = {"axis": axes, "dtype": wanted and wanted.name, "keepdims": keepdims or None}
+        literals["correction"] = float(correction) or None
+        result: Array = call(name, array, {"where": where, "initial": initial}, literals, *options)
+        return result
+    kind = _KINDS[name]
     return _tblob.reduce(array, kind, axes, wanted, keepdims, correction, include_initial, *options)
 
 
-def _correction(correction: float, ddof: float) -> float:
+def one_correction(correction: float, ddof: float) -> float:
     if correction and ddof:
         raise ValueError("ddof is another name for correction: give only one")
     return correction or ddof
@@ -53,12 +62,16 @@ def sum(
     dtype: object = None,
     *,
     keepdims: bool = False,
+    where: Operand | Variable | None = None,
+    initial: Operand | Variable | None = None,
     out: Output | None = None,
     saturate: bool = False,
     threads: int = 0,
 ) -> Array:
     """The sum over some axes, or over all. Integers and bool are added in 64 bits."""
-    return _reduce(_SUM, x, axis, (out, saturate, threads), keepdims, dtype)
+    return reduce(
+        "sum", x, axis, (out, saturate, threads), keepdims, dtype, where=where, initial=initial
+    )
 
 
 @traceable
@@ -69,12 +82,16 @@ def prod(
     dtype: object = None,
     *,
     keepdims: bool = False,
+    where: Operand | Variable | None = None,
+    initial: Operand | Variable | None = None,
     out: Output | None = None,
     saturate: bool = False,
     threads: int = 0,
 ) -> Array:
     """The product over some axes, or over all. Integers and bool are multiplied in 64 bits."""
-    return _reduce(_PROD, x, axis, (out, saturate, threads), keepdims, dtype)
+    return reduce(
+        "prod", x, axis, (out, saturate, threads), keepdims, dtype, where=where, initial=initial
+    )
 
 
 @traceable
@@ -85,12 +102,13 @@ def mean(
     dtype: object = None,
     *,
     keepdims: bool = False,
+    where: Operand | Variable | None = None,
     out: Output | None = None,
     saturate: bool = False,
     threads: int = 0,
 ) -> Array:
     """The mean over some axes, or over all. It is float64 for integers and bool."""
-    return _reduce(_MEAN, x, axis, (out, saturate, threads), keepdims, dtype)
+    return reduce("mean", x, axis, (out, saturate, threads), keepdims, dtype, where=where)
 
 
 @traceable
@@ -103,13 +121,16 @@ def var(
     correction: float = 0,
     ddof: float = 0,
     keepdims: bool = False,
+    where: Operand | Variable | None = None,
     out: Output | None = None,
     saturate: bool = False,
     threads: int = 0,
 ) -> Array:
     """The variance over some axes, or over all. With correction=1, that of a sample."""
-    correction = _correction(correction, ddof)
-    return _reduce(_VAR, x, axis, (out, saturate, threads), keepdims, dtype, correction)
+    correction = one_correction(correction, ddof)
+    return reduce(
+        "var", x, axis, (out, saturate, threads), keepdims, dtype, correction, where=where
+    )
 
 
 @traceable
@@ -122,13 +143,16 @@ def std(
     correction: float = 0,
     ddof: float = 0,
     keepdims: bool = False,
+    where: Operand | Variable | None = None,
     out: Output | None = None,
     saturate: bool = False,
     threads: int = 0,
 ) -> Array:
     """The standard deviation over some axes, or over all. With correction=1, that of a sample."""
-    correction = _correction(correction, ddof)
-    return _reduce(_STD, x, axis, (out, saturate, threads), keepdims, dtype, correction)
+    correction = one_correction(correction, ddof)
+    return reduce(
+        "std", x, axis, (out, saturate, threads), keepdims, dtype, correction, where=where
+    )
 
 
 @traceable
@@ -138,12 +162,14 @@ def min(
     axis: Axes | None = None,
     *,
     keepdims: bool = False,
+    where: Operand | Variable | None = None,
+    initial: Operand | Variable | None = None,
     out: Output | None = None,
     saturate: bool = False,
     threads: int = 0,
 ) -> Array:
     """The least element over some axes, or over all; NaN if there is one."""
-    return _reduce(_MIN, x, axis, (out, saturate, threads), keepdims)
+    return reduce("min", x, axis, (out, saturate, threads), keepdims, where=where, initial=initial)
 
 
 @traceable
@@ -153,12 +179,14 @@ def max(
     axis: Axes | None = None,
     *,
     keepdims: bool = False,
+    where: Operand | Variable | None = None,
+    initial: Operand | Variable | None = None,
     out: Output | None = None,
     saturate: bool = False,
     threads: int = 0,
 ) -> Array:
     """The greatest element over some axes, or over all; NaN if there is one."""
-    return _reduce(_MAX, x, axis, (out, saturate, threads), keepdims)
+    return reduce("max", x, axis, (out, saturate, threads), keepdims, where=where, initial=initial)
 
 
 @traceable
@@ -173,7 +201,7 @@ def argmin(
     threads: int = 0,
 ) -> Array:
     """The index of the first NaN, or else of the first least element."""
-    return _reduce(_ARGMIN, x, axis, (out, saturate, threads), keepdims)
+    return reduce("argmin", x, axis, (out, saturate, threads), keepdims)
 
 
 @traceable
@@ -188,7 +216,7 @@ def argmax(
     threads: int = 0,
 ) -> Array:
     """The index of the first NaN, or else of the first greatest element."""
-    return _reduce(_ARGMAX, x, axis, (out, saturate, threads), keepdims)
+    return reduce("argmax", x, axis, (out, saturate, threads), keepdims)
 
 
 @traceable
@@ -198,12 +226,13 @@ def any(
     axis: Axes | None = None,
     *,
     keepdims: bool = False,
+    where: Operand | Variable | None = None,
     out: Output | None = None,
     saturate: bool = False,
     threads: int = 0,
 ) -> Array:
     """Whether any element is not 0, over some axes or over all."""
-    return _reduce(_ANY, x, axis, (out, saturate, threads), keepdims)
+    return reduce("any", x, axis, (out, saturate, threads), keepdims, where=where)
 
 
 @traceable
@@ -213,12 +242,13 @@ def all(
     axis: Axes | None = None,
     *,
     keepdims: bool = False,
+    where: Operand | Variable | None = None,
     out: Output | None = None,
     saturate: bool = False,
     threads: int = 0,
 ) -> Array:
     """Whether no element is 0, over some axes or over all."""
-    return _reduce(_ALL, x, axis, (out, saturate, threads), keepdims)
+    return reduce("all", x, axis, (out, saturate, threads), keepdims, where=where)
 
 
 @traceable
@@ -228,12 +258,13 @@ def count_nonzero(
     axis: Axes | None = None,
     *,
     keepdims: bool = False,
+    where: Operand | Variable | None = None,
     out: Output | None = None,
     saturate: bool = False,
     threads: int = 0,
 ) -> Array:
     """How many elements are not 0, over some axes or over all."""
-    return _reduce(_COUNT_NONZERO, x, axis, (out, saturate, threads), keepdims)
+    return reduce("count_nonzero", x, axis, (out, saturate, threads), keepdims, where=where)
 
 
 @traceable
@@ -250,7 +281,7 @@ def cumulative_sum(
 ) -> Array:
     """The running sum along one axis. With `include_initial`, it starts with 0."""
     options = (out, saturate, threads)
-    return _reduce(_CUMULATIVE_SUM, x, axis, options, False, dtype, 0, include_initial)
+    return reduce("cumulative_sum", x, axis, options, False, dtype, 0, include_initial)
 
 
 @traceable
@@ -267,4 +298,36 @@ def cumulative_prod(
 ) -> Array:
     """The running product along one axis. With `include_initial`, it starts with 1."""
     options = (out, saturate, threads)
-    return _reduce(_CUMULATIVE_PROD, x, axis, options, False, dtype, 0, include_initial)
+    return reduce("cumulative_prod", x, axis, options, False, dtype, 0, include_initial)
+
+
+@traceable
+def cumsum(
+    x: Operand | Variable,
+    /,
+    axis: Axis | None = None,
+    dtype: object = None,
+    *,
+    out: Output | None = None,
+    saturate: bool = False,
+    threads: int = 0,
+) -> Array:
+    """The running sum along one axis, or of the flattened `x`."""
+    array = _tblob.array(x).reshape(-1) if axis is None else x
+    return reduce("cumulative_sum", array, axis, (out, saturate, threads), False, dtype)
+
+
+@traceable
+def cumprod(
+    x: Operand | Variable,
+    /,
+    axis: Axis | None = None,
+    dtype: object = None,
+    *,
+    out: Output | None = None,
+    saturate: bool = False,
+    threads: int = 0,
+) -> Array:
+    """The running product along one axis, or of the flattened `x`."""
+    array = _tblob.array(x).reshape(-1) if axis is None else x
+    return reduce("cumulative_prod", array, axis, (out, saturate, threads), False, dtype)

@@ -11,7 +11,7 @@ from tblob._dtypes import STANDARD, DType
 VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
 
 LEFT_OUT = frozenset(
-    "matmul tensordot sort argsort searchsorted isin unique_all unique_counts unique_inverse "
+    "matmul tensordot sort argsort isin unique_all unique_counts unique_inverse "
     "unique_values linalg fft".split()
 )
 

@@ -1,12 +1,14 @@
-"""The array API's functions that change a shape or an order of axes, and give views."""
+"""The functions that change a shape or an order of axes, and give views."""
 
 from __future__ import annotations
 
+import itertools
+import operator
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from tblob import _tblob
-from tblob._arguments import integers, position, positions, resolved
+from tblob._arguments import integers, is_one, position, positions, resolved
 from tblob._tblob import Variable
 from tblob._typing import Axes, Axis, Operand, Shape, traceable
 
@@ -14,7 +16,15 @@ if TYPE_CHECKING:
     from tblob._array import Array
 
 __all__ = ["broadcast_arrays", "broadcast_shapes", "broadcast_to", "expand_dims", "flip", "unstack"]
-__all__ += ["matrix_transpose", "moveaxis", "permute_dims", "reshape", "squeeze"]
+__all__ += [
+    "diagonal",
+    "matrix_transpose",
+    "moveaxis",
+    "permute_dims",
+    "reshape",
+    "split",
+    "squeeze",
+]
 
 
 @traceable
@@ -117,3 +127,25 @@ def unstack(x: Operand | Variable, /, *, axis: Axis = 0) -> tuple[Any, ...]:
     array = _tblob.array(x)
     entries = moveaxis(array, position(array, axis), 0)
     return tuple(entries[index, ...] for index in range(len(entries)))
+
+
+def split(x: Operand | Variable, indices_or_sections: Shape, /, axis: Axis = 0) -> list[Any]:
+    """Views of so many equal parts along an axis, or of the parts between these indices."""
+    array, given = _tblob.array(x), integers(indices_or_sections)
+    (along,) = resolved([position(array, axis)], array.ndim)
+    extent, ends = array.shape[along], [0, *given, None]
+    if is_one(indices_or_sections):
+        if given[0] < 1 or extent % given[0]:
+            raise ValueError(f"extent {extent} does not split into {given[0]} equal parts")
+        ends = [part * extent // given[0] for part in range(given[0] + 1)]
+    others = (slice(None),) * along
+    return [array[(*others, slice(*pair))] for pair in itertools.pairwise(ends)]
+
+
+@traceable
+def diagonal(x: Operand | Variable, /, offset: int = 0, axis1: Axis = 0, axis2: Axis = 1) -> Any:
+    """A view of the elements whose index on `axis2` is that on `axis1` plus `offset`, along a new
+    last axis."""
+    array, offset = _tblob.array(x), operator.index(offset)
+    first, second = resolved([position(array, axis1), position(array, axis2)], array.ndim)
+    return _tblob.diagonal(array, offset, first, second)

@@ -9,12 +9,16 @@ namespace tblob {
 namespace detail {
 
 /// The text calls its inputs x0, x1 and so on.
+inline Expr parse_numbered(const std::string& text, std::size_t inputs) {
+  std::vector<std::string> names(inputs);
+  std::vector<const char*> pointers(inputs);
+  for (std::size_t i = 0; i < inputs; ++i) pointers[i] = (names[i] = concat("x", i)).c_str();
+  return {text, pointers};
+}
+
 template <class... Parts>
 Variable record_text(const std::vector<Variable>& inputs, const Parts&... text) {
-  std::vector<std::string> names(inputs.size());
-  std::vector<const char*> pointers(inputs.size());
-  for (std::size_t i = 0; i < inputs.size(); ++i) pointers[i] = (names[i] = concat("x", i)).c_str();
-  return Variable::record(Expr(concat(text...), pointers), inputs)[0];
+  return Variable::record(parse_numbered(concat(text...), inputs.size()), inputs)[0];
 }
 
 inline Variable record_join(const char* function, std::vector<Variable> inputs, int axis) {
@@ -38,10 +42,15 @@ inline Variable record_indexing(const char* function, const std::vector<Variable
                                 std::uint32_t flags) {
   const bool is_flat = (flags & TB_INDEX_FLAT) != 0;
   const char* const mode = (flags & TB_INDEX_WRAP) != 0 ? "wrap" : "raise";
+  constexpr std::array kCombiners{"add", "multiply", "minimum", "maximum"};
+  std::string combiner;
+  for (std::size_t i = 0; i < kCombiners.size(); ++i)
+    combiner +=
+        (flags & std::uint32_t{TB_INDEX_ADD} << i) != 0 ? concat(", combine=", kCombiners[i]) : "";
   return record_text(inputs, function, (flags & TB_INDEX_ALONG_AXIS) != 0 ? "_along_axis" : "",
                      inputs.size() > 2 ? "(x0, x1, x2" : "(x0, x1",
                      ", axis=", is_flat ? "None" : concat(axis),
-                     ", mode=", (flags & TB_INDEX_CLIP) != 0 ? "clip" : mode, ")");
+                     ", mode=", (flags & TB_INDEX_CLIP) != 0 ? "clip" : mode, combiner, ")");
 }
 
 }  // namespace detail

@@ -17,6 +17,8 @@ struct ReduceOptions {
   double correction = 0;         ///< For var and std.
   std::optional<DType> dtype{};  ///< The dtype to compute in.
   bool include_initial = false;  ///< For scans.
+  Tensor where{};                ///< Which elements count. No tensor means all.
+  Tensor initial{};              ///< One more element, if it is a tensor.
 };
 
 namespace detail {
@@ -34,7 +36,9 @@ auto with_c_options(const ReduceOptions& how, Call call) {
                                 how.axes ? length_of(*how.axes) : 0,
                                 how.keepdims ? 1 : 0,
                                 how.include_initial ? 1 : 0,
-                                0};
+                                0,
+                                how.where.get(),
+                                how.initial.get()};
   return call(&given);
 }
 

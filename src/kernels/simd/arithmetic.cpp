@@ -183,6 +183,10 @@ void add_arithmetic(Kernels& kernels) {
   add_stages<SqrtOp, 1>(kernels, TB_OP_SQRT, kFloats);
   add_stages<MinimumOp, 2>(kernels, TB_OP_MINIMUM, kReals);
   add_stages<MaximumOp, 2>(kernels, TB_OP_MAXIMUM, kReals);
+  kernels.ops[TB_OP_FMIN] = kernels.ops[TB_OP_MINIMUM];
+  kernels.ops[TB_OP_FMAX] = kernels.ops[TB_OP_MAXIMUM];
+  add_stages<SkippingOp<false>, 2>(kernels, TB_OP_FMIN, kFloats);
+  add_stages<SkippingOp<true>, 2>(kernels, TB_OP_FMAX, kFloats);
   add_stages<AtMostOp, 2>(kernels, kAtMost, kFloats);
   add_stages<AtLeastOp, 2>(kernels, kAtLeast, kFloats);
   add_stages<ReluOp, 1>(kernels, TB_OP_RELU, kSigned + kFloats);

@@ -60,6 +60,21 @@ struct MaximumOp : Commutative {
   }
 };
 
+/// A minimum or maximum of floats that gives NaN only if both are.
+template <bool kIsMaximum>
+struct SkippingOp : Commutative {
+  template <class T>
+  static constexpr T kIdentity = std::numeric_limits<T>::quiet_NaN();
+
+  template <class D, class V>
+  HWY_INLINE V operator()(D /*d*/, V a, V b) const {
+    const V first = IfThenElse(IsNaN(a), b, a);
+    const V second = IfThenElse(IsNaN(b), a, b);
+    return kIsMaximum ? And(at_least(first, second), at_least(second, first))
+                      : Or(at_most(first, second), at_most(second, first));
+  }
+};
+
 /// On pairs of lanes, each a real and an imaginary part.
 struct ComplexMultiplyOp : Commutative {
   template <class D, class V>

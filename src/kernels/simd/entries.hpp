@@ -24,6 +24,36 @@ HWY_INLINE void prefetch_entry(const std::byte* first, std::int64_t bytes) {
   __builtin_prefetch(first + bytes - 1);
 }
 
+/// Calls `run(data)` for each index of these axes.
+template <class Run>
+void for_each_run(std::span<const GatherAxis> outer, const GatherData& data, const Run& run) {
+  if (outer.empty()) return run(data);
+  for (std::int64_t i = 0; i < outer.back().extent; ++i) {
+    const GatherData next = outer.back().advanced(data, i);
+    outer.size() == 1 ? run(next) : for_each_run(outer.first(outer.size() - 1), next, run);
+  }
+}
+
+/// Calls `run(data, count, later)` for parts of each run of the inner loop, after each of which
+/// `later` more units follow. It prefetches between them.
+template <class Run>
+HWY_INLINE void for_each_part(const Gather& gather, const GatherData& data, Prefetcher ahead,
+                              const Run& run) {
+  constexpr std::int64_t kPart = 128;
+  const GatherAxis& inner = gather.inner;
+  const std::int64_t part = ahead.done() ? inner.extent : kPart;
+  std::int64_t turns = ceil_div(inner.extent, kPart);
+  for (const GatherAxis& axis : gather.outer) turns *= axis.extent;
+  const Prefetcher::Pace pace = ahead.pace(turns);
+  for_each_run(gather.outer, data, [&](const GatherData& first) HWY_ATTR {
+    for (std::int64_t at = 0; at < inner.extent; at += part) {
+      ahead.fetch(pace);
+      const std::int64_t count = std::min(part, inner.extent - at);
+      run(inner.advanced(first, at), count, inner.extent - at - count);
+    }
+  });
+}
+
 /// Lanes `kFirst` to `kFirst + kCount` of a vector, repeated all over it. Broadcasts and blends are
 /// twice as fast as inserting each lane.
 template <std::size_t kFirst, std::size_t kCount, class D, class Lane>

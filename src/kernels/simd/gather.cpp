@@ -97,16 +97,6 @@ UnitLoop gathering_loop(const Gather& gather) {
   return loop_for<GatherUnits>(gather);
 }
 
-/// Calls `run(data)` for each index of these axes.
-template <class Run>
-void for_each_run(std::span<const GatherAxis> outer, const GatherData& data, const Run& run) {
-  if (outer.empty()) return run(data);
-  for (std::int64_t i = 0; i < outer.back().extent; ++i) {
-    const GatherData next = outer.back().advanced(data, i);
-    outer.size() == 1 ? run(next) : for_each_run(outer.first(outer.size() - 1), next, run);
-  }
-}
-
 class Gatherer {
  public:
   Gatherer(const Gather& gather, const Prefetcher& ahead, PendingLines* pending)
@@ -198,11 +188,12 @@ void gather(const Gather& gather, GatherData data, Prefetcher ahead, PendingLine
   for_each_run(gather.outer, data, [&](const GatherData& first) { gatherer.run(first); });
 }
 
-void scatter(const Gather& gather, GatherData data, Prefetcher /*ahead*/,
-             PendingLines* /*pending*/) {
+void scatter(const Gather& gather, GatherData data, Prefetcher ahead, PendingLines* /*pending*/) {
   const auto loop = loop_for<ScatterUnits>(gather);
-  for_each_run(gather.outer, data,
-               [&](const GatherData& first) { loop(gather, first, gather.inner.extent, 0); });
+  for_each_part(gather, data, ahead,
+                [&](const GatherData& first, std::int64_t count, std::int64_t later) {
+                  loop(gather, first, count, later);
+                });
 }
 
 }  // namespace

@@ -67,6 +67,8 @@ void enter_reductions(Kernels& kernels) {
   enter(MultiplyOp(), TB_OP_MULTIPLY, Types<double, std::int64_t>());
   enter(MinimumOp(), TB_OP_MINIMUM, kReals);
   enter(MaximumOp(), TB_OP_MAXIMUM, kReals);
+  enter(SkippingOp<false>(), TB_OP_FMIN, kFloats);
+  enter(SkippingOp<true>(), TB_OP_FMAX, kFloats);
   for (const tb_op op : {TB_OP_ADD, TB_OP_MULTIPLY})
     kernels.reductions[op][DType::kUInt64] = kernels.reductions[op][DType::kInt64];
   Enter::template one<AddOp, Reader<double, float>>(

@@ -13,7 +13,7 @@ strict.set_array_api_strict_flags(api_version=tblob.__array_api_version__)
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
 DTYPES = list(strict.__array_namespace_info__().dtypes())
-LEFT_OUT = "matmul tensordot sort argsort searchsorted isin linalg fft".split()
+LEFT_OUT = "matmul tensordot sort argsort isin linalg fft".split()
 LEFT_OUT += [f"unique_{name}" for name in ("all", "counts", "inverse", "values")]
 FUNCTIONS = {
     name: function

@@ -47,16 +47,6 @@ def test_a_photograph_from_python_and_from_c(tmp_path):
     assert (tmp_path / "out.f16").read_bytes() == expected.tobytes()
 
 
-def resized(photo, shape):
-    for axis in (1, 0):
-        extent = photo.shape[axis]
-        centres = (np.arange(shape[axis]) + 0.5) * (extent / shape[axis]) - 0.5
-        weight, low = np.modf(centres.clip(0).astype(np.float32))
-        a, b = (photo.take(low.astype(int) + step, axis, mode="clip") for step in (0, 1))
-        photo = a + (b.astype(np.float32) - a) * weight.reshape(-1, *[1] * (2 - axis))
-    return photo
-
-
 @pytest.mark.installed
 @pytest.mark.parametrize(
     ("name", "columns", "shape"),
@@ -64,11 +54,11 @@ def resized(photo, shape):
 )
 def test_a_photograph_is_letterboxed_in_c(tmp_path, name, columns, shape):
     photo = getattr(skimage.data, name)()[:, :columns]
-    small = resized(photo, shape)
+    small = np.asarray(tblob.resample(photo, shape, (0, 1), antialias=False))
     other = skimage.transform.resize(
         photo, shape, 1, "edge", preserve_range=True, anti_aliasing=False
     )
-    np.testing.assert_allclose(small, other, atol=0.05)
+    np.testing.assert_allclose(small, other, atol=1e-4)
     widths = [((640 - extent) // 2, (641 - extent) // 2) for extent in shape]
     expected = normalized(np.pad(small.round(), [*widths, (0, 0)], constant_values=114))
 
