@@ -645,9 +645,8 @@ enum tb_reduction_values {
   TB_REDUCE_NANSTD = 17,  /**< Their standard deviation */
   TB_REDUCE_NANMIN = 18,  /**< The least of them, or NaN if there is none */
   TB_REDUCE_NANMAX = 19,  /**< Likewise, the greatest */
-  TB_REDUCE_LOGSUMEXP = 20, /**< log(sum(exp(x))), without overflow */
-  TB_REDUCE_SOFTMAX =
-      21, /**< exp(x) / sum(exp(x)), in the shape of x; by default on its last axis */
+  TB_REDUCE_LOGSUMEXP = 20,  /**< log(sum(exp(x))), without overflow */
+  TB_REDUCE_SOFTMAX = 21,    /**< exp(x) / sum(exp(x)), in the shape of x */
   TB_REDUCE_LOG_SOFTMAX = 22 /**< The logarithm of that */
 };
 

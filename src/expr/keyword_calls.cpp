@@ -53,6 +53,7 @@ bool KeywordCall::has_next_item(Lexer& lexer) {
 
 bool KeywordCall::start_reduction_argument(Lexer& lexer, std::size_t parameter, bool has_none) {
   const std::string_view keyword = reader_.keyword(parameter);
+  has_axis_ |= keyword == "axis";
   if (keyword != "where" && keyword != "initial") {
     parse_reduction_argument(lexer, keyword, reduction_);
     return false;
@@ -105,6 +106,10 @@ Expr::Ids KeywordCall::finish(Expr& expr) {
 Expr::Id KeywordCall::finish_reduction(Expr& expr, Expr::Ids inputs) {
   reduction_.has_where = !values_[1].empty();
   reduction_.has_initial = !values_[2].empty();
+  if (name_.text.ends_with("softmax") && !has_axis_) {
+    reduction_.has_axes = true;
+    reduction_.axes = {-1};
+  }
   // Unlike the array API's, NumPy's scans flatten a tensor if they get no axis.
   if ((name_.text == "cumsum" || name_.text == "cumprod") && !reduction_.has_axes) {
     const Movement flatten{.kind = Movement::Kind::kReshape, .numbers = {-1}};

@@ -32,6 +32,7 @@ class KeywordCall {
   Function function_;  ///< Its info is null for a reduction.
   Reduction reduction_;
   ArgumentReader reader_;
+  bool has_axis_ = false;  ///< Even if that is None.
   /// The first input, and then the expressions of each parameter.
   std::array<Expr::Ids, 1 + kMostParameters> values_;
   int place_ = -1;            ///< In that; -1 before the first.

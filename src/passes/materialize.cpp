@@ -1,5 +1,7 @@
 #include "passes/materialize.hpp"
 
+#include <map>
+
 #include "passes/arrangements.hpp"
 #include "passes/costs.hpp"
 #include "passes/demands.hpp"
@@ -21,6 +23,11 @@ constexpr std::int64_t kShortPiece = 512;
 constexpr std::int64_t kShortCutRow = 2 * kKiB;
 /// A smaller join is copied in less time than further jobs take to plan and start.
 constexpr std::int64_t kLeastCutBytes = 64 * kKiB;
+
+/// A reduction by this factor is stored apart, at the price of reading its input again, if that
+/// saves storing an intermediate of this size.
+constexpr std::int64_t kLeastReduction = 16;
+constexpr double kLeastFedBytes = 2 * kMiB;
 
 using Storage = Demand::Storage;
 using DemandList = detail::SmallVector<int, 4>;
@@ -269,11 +276,26 @@ class Materializer {
     return true;
   }
 
+  int add_job_for(const Write& write) {
+    const int job = demands_.add_job();
+    if (write.to.holder < jobs_.tensors) return job;
+    const Intermediate& room = jobs_.intermediate(write.to.holder);
+    if (!room.is_whole && room.bytes() >= kLeastFedBytes) feeder_counts_[job] = write.view.count();
+    return job;
+  }
+
+  /// Whether the value is a small reduction in a job that could run a slab at a time without it.
+  bool would_stop_feeding(int job, const Box& box) const {
+    const auto feeder = feeder_counts_.find(job);
+    return made().combines() && feeder != feeder_counts_.end() &&
+           element_count(box.extents) <= feeder->second / kLeastReduction;
+  }
+
   void land(const Write& write) {
     // A copy gains nothing from the other outputs, and may have a dtype that no stage takes.
     const bool is_computed = !made().is_leaf() && made().opcode < kView;
     const bool is_shared = write.is_output && is_computed && !keeps_apart_;
-    const int job = is_shared ? outputs_job_ : demands_.add_job();
+    const int job = is_shared ? outputs_job_ : add_job_for(write);
     demands_.add_result(job, read_full(value_, job, write.view), write.to);
   }
 
@@ -382,7 +404,8 @@ class Materializer {
   bool compute_once(const DemandList& reads, const Box& box) {
     const int job = demands_[reads[0]].job;
     const bool is_result = reads.size() == 1 && demands_.is_only_result(reads[0]);
-    if ((keeps_apart_ && (!is_result || made().opcode == kRegroup)) || is_crowded(job, 1))
+    if ((keeps_apart_ && (!is_result || made().opcode == kRegroup)) || is_crowded(job, 1) ||
+        would_stop_feeding(job, box))
       return false;
     const Layout own = Layout::contiguous(box.extents);
     std::vector<Layout> views;
@@ -489,7 +512,7 @@ class Materializer {
       const Write write = std::move(writes.back());
       writes.pop_back();
       if (pass_on(write)) continue;
-      const int job = demands_.add_job();
+      const int job = add_job_for(write);
       const int demand = demands_.add({job, write.view});
       demands_.add_result(job, demands_.add_full(job, write.view, demand), write.to);
       if (made().opcode == kIota) {
@@ -511,6 +534,8 @@ class Materializer {
   Jobs jobs_;
   Demands demands_;
   std::vector<State> states_;
+  /// The elements that a job writes, if they are a large intermediate that need not be whole.
+  std::map<int, std::int64_t> feeder_counts_;
   int outputs_job_ = 0;
   Value value_ = 0;         ///< The one whose turn it is.
   bool is_stored_ = false;  ///< It must be, however it is read.

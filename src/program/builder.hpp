@@ -100,6 +100,7 @@ class Builder {
     program_.code[result].set_axes(axes, flag, combiner, count);
     return {result};
   }
+  const Layout& view_of(const Instruction& view) const { return program_.view(view); }
   /// Where the elements of an input lie.
   Layout memory_of(Term input) const { return shapes_->memory_of(program_, instruction(input)); }
   Range range_of(Term term) { return core::range_of(program_, *shapes_, term.value); }

@@ -31,6 +31,17 @@ Symbol weights_for(const Symbol& x, const Symbol& weights) {
   return weights.broadcast_like(x.layout());
 }
 
+/// Counts take any shape, and the inputs of a value that was flattened for them may have gaps.
+void unflatten(Symbol& x, Symbol& weights) {
+  const Instruction made = x.builder().instruction(x.term());
+  if (made.opcode != kView) return;
+  const Symbol whole = x.with(Term{made.slots[0]});
+  const Layout& view = x.builder().view_of(made);
+  if (view.count() != whole.layout().count() || !view.is_contiguous()) return;
+  x = whole;
+  weights = weights.view(whole.layout());
+}
+
 /// `positions` are no greater than `bins`, and the weights have their shape.
 Symbol count_into(std::int64_t bins, const Symbol& positions, const Symbol& weights) {
   require_reducible(positions.layout(), "counting");
@@ -133,14 +144,15 @@ struct EvenBins {
 }  // namespace
 
 Symbol bincount(const Function& /*how*/, const Arguments& arguments) {
-  const Symbol x = arguments.first().as_operand();
+  Symbol x = arguments.first().as_operand();
   if (!x.is(kWhole)) detail::fail(TB_ERROR_DTYPE, "bins must be integers, not ", x.dtype());
   const std::int64_t bins = arguments.integer(1);
   require_bins(bins, 0, "minlength");
   if (bins == 0 && x.layout().count() > 0)
     detail::fail(TB_ERROR_ARGUMENT,
                  "in an expression or a graph, bincount needs its length as minlength");
-  const Symbol weights = terms_for(x, arguments, 0, false);
+  Symbol weights = terms_for(x, arguments, 0, false);
+  unflatten(x, weights);
   return count_into(bins, bins_of(x, {Check::Kind::kBin, 0, bins}), weights);
 }
 
@@ -191,6 +203,7 @@ Symbol histogram(const Function& how, const Arguments& arguments) {
   if (how.result == 1) return edges;
 
   Symbol weights = terms_for(x, arguments, 2, true);
+  unflatten(x, weights);
   if (x.is(kIntegers) && itemsize(x.dtype()) == 1 && x.layout().count() >= kLeastCountedBytes) {
     weights = count_into(kByteValues, x.bits_as(DType::kUInt8), weights);
     x = x.with(builder.arange(0, kByteValues, 1)).as(x.dtype());

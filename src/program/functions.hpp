@@ -102,8 +102,9 @@ std::optional<Term> add_by_counting(const Indexing& how, const Symbol& table, co
 // In resampling.cpp.
 Symbol resample(const Function& how, const Arguments& arguments);
 /// The dtypes that a kResample reads. Its result is float32 from all but the last.
-inline constexpr std::array kResampledDTypes{DType::kUInt8,    DType::kUInt16,  DType::kFloat16,
-                                             DType::kBFloat16, DType::kFloat32, DType::kFloat64};
+inline constexpr std::array kResampledDTypes{DType::kUInt8,   DType::kUInt16,   DType::kInt16,
+                                             DType::kFloat16, DType::kBFloat16, DType::kFloat32,
+                                             DType::kFloat64};
 
 // In compositions.cpp.
 Symbol split(const Function& how, const Arguments& arguments);

@@ -22,7 +22,6 @@ void Reduction::validate() const {
 AxisSet Reduction::axes_in(const Layout& layout) const {
   const int rank = layout.ndim();
   AxisSet set = rank == 0 ? 0 : ~AxisSet{0} >> (64 - rank);
-  if (kind == TB_REDUCE_SOFTMAX || kind == TB_REDUCE_LOG_SOFTMAX) set = std::bit_floor(set);
   if (has_axes) {
     Axes all = axes;
     for (int i = 0; i < names.size(); ++i) all.push_back(layout.axis(names[i]));

@@ -85,7 +85,7 @@ inline std::optional<tb_reduction> find_reduction(std::string_view name) {
 /// See tb_reduce_options.
 struct Reduction {
   tb_reduction kind = TB_REDUCE_SUM;
-  bool has_axes = false;  ///< Else the two lists are empty, and it takes its default axes.
+  bool has_axes = false;  ///< Else it takes all axes, and the two lists are empty.
   Axes axes{};
   Names names{};
   bool keepdims = false;

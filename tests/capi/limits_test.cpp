@@ -41,6 +41,12 @@ TEST_CASE("the deepest and longest text fits the promised stack", "[limits]") {
            {times(50, "concat([") + "x" + times(50, "[:], x[:0]])"), 1},
            {"x" + times(1000, "[::-1].T.T"), 1},
            {times(20, "pad(roll(") + "x" + times(20, ", 1, 0), 1, 'edge')[1:-1, 1:-1]"), 1},
+           {times(100, "nan_to_num(x, nan=") + "x" + times(100, ")"), 1},
+           {times(10, "resample(top_k(") + "x" + times(10, ", 2)[0], (3, 2), (0, 1))"), 1},
+           {times(16, "resample(resample(") + "x" +
+                times(16, ", 4, (0, 1)), (3, 2), (0, 1), nearest)"),
+            1},
+           {times(32, "x * bincount(int8(") + "x" + times(32, "), minlength=2)[1] / 6"), 1},
            {times(67, "(") + reductions + times(67, ")"), 1}}) {
     CAPTURE(text.substr(0, 80));
     Values got;
@@ -74,10 +80,14 @@ TEST_CASE("the most inputs, outputs, axes and threads fit the promised stack", "
     copy(turned, turned.flip(3));
     results.push_back(evaluate("sum(sum(x * x, axis=(0, 2, 4, 6, 8, 10, 12, 14)))", turned));
     results.push_back(reduce_new(TB_REDUCE_ARGMAX, turned));
+    for (const char* function : {"top_k(x, 2, 3)[1]", "resample(x, 3, (0, 63))",
+                                 "histogram(x, 1000, (0, 2))[0]", "searchsorted(arange(3), x)"})
+      results.push_back(reduce_new(TB_REDUCE_MAX, evaluate(function, turned)));
     text = Tensor::full({}, true).broadcast_to(Shape(62, 2)).format();
   });
   CHECK(values_of(results[0]) == Values(1 << 16, 64));
   CHECK(results[32].item<int>() == 1 << 16);
+  for (int i = 0; i < 4; ++i) CHECK(results[34 + i].item<int>() == (i == 2 ? 1 << 16 : 1));
   CHECK(results[33].item<int>() == 0);
   CHECK(text.starts_with(times(62, "[") + "true, true]"));
 }

@@ -127,7 +127,7 @@ TEST_CASE("an index out of range is named, and changes nothing", "[indexing]") {
   CHECK_REFUSED(take_new(x, counting({2}), 0), TB_ERROR_DTYPE, "not float32");
   CHECK_REFUSED(take_new(x, counting({1, 2}, DType::kInt8), 0, TB_INDEX_ALONG_AXIS), TB_ERROR_SHAPE,
                 "rank");
-  CHECK_REFUSED(take_new(x, x, 0, TB_INDEX_CLIP | TB_INDEX_WRAP), TB_ERROR_ARGUMENT, "both");
+  CHECK_REFUSED(take_new(x, x, 0, TB_INDEX_CLIP | TB_INDEX_WRAP), TB_ERROR_ARGUMENT, "contradict");
   CHECK_REFUSED(put(x, x.slice(0, 0, 3), counting({2}), 0), TB_ERROR_SHAPE, "broadcast");
   CHECK_REFUSED(put(x.clone(DType::kUInt8), x, Tensor::scalar(300), 0), TB_ERROR_OVERFLOW, "300");
 }

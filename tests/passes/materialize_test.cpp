@@ -149,7 +149,7 @@ TEST_CASE("text says what is wrong with a movement", "[materialize]") {
   CHECK_REFUSED(evaluate("x[3]", x), TB_ERROR_INDEX, "index 3");
   CHECK_REFUSED(evaluate("x[0, 0, 0]", x), TB_ERROR_INDEX, "too many indices");
   CHECK_REFUSED(evaluate("x[::0]", x), TB_ERROR_ARGUMENT, "step");
-  CHECK_REFUSED(evaluate("x[x:]", x), TB_ERROR_DTYPE, "bounds of a slice");
+  CHECK_REFUSED(evaluate("x[x:]", x), TB_ERROR_DTYPE, "bound of a slice");
   CHECK_REFUSED(evaluate("x[x > 1]", x), TB_ERROR_DTYPE, "indices must be integers");
   CHECK_REFUSED(evaluate("x[arange(2), arange(3)]", x), TB_ERROR_INDEX, "do not broadcast");
   CHECK_REFUSED(evaluate("x[1", x), TB_ERROR_SYNTAX, "\"]\"");

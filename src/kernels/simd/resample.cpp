@@ -179,7 +179,8 @@ void add_resampler(Kernels& kernels, Types<Source...> /*types*/) {
 }  // namespace
 
 void add_resamplers(Kernels& kernels) {
-  add_resampler(kernels, Types<std::uint8_t, std::uint16_t, Float16, BFloat16>() + kFloats);
+  add_resampler(kernels,
+                Types<std::uint8_t, std::uint16_t, std::int16_t, Float16, BFloat16>() + kFloats);
 }
 
 }  // namespace tblob::core::TBLOB_ISA

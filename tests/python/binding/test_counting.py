@@ -36,6 +36,17 @@ def test_counts_fuse_and_read_their_inputs_once():
     assert_same(on_any_threads(text, a=a, b=b)[0], np.bincount((a * 21 + b).ravel()))
     size, plan = shared_bytes(text, a=a, b=b)
     assert size == 0 and "checked" not in plan
+    for text in [
+        "bincount(reshape(a[:, 1:] * 21 + b[:, :-1], -1), minlength=441)",
+        "bincount(a[1:] - min(a + b) + b[1:], minlength=41)",
+    ]:
+        expected = eval(
+            text.replace("a[1:] - min(a + b) + b[1:]", "ravel(a[1:] + b[1:])"),
+            vars(np),
+            {"a": a, "b": b},
+        )
+        assert_same(on_any_threads(text, a=a, b=b)[0], expected)
+        assert shared_bytes(text, a=a, b=b)[0] == 0
 
 
 @pytest.mark.parametrize("bins", [200, 300_000])

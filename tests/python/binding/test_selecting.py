@@ -55,6 +55,7 @@ def test_top_k_fuses_with_its_formula_and_agrees_with_pytorch():
     np.testing.assert_allclose(weights, theirs.values.softmax(-1), 1e-6)
     size, plan = shared_bytes(text, x=x, t=2.0)
     assert size == 0 and plan.count("divide float32 scalar") == 1
+    assert shared_bytes("top_k(softmax(x), 50)", x=x)[0] == 0
 
 
 def test_a_tuple_is_unpacked_or_chosen_from():

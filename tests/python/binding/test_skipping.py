@@ -102,7 +102,8 @@ def test_softmax_is_pytorchs_rounded_once(name, dtype):
 def test_softmax_takes_masks_several_axes_and_none_at_all():
     x = np.array([[1.0, 2, 900], [4, 5, 6]])
     assert tblob.softmax(x, where=x < 3)[0].tolist() == [*tblob.softmax(x[0, :2]).tolist(), 0]
-    assert tblob.softmax(x, None).tolist() == [[0, 0, 1], [0, 0, 0]]
+    for whole in (tblob.softmax(x, None), tblob.evaluate("softmax(x, None)", x=x)):
+        assert whole.tolist() == [[0, 0, 1], [0, 0, 0]]
     assert tblob.evaluate("softmax(x)", x=x).tolist() == tblob.softmax(x, 1).tolist()
     assert tblob.logsumexp(np.zeros((2, 0)), 1).tolist() == [-np.inf] * 2
     assert tblob.softmax(np.zeros((2, 0), "i4")).dtype == "float64"
