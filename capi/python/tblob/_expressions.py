@@ -68,7 +68,7 @@ def call(
 ) -> Any:
     """Evaluates or records one function of text. Its keywords are given operands or tuples of
     them, and literals. Those that are None are left out."""
-    inputs = {"x": first}
+    inputs: dict[str, Any] = {"x": first}
     arguments = [f"{key}={value!r}" for key, value in literals.items() if value is not None]
     for key, value in operands.items():
         if isinstance(value, Several):

@@ -40,8 +40,12 @@ def reduce(
     axes = None if axis is None else positions(array, axis)
     wanted = None if dtype is None else to_dtype(dtype)
     if where is not None or initial is not None:
-        literals = {"axis": axes, "dtype": wanted and wanted.name, "keepdims": keepdims or None}
-        literals["correction"] = float(correction) or None
+        literals = {
+            "axis": axes,
+            "dtype": wanted and wanted.name,
+            "keepdims": keepdims or None,
+            "correction": float(correction) or None,
+        }
         result: Array = call(name, array, {"where": where, "initial": initial}, literals, *options)
         return result
     kind = _KINDS[name]
