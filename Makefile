@@ -177,7 +177,7 @@ package: all
 	cd build/release && cpack
 
 wheel:
-	capi/python/build-wheel $(PYTHON) 'TBLOB_ISAS=$(ISAS)'
+	python/build-wheel $(PYTHON) 'TBLOB_ISAS=$(ISAS)'
 
 clean:
 	rm -rf build

@@ -24,7 +24,11 @@ CASES = [
     ("t.sum()", "a.sum()", None),
     ("t.astype('float16')", "a.astype('float16')", None),
     ("tblob.reshape(t, (4, 4))", "np.reshape(a, (4, 4))", None),
-    ("tblob.add(a, a)", "np.add(a, a)", None),
+    ("tblob.add(a, a)", "np.add(a, a)", 1.5),
+    ("tblob.add(a, a, out=b)", "np.add(a, a, out=b)", 1.5),
+    ("tblob.multiply(a, 2)", "np.multiply(a, 2)", 1.5),
+    ("tblob.exp(a)", "np.exp(a)", 1.5),
+    ("tblob.sum(a)", "np.sum(a)", 1.5),
     ("tblob.evaluate('x * x + 1', x=t)", "a * a + 1", None),
 ]
 
@@ -32,7 +36,7 @@ CASES = [
 def main() -> None:
     array = np.arange(16, dtype=np.float32)
     scope = {"np": np, "tblob": tblob, "torch": torch, "a": array, "t": tblob.asarray(array)}
-    scope |= {"p": torch.arange(16.0), "q": torch.empty(16)}
+    scope |= {"b": array.copy(), "p": torch.arange(16.0), "q": torch.empty(16)}
     missed = []
     print(f"{'':36}{'ns':>6}{'peer':>6}{'ratio':>7}{'target':>8}")
     for ours, theirs, target in CASES:

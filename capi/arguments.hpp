@@ -78,6 +78,10 @@ T read_sized(const T* given, const char* name) {
   if (given == nullptr) return result;
   std::uint64_t size = 0;
   std::memcpy(&size, given, sizeof(size));
+  if (size == sizeof(T)) {
+    std::memcpy(&result, given, sizeof(T));  // the usual case, without a call
+    return result;
+  }
   // A caller who forgot the size must not have the fields ignored.
   if (size < sizeof(size) || size > kLargest)
     fail(TB_ERROR_VERSION, "the size field of ", name, " is ", size, " and not its sizeof");

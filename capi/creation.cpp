@@ -19,16 +19,25 @@ tb_status give_scalar(const char* function, T value, tb_tensor** out) {
                      [&] { return core::Tensor::weak_scalar(dtype_of<T>, &value); });
 }
 
-Blob wrapped_blob(void* data, const Shape& shape, DType dtype, const tb_wrap_options& options) {
-  Layout layout = Layout::contiguous(shape);
-  if (options.strides != nullptr) {
-    const Strides strides = std::span(options.strides, shape.size());
-    layout = Layout::from_byte_strides(shape, strides,
-                                       options.strides_in_bytes != 0 ? itemsize(dtype) : 1);
+/// The blob checks it.
+Layout wrapped_layout(const Shape& shape, DType dtype, const tb_wrap_options& options) {
+  Layout layout;  // with braces, GCC would first clear all of it
+  if (options.strides == nullptr) {
+    layout = Layout::contiguous(shape);
+  } else if (const std::span strides(options.strides, shape.size());
+             options.strides_in_bytes != 0) {
+    layout = Layout::from_byte_strides(shape, strides, itemsize(dtype));
+  } else {
+    layout.shape.append(shape);
+    layout.strides.append(strides);
   }
+  return layout;
+}
+
+Blob wrapped_blob(void* data, const Shape& shape, DType dtype, const tb_wrap_options& options) {
   if (options.byte_offset < 0 || options.buffer_bytes < 0)
     fail(TB_ERROR_ARGUMENT, "the offset or the buffer's size is negative");
-  Blob blob(data, layout, dtype,
+  Blob blob(data, wrapped_layout(shape, dtype, options), dtype,
             {options.device_type == 0 ? kDLCPU : options.device_type, options.device_id},
             options.byte_offset);
   if (options.buffer_bytes > 0) core::require_within(blob, options.buffer_bytes);
@@ -134,10 +143,11 @@ tb_status tb_wrap(void* data, const int64_t* shape, int32_t ndim, tb_dtype dtype
                   const tb_wrap_options* options, tb_tensor** out) {
   return give_owned(__func__, {}, out, [&] {
     const tb_wrap_options given = read_sized(options, "tb_wrap_options");
-    const Blob blob =
-        wrapped_blob(data, per_axis(shape, ndim, "the shape"), dtype_from_flag(dtype), given);
+    const auto make = [&] {
+      return wrapped_blob(data, per_axis(shape, ndim, "the shape"), dtype_from_flag(dtype), given);
+    };
     return adopt(given.deleter, given.context, [&](const core::Storage& storage) {
-      return core::Tensor(blob, storage, given.read_only != 0);
+      return core::Tensor(make, storage, given.read_only != 0);
     });
   });
 }

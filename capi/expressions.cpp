@@ -11,6 +11,11 @@ Operands described(const tb_expr* expr, const tb_tensor* const* inputs, int32_t 
   return {"input", inputs, count, expr != nullptr ? &expr->names : nullptr};
 }
 
+/// Reads no further than it takes to know that the text is too long.
+std::string_view formula_of(const char* text) {
+  return {text, strnlen(&deref(text, "the text"), core::kMaxExpressionLength + 1)};
+}
+
 }  // namespace
 
 tb_status tb_expr_parse(const char* text, const char* const* names, int32_t count, tb_expr** out) {
@@ -18,8 +23,16 @@ tb_status tb_expr_parse(const char* text, const char* const* names, int32_t coun
     core::SmallVector<std::string_view, 8> inputs;
     for (const char* name : array_of(names, count, "the names", core::kMaxInputs, TB_ERROR_SYNTAX))
       inputs.push_back(text_of(name, "a name"));
-    const size_t length = strnlen(&deref(text, "the text"), core::kMaxExpressionLength + 1);
-    return new tb_expr{core::parse({text, length}, inputs), {inputs.begin(), inputs.end()}};
+    return new tb_expr{core::parse(formula_of(text), inputs), {inputs.begin(), inputs.end()}};
+  });
+}
+
+tb_status tb_expr_find_inputs(const char* text, char* buffer, int64_t capacity, int64_t* length) {
+  return give_text(__func__, {}, buffer, capacity, length, [&] {
+    std::string list;
+    for (const std::string_view name : core::find_inputs(formula_of(text)))
+      list += detail::concat(list.empty() ? "" : ",", name);
+    return list;
   });
 }
 

@@ -1,6 +1,7 @@
 #include "arguments.hpp"
 #include "ops/format.hpp"
 #include "tblob/describe.hpp"
+#include "tensor/overlap.hpp"
 
 using namespace tblob;
 using namespace tblob::capi;
@@ -103,6 +104,16 @@ tb_status tb_get_device(const tb_tensor* tensor, int32_t* device_type, int32_t* 
   return query(__func__, tensor, device_type, [&](const core::Tensor& t) {
     deref(device_id, "device_id") = std::max(t.blob().device_id(), 0);
     return t.blob().device().type;
+  });
+}
+
+tb_status tb_may_share_memory(const tb_tensor* a, const tb_tensor* b, int32_t* out) {
+  return give(__func__, {}, out, [&] {
+    const Blob& first = deref(a).blob();
+    const Blob& second = deref(b).blob();
+    const bool can_meet =
+        first.device().is_host() ? second.device().is_host() : first.device() == second.device();
+    return can_meet && core::may_share_memory(first, second);
   });
 }
 

@@ -19,7 +19,7 @@ if(TBLOB_PYTHON AND TBLOB_SANITIZE MATCHES address)
   add_test(NAME binding WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
            COMMAND "${Python_EXECUTABLE}" -B -m pytest tests/python/binding -m "not installed")
   set_property(TEST binding PROPERTY ENVIRONMENT "LD_PRELOAD=${runtime} libstdc++.so.6" PYTHONMALLOC=malloc
-               "PYTHONPATH=${PROJECT_BINARY_DIR}/capi/python" ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1)
+               "PYTHONPATH=${PROJECT_BINARY_DIR}/python" ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1)
 endif()
 if(CMAKE_CROSSCOMPILING)
   return() # there is no Catch2 to link, which is what the conformance program is for

@@ -286,6 +286,9 @@ TB_API tb_status tb_is_read_only(const tb_tensor* tensor, int32_t* out);
 TB_API tb_status tb_is_contiguous(const tb_tensor* tensor, int32_t* out);
 /** 1 if the elements are adjacent in column-major order, else 0. */
 TB_API tb_status tb_is_f_contiguous(const tb_tensor* tensor, int32_t* out);
+/** 0 if no byte belongs to an element of both, as with different columns of a matrix; else 1. Where
+ * the strides are too intricate for a quick answer, it is 1. Reads no memory. Since 1.2. */
+TB_API tb_status tb_may_share_memory(const tb_tensor* a, const tb_tensor* b, int32_t* out);
 
 /** Everything about a layout. Its pointers are valid while the tensor lives. */
 typedef struct tb_info {
@@ -779,6 +782,11 @@ typedef struct tb_expr tb_expr;
  * `names` are not distinct identifiers. Release the result with tb_expr_release(). */
 TB_API tb_status tb_expr_parse(const char* text, const char* const* names, int32_t count,
                                tb_expr** out);
+/** Writes, as text with commas between them, the names that `text` reads and does not assign, and
+ * so may have as inputs. `pi`, `e`, `inf` and `nan` count too. Fails with #TB_ERROR_SYNTAX.
+ * Since 1.2. */
+TB_API tb_status tb_expr_find_inputs(const char* text, char* buffer, int64_t capacity,
+                                     int64_t* length);
 /** Frees an expression. NULL is fine. */
 TB_API void tb_expr_release(tb_expr* expr);
 /** The number of outputs. */

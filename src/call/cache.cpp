@@ -7,7 +7,7 @@ namespace tblob::core {
 namespace {
 
 /// Of the tables that do not fit in their slots, which large transposes and long formulas have.
-constexpr std::int64_t kMostHeapBytes = 512 * kKiB;
+constexpr std::int64_t kMostHeapBytes = kMiB;
 
 void destroy(void* cache) {
   static_cast<CallCache*>(cache)->~CallCache();
@@ -30,18 +30,22 @@ CallCache& CallCache::of_this_thread() {
 }
 
 CallSlot& CallCache::make_room(const CallKey& key) {
-  std::int64_t heap_bytes = 0;
-  for (std::size_t i = 0; i < kSlots; ++i) heap_bytes += hashes_[i] != 0 ? slot(i).heap_bytes() : 0;
-  for (std::size_t i = 0; i < kSlots && heap_bytes > kMostHeapBytes; ++i) {
-    if (hashes_[i] != 0 && slot(i).heap_bytes() > 0) empty(i);
+  if (hashes_[newest_] != 0) count_heap(newest_, slot(newest_).heap_bytes());
+  for (std::size_t i = 0; i < kSlots && all_heap_bytes_ > kMostHeapBytes; ++i) {
+    if (const std::size_t old = (newest_ + 1 + i) % kSlots; heap_bytes_[old] > 0) empty(old);
   }
   const std::size_t first = first_way(key);
-  const std::size_t i = first + turns_[first / kWays]++ % kWays;
+  const std::size_t i = newest_ = first + turns_[first / kWays]++ % kWays;
   if (std::exchange(hashes_[i], key.hash()) == 0) new (slots_[i].data()) CallSlot;
   return slot(i);
 }
 
+void CallCache::count_heap(std::size_t i, std::int64_t bytes) {
+  all_heap_bytes_ += bytes - std::exchange(heap_bytes_[i], bytes);
+}
+
 void CallCache::empty(std::size_t i) {
+  count_heap(i, 0);
   if (std::exchange(hashes_[i], 0) != 0) slot(i).~CallSlot();
 }
 

@@ -35,8 +35,9 @@ class CallCache {
   std::unique_ptr<CallSlot> spare;
 
  private:
-  static constexpr int kSetBits = 4;
-  static constexpr std::size_t kWays = 4;
+  /// One step of a solver may have a hundred different statements.
+  static constexpr int kSetBits = 5;
+  static constexpr std::size_t kWays = 8;
   static constexpr std::size_t kSlots = kWays << kSetBits;
 
   CallCache() {}  // NOLINT(modernize-use-equals-default): would zero the slots
@@ -47,10 +48,14 @@ class CallCache {
   CallSlot& slot(std::size_t i) {
     return *std::launder(reinterpret_cast<CallSlot*>(slots_[i].data()));
   }
+  void count_heap(std::size_t i, std::int64_t bytes);
   void empty(std::size_t i);
 
   std::array<std::uint64_t, kSlots> hashes_{};  ///< 0 where no slot has been constructed.
   std::array<std::uint8_t, kSlots / kWays> turns_{};
+  std::array<std::int64_t, kSlots> heap_bytes_{};  ///< As last counted.
+  std::int64_t all_heap_bytes_ = 0;
+  std::size_t newest_ = 0;
   /// Their pages cost nothing until they are used.
   alignas(CallSlot) std::array<std::array<std::byte, sizeof(CallSlot)>, kSlots> slots_;
 };

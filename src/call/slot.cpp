@@ -14,6 +14,29 @@ ByteRange range_around_first(const Tensor& tensor) {
   return {first - tensor.blob().byte_offset(), end - tensor.blob().byte_offset()};
 }
 
+/// Outputs that are new trail nothing, but count among the operands.
+OperandSet find_trailing(const Call& call, std::size_t outputs) {
+  // A few planes of a large volume, which the last-level cache holds.
+  constexpr std::uintptr_t kFarthest = 2 * kMiB;
+  TensorList tensors = call.outputs;
+  tensors.append(call.inputs);
+  OperandSet trailing;
+  for (std::size_t i = 0; i < tensors.size(); ++i) {
+    const Tensor& own = *tensors[i];
+    for (std::size_t k = call.outputs.size(); k < tensors.size(); ++k) {
+      const Tensor& other = *tensors[k];
+      const std::uintptr_t lead = other.address() - own.address();
+      if (lead > kFarthest || (lead == 0 && k <= i) || other.shape() != own.shape() ||
+          other.layout().strides != own.layout().strides || own.count() <= 1 ||
+          (lead >= kCacheLine && !may_share_memory(own.blob(), other.blob())))
+        continue;
+      trailing.set(i + outputs - call.outputs.size());
+      break;
+    }
+  }
+  return trailing;
+}
+
 /// The cast from a caller's kernel's result to the output.
 Program after_kernel(const CallerKernel& kernel, DType output, bool saturate) {
   require_castable(kernel.result);
@@ -30,6 +53,8 @@ bool CallSlot::meets_conditions(const Call& call) const {
     if (value < assumption.low || value > assumption.high) return false;
   }
   if (line_offset_ && call.outputs[0]->address() % kCacheLine != *line_offset_) return false;
+  if (trailing_ && find_trailing(call, ranges_.size() - call.inputs.size()) != *trailing_)
+    return false;
   const int team = std::max(prepared_->team, checks_ ? checks_->team() : 0);
   return team == 0 || (team == available_threads() && has_pool_ == (current_pool().run != nullptr));
 }
@@ -39,6 +64,7 @@ void CallSlot::prepare(const CallKey& key, const Call& call, Application& applic
   key_ = {};
   machine_ = machine();
   checks_.reset();
+  trailing_.reset();
   Request request{.program = call.formula.kernel() != nullptr ? application.finish()
                                                               : application.finish(outputs),
                   .overwriting = overwriting,
@@ -58,11 +84,13 @@ void CallSlot::prepare(const CallKey& key, const Call& call, Application& applic
   line_offset_.reset();
   if (!call.outputs.empty() && !prepared_->phases.empty()) {
     const LoopNest* const last = prepared_->phases.back().steps().back().nest;
-    if (last != nullptr && last->plan.traffic != Traffic::kCached)
+    if (last != nullptr && last->plan.traffic != Traffic::kCached &&
+        last->plan.space.stride(0, 0) == last->plan.space.itemsizes[0])
       line_offset_ = outputs[0]->address() % kCacheLine;
   }
   has_pool_ = current_pool().run != nullptr;
-  has_conditions_ = !assumptions_.empty() || line_offset_ || prepared_->team != 0 || checks_;
+  has_conditions_ =
+      !assumptions_.empty() || line_offset_ || trailing_ || prepared_->team != 0 || checks_;
   key_ = key;
 }
 
@@ -80,6 +108,8 @@ void CallSlot::prepare_elementwise(const Call& call, Request& request, Tensors o
   }
   request.domain = checked_domain(outputs, call.inputs);
   find_ranges(program, call, outputs);
+  if (ranges_[0].end - ranges_[0].first > machine_.caches.per_core)
+    request.trailing = trailing_.emplace(find_trailing(call, outputs.size()));
   core::prepare(request, machine_, prepared_.emplace());
 }
 

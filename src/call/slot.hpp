@@ -60,7 +60,7 @@ class CallSlot {
   void prepare_shaped(const Call& call, Request& request, Application& application,
                       Tensors outputs);
   void find_ranges(const Program& program, const Call& call, Tensors outputs);
-  /// Those on scalars' values, on the output's address and on the threads.
+  /// Those on scalars' values, on the operands' addresses and on the threads.
   bool meets_conditions(const Call& call) const;
 
   CallKey key_;  ///< Empty unless preparing has succeeded.
@@ -70,6 +70,8 @@ class CallSlot {
   Assumptions assumptions_;
   /// The first output's place in a cache line, if the plan made use of that.
   std::optional<std::uintptr_t> line_offset_;
+  /// See Request::trailing. Only for a call that is too large for a core's own cache.
+  std::optional<OperandSet> trailing_;
   /// Of each output and input, counted from its first element. An input that is not read has none.
   SmallVector<ByteRange, 8> ranges_;
   int copied_input_ = -1;  ///< If the program is a copy.

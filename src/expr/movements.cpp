@@ -14,7 +14,7 @@ struct MovementFunction {
   bool requires_first = true;
 };
 
-constexpr std::array<MovementFunction, 15> kMovementFunctions{{
+constexpr std::array<MovementFunction, 16> kMovementFunctions{{
     {"permute_dims", MovementKind::kPermute, {"axes"}},
     {"transpose", MovementKind::kPermute, {"axes"}, false},
     {"reshape", MovementKind::kReshape, {"shape"}},
@@ -23,6 +23,7 @@ constexpr std::array<MovementFunction, 15> kMovementFunctions{{
     {"squeeze", MovementKind::kSqueeze, {"axis"}, false},
     {"flip", MovementKind::kFlip, {"axis"}, false},
     {"sliding_window_view", MovementKind::kWindows, {"window_shape", "axis"}},
+    {"as_strided", MovementKind::kStrided, {"shape", "strides", "offset"}},
     {"concat", MovementKind::kConcat, {"axis"}, false},
     {"concatenate", MovementKind::kConcat, {"axis"}, false},
     {"stack", MovementKind::kStack, {"axis"}, false},
@@ -78,11 +79,17 @@ Movement parse_movement(Lexer& lexer, std::string_view function,
   for (const std::string_view keyword : keywords) {
     if (!keyword.empty()) known.push_back(keyword);
   }
+  Strides strides;
+  std::int64_t offset = 0;
   const auto read = [&](std::string_view keyword) {
     if (keyword == "constant_values") return read_value();
     if (keyword == "pad_width") return parse_widths(lexer, how);
     if (keyword == "mode") {
       how.mode = static_cast<tb_pad_mode>(parse_choice(lexer, kPadModes));
+    } else if (keyword == "strides") {
+      strides = parse_integers(lexer);
+    } else if (keyword == "offset") {
+      offset = parse_integer(lexer);
     } else if (keyword == "repeats") {
       how.numbers = {parse_integer(lexer)};
     } else if (!keyword.starts_with("ax")) {
@@ -93,6 +100,12 @@ Movement parse_movement(Lexer& lexer, std::string_view function,
     }
   };
   for_each_argument(lexer, {name, known, requires_first ? 1U : 0U, known.size()}, read);
+  if (kind == MovementKind::kStrided) {
+    if (strides.size() != how.numbers.size())
+      detail::fail(TB_ERROR_SYNTAX, "the strides ", strides, " do not fit the shape ", how.numbers);
+    how.numbers.insert(0, offset);
+    how.numbers.append(strides);
+  }
   if (!how.names.empty() && (needs_axis || !how.axes.empty()))
     detail::fail(TB_ERROR_SYNTAX, name, " cannot take these axes by name");
   if (takes_one_axis && how.has_axes && how.axes.empty() && how.names.empty()) how.axes = {0};

@@ -93,9 +93,19 @@ int arrays_of_indexing(std::string_view function) {
 class Parser {
  public:
   Parser(std::string_view text, std::span<const std::string_view> names)
-      : lexer_(text), names_(names), expr_(static_cast<int>(names.size())) {}
+      : lexer_(text), names_(names.begin(), names.end()), expr_(static_cast<int>(names.size())) {
+    if (text.size() > kMaxExpressionLength)
+      fail(TB_ERROR_SYNTAX, "the text is longer than the limit of ", kMaxExpressionLength,
+           " bytes");
+  }
 
-  Expr parse() && {
+  std::vector<std::string_view> find_inputs() && {
+    takes_any_name_ = true;
+    parse();
+    return std::move(names_);
+  }
+
+  Expr parse() {
     while (lexer_.is_at_targets()) assignment();
     do {
       const Token first = lexer_.peek();
@@ -456,6 +466,10 @@ class Parser {
       return choose(name, local->second);
     const auto input = std::find(names_.begin(), names_.end(), name.text);
     if (input != names_.end()) return expr_.input(static_cast<int>(input - names_.begin()));
+    if (takes_any_name_ && !is_keyword(name.text)) {
+      names_.push_back(name.text);
+      return expr_.input(static_cast<int>(names_.size()) - 1);
+    }
     if (const std::optional<Number> constant = find_constant(name.text))
       return expr_.number(*constant);
     std::vector<std::string_view> known(names_.begin(), names_.end());
@@ -465,7 +479,8 @@ class Parser {
   }
 
   Lexer lexer_;
-  std::span<const std::string_view> names_;
+  std::vector<std::string_view> names_;
+  bool takes_any_name_ = false;
   Expr expr_;
   std::map<std::string_view, Tuple> locals_;
   const char* item_start_ = nullptr;  ///< In the text.
@@ -495,8 +510,6 @@ Number parse_number(std::string_view text) {
 }
 
 Expr parse(std::string_view text, std::span<const std::string_view> names) {
-  if (text.size() > kMaxExpressionLength)
-    fail(TB_ERROR_SYNTAX, "the text is longer than the limit of ", kMaxExpressionLength, " bytes");
   for (auto name = names.begin(); name != names.end(); ++name) {
     if (!is_identifier(*name) || is_keyword(*name))
       fail(TB_ERROR_NAME, quoted(*name), " cannot name an input");
@@ -504,6 +517,10 @@ Expr parse(std::string_view text, std::span<const std::string_view> names) {
       fail(TB_ERROR_NAME, "input name ", *name, " is repeated");
   }
   return Parser(text, names).parse();
+}
+
+std::vector<std::string_view> find_inputs(std::string_view text) {
+  return Parser(text, {}).find_inputs();
 }
 
 }  // namespace tblob::core

@@ -18,4 +18,8 @@ Number parse_number(std::string_view text);
 /// the inputs.
 Expr parse(std::string_view text, std::span<const std::string_view> names);
 
+/// The names whose values the text reads before it assigns them, in order, each once. Constants
+/// such as `pi` are among them, since an input may have their names.
+std::vector<std::string_view> find_inputs(std::string_view text);
+
 }  // namespace tblob::core

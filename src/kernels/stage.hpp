@@ -130,7 +130,8 @@ struct Routine {
   /// needs to stay in registers then, and the kernel's loop takes many blocks at once, of one
   /// vector each.
   bool is_one_kernel = false;
-  std::int64_t block = 0;  ///< In elements.
+  bool stores_trees = false;  ///< See Reducer::has_trees.
+  std::int64_t block = 0;     ///< In elements.
   std::int64_t frame_bytes = 0;
 
   std::span<const Stage> at(Rate rate) const { return stages[static_cast<std::size_t>(rate)]; }

@@ -67,6 +67,7 @@ class Scheduler {
       ports[i] = {bytes,
                   has_blocks ? reserve(routine.block * std::max<std::int64_t>(bytes, width_)) : 0};
     }
+    routine.stores_trees = lowered_.store_tree != nullptr;
     routine.is_one_kernel =
         machine_.optimize && !prefers_stage_ && is_one_kernel(routine.at(Rate::kEachElement));
     if (routine.is_one_kernel) routine.block /= kRegisters;

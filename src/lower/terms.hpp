@@ -63,8 +63,10 @@ inline Complex where(Real condition, Complex a, Complex b) {
   return {where(condition, a.re, b.re), where(condition, a.im, b.im)};
 }
 
+/// It rounds where NumPy's does, so that an iteration such as z * z + c takes the same path.
 inline Complex operator*(Complex a, Complex b) {
-  return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+  return {of(kMultiplySubtract, a.re, b.re, a.im * b.im),
+          of(kMultiplyAdd, a.re, b.im, a.im * b.re)};
 }
 
 }  // namespace tblob::core::terms

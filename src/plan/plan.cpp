@@ -88,7 +88,9 @@ Traffic choose_traffic(const Space& space, const Target& target, int threads) {
     return Traffic::kCached;
   if (!target.may_stream) return Traffic::kPrefetched;
   for (int output = 0; output < space.outputs; ++output) {
-    if (leading_run(space, output) < kStreamedRun) return Traffic::kPrefetched;
+    // A streaming store would evict the line that has just been read.
+    if (space.trailing[output] || leading_run(space, output) < kStreamedRun)
+      return Traffic::kPrefetched;
   }
   return Traffic::kStreamed;
 }
@@ -286,6 +288,9 @@ void choose_prefetches(Plan& plan, const Target& target) {
       (target.caches.follows_streams || target.repeats > 1) && is_sequential(plan.space);
   const bool needs_help = plan.traffic != Traffic::kCached && !is_followed;
   for (int operand = 0; operand < plan.space.operands && needs_help; ++operand) {
+    // A mover's loop over a column has as many loads under way as prefetches would.
+    const Axes axes = plan.space.fastest_axes(operand);
+    if (!axes.empty() && std::abs(plan.space.stride(axes[0], operand)) >= kCacheLine) continue;
     if (plan.access[operand] < Access::kStreamed && plan.space.footprint(operand) > kResidentBytes)
       plan.prefetched.push_back(operand);
   }
@@ -313,6 +318,7 @@ std::int64_t amount_of_work(const Space& space, const Work& work) {
 Plan make_plan(Space space, const Work& work, const Target& target) {
   Plan plan;
   plan.space = std::move(space);
+  plan.space.trailing = target.trailing;
   plan.route = work.route;
   const Division wanted = Division::of(amount_of_work(plan.space, work), target.threads);
   plan.traffic = choose_traffic(plan.space, target, wanted.threads);

@@ -103,6 +103,7 @@ struct Target {
   /// False for a temporary, which the next step reads before the writer's last lines are stored,
   /// and for an output that overwrites inputs which have just been read into the cache.
   bool may_stream = true;
+  OperandSet trailing{};  ///< See Space::trailing.
 };
 
 /// An output is streamed only if its contiguous runs have this many bytes. Shorter ones, as in a

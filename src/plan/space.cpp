@@ -59,6 +59,7 @@ Axes Space::fastest_axes(int operand) const {
 }
 
 std::int64_t Space::footprint(int operand) const {
+  if (trailing[operand]) return 0;
   std::int64_t elements = 1;
   std::int64_t span = itemsizes[operand];
   for (int axis = 0; axis < rank(); ++axis) {

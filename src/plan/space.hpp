@@ -1,12 +1,16 @@
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <span>
 
 #include "platform/platform.hpp"
 #include "program/domain.hpp"
+#include "program/program.hpp"
 
 namespace tblob::core {
+
+using OperandSet = std::bitset<kMaxInputs + kMaxOutputs>;
 
 /// The loop nest that visits all operands together, as simple as it can be made.
 ///
@@ -21,6 +25,10 @@ struct Space {
   detail::SmallVector<std::int64_t, 8> itemsizes;
   /// The bytes from each operand's first element to that at which the loops start.
   detail::SmallVector<std::int64_t, 8> origins;
+
+  /// The operands that go through another's memory, at or just behind it, as an output in place and
+  /// the views of a stencil do. They take no more of the cache, and need no prefetching.
+  OperandSet trailing;
 
   /// For a domain that is not empty.
   static Space of(const Domain& domain);

@@ -163,7 +163,7 @@ void prepare(Request& request, const Machine& machine, PreparedCall& call) {
   Assembler assembler(call, machine, work.jobs, request.output_addresses,
                       request.after_callback != nullptr);
   if (work.lone) {
-    add_plain_phase(*work.lone, assembler);
+    add_plain_phase(*work.lone, assembler, request.trailing);
   } else if (!work.jobs.list.empty()) {
     const std::uint64_t overwritable = schedule_jobs(work.jobs, request.overwriting, assembler);
     if (!request.domain) call.overwritable = overwritable;

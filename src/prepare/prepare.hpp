@@ -19,6 +19,7 @@ struct Request {
   CallLayouts layouts{};  ///< Of any other.
   /// The call is right for any, and fastest for these.
   detail::SmallVector<std::uintptr_t, 8> output_addresses{};
+  OperandSet trailing{};  ///< Likewise. Among the outputs and then the inputs: see Space::trailing.
   const Program* after_callback = nullptr;  ///< See Job::after_callback.
   Overwriting overwriting{};
   Trace trace{};

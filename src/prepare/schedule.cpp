@@ -213,11 +213,13 @@ std::uint64_t find_overwritable(const Jobs& jobs) {
 
 }  // namespace
 
-void add_plain_phase(const Job& job, Assembler& assembler) {
+void add_plain_phase(const Job& job, Assembler& assembler, const OperandSet& trailing) {
   detail::SmallVector<Binding, 8> operands;
   for (const Location& location : job.locations) operands.push_back(assembler.bind(location));
-  assembler.add_phase(
-      assembler.make_step(job, job.domain, operands, assembler.target_for(operands[0], 1), true));
+  Target target = assembler.target_for(assembler.bind(job.locations[0]), 1);
+  for (std::size_t i = 0; i < operands.size() && trailing.any(); ++i)
+    target.trailing[i] = trailing[job.locations[i].holder];
+  assembler.add_phase(assembler.make_step(job, job.domain, operands, target, true));
 }
 
 std::uint64_t schedule_jobs(Jobs& jobs, const Overwriting& overwriting, Assembler& assembler) {

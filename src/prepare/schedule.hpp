@@ -6,8 +6,8 @@
 
 namespace tblob::core {
 
-/// For a job without levels that is not fed.
-void add_plain_phase(const Job& job, Assembler& assembler);
+/// For a job without levels that is not fed. `trailing` is among the call's tensors.
+void add_plain_phase(const Job& job, Assembler& assembler, const OperandSet& trailing = {});
 
 /// There is at least one. Returns PreparedCall::overwritable.
 std::uint64_t schedule_jobs(Jobs& jobs, const Overwriting& overwriting, Assembler& assembler);

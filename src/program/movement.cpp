@@ -3,6 +3,23 @@
 #include "program/promotion.hpp"
 
 namespace tblob::core {
+namespace {
+
+Layout strided_view(const Layout& whole, std::span<const std::int64_t> numbers) {
+  const std::size_t rank = numbers.size() / 2;
+  Layout view{numbers.subspan(1, rank), numbers.subspan(1 + rank), numbers[0]};
+  const Reach reach = view.validate();
+  if (view.count() == 0) return Layout::contiguous(view.shape);
+  if (view.offset < 0 || view.offset >= whole.count() || view.offset + reach.low < 0 ||
+      reach.high >= whole.count() - view.offset) {
+    detail::fail(TB_ERROR_INDEX, "shape ", view.shape, " with strides ", view.strides,
+                 " and offset ", view.offset, " reaches outside the ", whole.count(), " elements");
+  }
+  view.canonicalize();
+  return view;
+}
+
+}  // namespace
 
 const char* Movement::name() const {
   constexpr std::array kNames{"slice",
@@ -19,6 +36,7 @@ const char* Movement::name() const {
                               "squeeze",
                               "squeeze_named",
                               "combine_axes",
+                              "as_strided",
                               "sliding_window_view",
                               "concat",
                               "stack",
@@ -58,6 +76,7 @@ Layout Movement::view_of(const Layout& layout) const {
     case Kind::kWithNames: return with_names(layout, names);
     case Kind::kExpandDims: return expand_dims(layout, axes[0]);
     case Kind::kExpandDimsNamed: return expand_dims_named(layout, new_name, axes[0]);
+    case Kind::kStrided: return strided_view(layout, numbers);
     case Kind::kWindows: return sliding_windows(layout, axes_in(layout), numbers);
     default: return has_axes ? squeeze(layout, axes_in(layout)) : squeeze(layout);
   }

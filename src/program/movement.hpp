@@ -42,6 +42,7 @@ struct Movement {
     kSqueeze,
     kSqueezeNamed,
     kCombineAxes,
+    kStrided,  ///< `numbers` are an offset, the extents and the strides.
     kWindows,
     kConcat,
     kStack,

@@ -31,9 +31,12 @@ enum : Opcode {
   kBitCast,        ///< The same bits as another real dtype of their size.
   kConstantPower,  ///< Its argument to the power of the float64 in `bytes`: see passes/powers.hpp.
   kMultiplyHigh,   ///< The upper half of the product of two unsigned integers.
-  kExponent,       ///< Of a float64 or of a complex128's larger part, as a float64. Finite for any
-                   ///< input.
-  kScale,  ///< A float64 or complex128 times 2 to the power of a whole float64, rounded once.
+  // a * b + c and a * b - c, rounded once where the processor can. Only complex products use them.
+  kMultiplyAdd,
+  kMultiplySubtract,
+  kExponent,  ///< Of a float64 or of a complex128's larger part, as a float64. Finite for any
+              ///< input.
+  kScale,     ///< A float64 or complex128 times 2 to the power of a whole float64, rounded once.
   /// The entry at the position in its first argument, of a contiguous table that starts at its
   /// second, an input. It is a kTake that a routine can do: see plan/lookups.hpp.
   kLookUp,

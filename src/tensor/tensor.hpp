@@ -22,6 +22,13 @@ class Tensor {
     settle();
   }
 
+  /// The same with the descriptor that `make` returns, which is built in place.
+  template <std::invocable Make>
+  Tensor(const Make& make, Storage storage, bool read_only)
+      : blob_(make()), storage_(std::move(storage)), read_only_(read_only) {
+    settle();
+  }
+
   /// New CPU memory for a layout whose strides are not negative.
   static Tensor allocate(const Layout& layout, DType dtype,
                          std::int64_t alignment = kDefaultAlignment,

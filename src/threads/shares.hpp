@@ -19,7 +19,7 @@ namespace tblob::core {
 
 /// The bytes that an addition reads and writes in the few microseconds that make it worth a second
 /// thread which is awake. Work is counted in this unit.
-inline constexpr std::int64_t kWorkPerThread = 128 * kKiB;
+inline constexpr std::int64_t kWorkPerThread = 96 * kKiB;
 
 /// Where part number `part` starts, if `count` items are cut into `parts` that differ by at most 1.
 constexpr std::int64_t start_of_part(std::int64_t count, std::int64_t parts, std::int64_t part) {

@@ -68,7 +68,7 @@ TEST_CASE("the checks of a cached call still hold for the next", "[cache]") {
 
 TEST_CASE("a caller's kernel may make more calls than the cache holds", "[cache]") {
   const tb_map_fn twice = [](void* out, const void* const* inputs, std::int64_t length, void*) {
-    for (int other = 1; other < 300; ++other) counting({other});
+    for (int other = 1; other < 1000; ++other) counting({other});
     const Tensor run =
         Tensor::borrow(Blob(static_cast<float*>(const_cast<void*>(inputs[0])), {length}));
     apply(TB_OP_ADD, Tensor::borrow(Blob(static_cast<float*>(out), {length})), {run, run});

@@ -4,6 +4,17 @@
 namespace tblob::test {
 namespace {
 
+TEST_CASE("the names that a text reads can be listed", "[expr]") {
+  const auto inputs_of = [](const char* text) {
+    return detail::ask_text(tb_expr_find_inputs, text);
+  };
+  CHECK(inputs_of("d = b - a; a = d * pi; float32(sum(a, axis='time')) if True else b.T") ==
+        "b,a,pi");
+  CHECK(inputs_of("pad(unpack(q, int4), 1, mode='edge') + clip(q, None, top)") == "q,top");
+  CHECK(inputs_of("1 + 2").empty());
+  CHECK_REFUSED(inputs_of("a +"), TB_ERROR_SYNTAX, "column 4");
+}
+
 TEST_CASE("NumPy's spellings work, and a near miss gets a suggestion", "[expr]") {
   const Tensor x = tensor_of<double>({-0.5, 0.25});
   for (const auto& [theirs, ours] :

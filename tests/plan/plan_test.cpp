@@ -47,6 +47,25 @@ TEST_CASE("a server's whole last-level cache is not counted on", "[plan]") {
              ContainsSubstring("streaming"));
 }
 
+TEST_CASE("a stencil's views count once, and an output in place is not streamed", "[plan]") {
+  const Setting setting(core::machine().kernels, 2, {core::kMiB, 32 * core::kMiB});
+  const Expr sum("a + b + c", {"a", "b", "c"});
+  const auto explain = [&](std::int64_t count, const std::array<std::int64_t, 4>& starts) {
+    std::vector<Tensor> at;
+    for (const std::int64_t start : starts)
+      at.push_back(Tensor::borrow({static_cast<std::byte*>(unreadable()) + start,
+                                   Layout::contiguous({count}), DType::kFloat32}));
+    return sum.explain({at[0]}, {at[1], at[2], at[3]});
+  };
+  constexpr std::int64_t kFar = std::int64_t{1} << 32;
+  // Each pair differs only in its addresses, so the second must not get the plan of the first.
+  CHECK_THAT(explain(2 << 20, {0, kFar, 2 * kFar, 3 * kFar}), ContainsSubstring("streaming"));
+  CHECK_THAT(explain(2 << 20, {0, kFar, kFar + 4, kFar + 4000}), ContainsSubstring("in cache"));
+  CHECK_THAT(explain(8 << 20, {0, kFar, 2 * kFar, 3 * kFar}), ContainsSubstring("streaming"));
+  CHECK_THAT(explain(8 << 20, {0, kFar, 0, 3 * kFar}),
+             ContainsSubstring("prefetched") && !ContainsSubstring("streaming"));
+}
+
 TEST_CASE("work fills 64 cores when the outer axis is short", "[plan]") {
   const Layout input =
       GENERATE(Layout::contiguous({1 << 24}), transpose(Layout::contiguous({1 << 23, 2})),

@@ -1,5 +1,7 @@
 """The manual's code is that of the examples, which run as tests, and its links lead somewhere."""
 
+import ast
+import graphlib
 import re
 from pathlib import Path
 
@@ -54,3 +56,24 @@ def test_each_layer_includes_only_those_before_it():
         for path in (ROOT / "src" / layer).rglob("*.?pp"):
             included = re.findall(r'#include "(\w+)/', path.read_text())
             assert set(included) <= {"tblob", *layers[: rank + 1]}, path
+
+
+def test_no_python_module_imports_one_that_imports_it():
+    package = ROOT / "python"
+    paths = {
+        ".".join(path.relative_to(package).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in (package / "tblob").rglob("*.py")
+    }
+
+    def imported(path):
+        """Those under TYPE_CHECKING are not at the top level."""
+        for node in ast.parse(path.read_text()).body:
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                for alias in node.names:
+                    is_module = f"{node.module}.{alias.name}" in {*paths, "tblob._tblob"}
+                    yield f"{node.module}.{alias.name}" if is_module else node.module
+
+    graph = {name: set(imported(path)) for name, path in paths.items()}
+    assert list(graphlib.TopologicalSorter(graph).static_order()).index("tblob") > 30

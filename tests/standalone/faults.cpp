@@ -74,6 +74,7 @@ void try_functions_with_a_status() {
   TRY(tb_get_byte_offset, ALLOWS(), f.x.get(), f.numbers.data());
   TRY(tb_is_read_only, ALLOWS(), f.x.get(), f.ints.data());
   TRY(tb_is_contiguous, ALLOWS(), f.x.get(), f.ints.data());
+  TRY(tb_may_share_memory, ALLOWS(), f.x.get(), f.dst.get(), f.ints.data());
   TRY(tb_is_f_contiguous, ALLOWS(), f.x.get(), f.ints.data());
   TRY(tb_get_info, ALLOWS(), f.x.get(), &f.info);
   TRY(tb_get_item, ALLOWS(), f.x.get(), f.numbers.data(), f.rank, TB_FLOAT64, f.value.data());
@@ -132,6 +133,8 @@ void try_functions_with_a_status() {
   TRY(tb_map, ALLOWS(.null = {1, 5, 7}), zero_run, nullptr, f.dst.get(), TB_DTYPE_AUTO,
       f.inputs.data(), f.ints.data(), 2, &f.options);
   TRY(tb_expr_parse, ALLOWS(), "a * (b + 2.5), -a", f.names.data(), 2, &f.expr_out);
+  TRY(tb_expr_find_inputs, ALLOWS(.null = {3}, .large = {2}), "a * b", f.text.data(), 4096,
+      f.numbers.data());
   TRY(tb_expr_output_count, ALLOWS(), f.expr.get(), f.ints.data());
   TRY(tb_expr_run, ALLOWS(.null = {5}), f.expr.get(), f.dsts.data(), 2, f.inputs.data(), 2,
       &f.options);

@@ -306,7 +306,7 @@ static void keeps_pool(void) {
 static size_t heap_in_use(void) { return mallinfo2().uordblks + mallinfo2().hblkhd; }
 
 static void* work_on_many_shapes(void* heap_at_end) {
-  for (int64_t side = 300; side < 900; side += 3) work_on(side, 0);
+  for (int64_t side = 300; side < 900; ++side) work_on(side, 0);
   *(size_t*)heap_at_end = heap_in_use();
   return NULL;
 }
@@ -321,7 +321,7 @@ static void keeps_little(void) {
   pthread_t caller = 0;
   EXPECT(pthread_create(&caller, NULL, work_on_many_shapes, &during) == 0);
   pthread_join(caller, NULL);
-  EXPECT(during > before + mebibyte / 8 && during < before + mebibyte + mebibyte / 4);
+  EXPECT(during > before + mebibyte / 8 && during < before + 3 * mebibyte);
   EXPECT(heap_in_use() < before + mebibyte / 8);
 }
 

@@ -28,6 +28,8 @@ TEST_CASE("sharing memory is decided as by listing every byte", "[overlap]") {
     const bool shared = std::any_of(bytes[0].begin(), bytes[0].end(),
                                     [&](std::int64_t byte) { return bytes[1].contains(byte); });
     REQUIRE(core::may_share_memory(blobs[0], blobs[1]) == shared);
+    REQUIRE(detail::ask<std::int32_t>(tb_may_share_memory, Tensor::borrow(blobs[0]).get(),
+                                      Tensor::borrow(blobs[1]).get()) == (shared ? 1 : 0));
     interleaved +=
         !shared && *bytes[0].begin() < *bytes[1].rbegin() && *bytes[1].begin() < *bytes[0].rbegin()
             ? 1

@@ -55,7 +55,9 @@ class Reference {
     std::swap(handle_, other.handle_);
     return *this;
   }
-  ~Reference() { kRelease(handle_); }
+  ~Reference() {
+    if (handle_ != nullptr) kRelease(handle_);  // most have been moved from, and need no call
+  }
 
   T* get() const { return handle_; }
   T* release() { return std::exchange(handle_, nullptr); }

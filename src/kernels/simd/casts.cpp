@@ -115,6 +115,25 @@ struct NarrowingStage {
                          ShiftRight<std::countr_zero(unsigned{kBlocks})>(lanes);
       return TableLookupLanes(BitCast(d, ReorderDemote2To(ScalableTag<To>(), words(0), words(2))),
                               IndicesFromVec(d, order));
+    } else if constexpr (kCount == 8 && !kIsSignedPack && kPacksByBlocks) {
+      // Likewise from 64 bits, as after comparing float64. With all other bytes 0, no pack
+      // saturates.
+      const ScalableTag<std::int32_t> words;
+      const ScalableTag<std::int16_t> d;
+      const auto byte = [&](int i) TBLOB_INLINE_LAMBDA {
+        return BitCast(words, And(packed<1>(block, first + i), Set(ScalableTag<From>(), 0xFF)));
+      };
+      const auto two = [&](int i) TBLOB_INLINE_LAMBDA {
+        return BitCast(words, ReorderDemote2To(d, byte(i), byte(i + 1)));
+      };
+      const auto four = [&](int i)
+                            TBLOB_INLINE_LAMBDA { return ReorderDemote2To(d, two(i), two(i + 2)); };
+      const auto lanes = Iota(d, 0);
+      constexpr int kBlocks = kVector / 16;
+      const auto order = ShiftLeft<3>(And(lanes, Set(d, kBlocks - 1))) +
+                         ShiftRight<std::countr_zero(unsigned{kBlocks})>(lanes);
+      return TableLookupLanes(BitCast(d, ReorderDemote2To(ScalableTag<To>(), four(0), four(4))),
+                              IndicesFromVec(d, order));
     } else {
       const auto low = packed<kCount / 2>(block, first);
       const auto high = packed<kCount / 2>(block, first + kCount / 2);

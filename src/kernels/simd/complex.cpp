@@ -54,10 +54,32 @@ struct ConjugateOp {
   }
 };
 
+struct MultiplyAddOp {
+  template <class D, class V>
+  HWY_INLINE V operator()(D /*d*/, V a, V b, V c) const {
+    return MulAdd(a, b, c);
+  }
+};
+
+struct MultiplySubtractOp {
+  template <class D, class V>
+  HWY_INLINE V operator()(D /*d*/, V a, V b, V c) const {
+    return MulSub(a, b, c);
+  }
+};
+
+/// Unlike the ComplexMultiplyOp of reductions, it depends on the order of its arguments.
+struct ComplexProductOp {
+  template <class D, class V>
+  HWY_INLINE V operator()(D d, V a, V b) const {
+    return MulAddSub(DupEven(a), b, DupOdd(a) * Reverse2(d, b));
+  }
+};
+
 struct ComplexSquareOp {
   template <class D, class V>
   HWY_INLINE V operator()(D d, V z) const {
-    return ComplexMultiplyOp()(d, z, z);
+    return ComplexProductOp()(d, z, z);
   }
 };
 
@@ -86,11 +108,14 @@ void add_complex_of(Kernels& kernels) {
   kernels.ops[TB_OP_IMAG][kComplex].forms = {stage_of<LoadStage<ReadPart<T, true>>>()};
   kernels.ops[kJoin][dtype_of<T>].forms = {stage_of<Join<T>>()};
 
+  add_stages<MultiplyAddOp, 3>(kernels, kMultiplyAdd, Types<T>());
+  add_stages<MultiplySubtractOp, 3>(kernels, kMultiplySubtract, Types<T>());
+
   const Types<std::complex<T>> whole;
   add_kernel<InterleaveOp, 2>(kernels, kInterleave, Types<T>());
   add_stages<ConjugateOp, 1>(kernels, TB_OP_CONJ, whole);
   add_stages<ComplexSquareOp, 1>(kernels, TB_OP_SQUARE, whole);
-  add_stages<ComplexMultiplyOp, 2>(kernels, TB_OP_MULTIPLY, whole);
+  add_stages<ComplexProductOp, 2>(kernels, TB_OP_MULTIPLY, whole);
   add_kernel<ComplexDivideOp, 2>(kernels, TB_OP_DIVIDE, whole);
   for (const tb_op op : {TB_OP_ADD, TB_OP_SUBTRACT, TB_OP_NEGATIVE})
     kernels.ops[op][kComplex] = kernels.ops[op][dtype_of<T>];

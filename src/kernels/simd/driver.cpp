@@ -65,7 +65,10 @@ class Driver {
     frame_.streams = streams();
     frame_.is_edge = false;
     routine_.is_one_kernel ? run_kernel(head, end) : run_blocks(head, end);
-    if (end < columns_) run_edge(end, columns_);
+    if (end == columns_) return;
+    if (!may_repeat_columns()) return run_edge(end, columns_);
+    routine_.is_one_kernel ? run_kernel(columns_ - block, columns_)
+                           : run_blocks(columns_ - block, columns_);
   }
 
  private:
@@ -87,6 +90,18 @@ class Driver {
     const auto itemsize = static_cast<std::uint32_t>(routine_.ports[0].itemsize);
     if ((bytes & (itemsize - 1)) != 0) return columns_;
     return std::min<std::int64_t>(bytes >> std::countr_zero(itemsize), columns_);
+  }
+
+  /// Whether the last block of a row can simply overlap the one before, and write some columns
+  /// twice.
+  HWY_INLINE bool may_repeat_columns() const {
+    if (streams() || routine_.stores_trees) return false;
+    for (int output = 0; output < routine_.outputs; ++output) {
+      for (std::size_t i = routine_.outputs; i < routine_.ports.size(); ++i) {
+        if (operands_[i].data == operands_[output].data) return false;
+      }
+    }
+    return true;
   }
 
   /// Whether no row has an edge, or anything else to do but its blocks.

@@ -152,7 +152,15 @@ struct PowOp {
 struct HypotOp {
   template <class D, class V>
   HWY_INLINE V operator()(D d, V a, V b) const {
-    return Hypot(d, a, b);
+    // Only where a square could overflow or lose bits do the arguments need scaling.
+    using T = TFromD<D>;
+    constexpr T kLargest = sizeof(T) == 4 ? 0x1p48 : 0x1p480;
+    const V large = Max(Abs(a), Abs(b));
+    const V small = Min(Abs(a), Abs(b));
+    const V root = Sqrt(MulAdd(large, large, small * small));
+    const auto is_usual =
+        And(Abs(a) + Abs(b) < Set(d, kLargest), Or(large > Set(d, 1 / kLargest), large == Zero(d)));
+    return HWY_LIKELY(AllTrue(d, is_usual)) ? root : IfThenElse(is_usual, root, Hypot(d, a, b));
   }
 };
 struct LogAddExpOp {

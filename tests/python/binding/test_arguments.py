@@ -4,6 +4,8 @@ import ctypes
 
 import jax.numpy as jnp
 import numpy as np
+import pandas as pd
+import polars as pl
 import pytest
 import tblob
 import torch
@@ -108,3 +110,21 @@ def test_any_identifier_names_an_input():
         tblob.evaluate("2\N{SUPERSCRIPT TWO}")
     with pytest.raises(ValueError, match="name"):
         tblob.zeros(1).with_names("é" * 40)
+
+
+@pytest.mark.parametrize("kind", [dict, pd.DataFrame, pl.DataFrame])
+def test_evaluate_takes_from_a_mapping_what_the_text_names(kind):
+    others = {f"other {i}": ["text", "too"] for i in range(100)}
+    table = kind({"out": [1.0, 2.0], "e": [3, 4], "d": [0, 0], "größe": [5, 6], **others})
+    assert tblob.evaluate("d = out * e; d + größe + 0 * pi", table).tolist() == [8, 14]
+    assert tblob.evaluate("out + e", table, e=10).tolist() == [11, 12]
+    with pytest.raises(SyntaxError, match='found "missing"'):
+        tblob.evaluate("e + missing", table)
+
+
+def test_evaluate_takes_locals_and_no_array_by_position():
+    µ, ﬁ = np.ones(2), 2
+    assert tblob.evaluate("µ * ﬁ", locals()).tolist() == [2, 2]
+    assert tblob.evaluate("µ * ﬁ", µ=µ, ﬁ=ﬁ).tolist() == [2, 2]
+    with pytest.raises(TypeError, match="by keyword or in a mapping"):
+        tblob.evaluate("x + 1", µ)

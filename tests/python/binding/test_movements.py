@@ -130,3 +130,24 @@ def test_many_small_arrays_are_joined_into_an_output():
         out = np.zeros(shape)
         (tblob.stack if join is np.stack else tblob.concat)(pieces, out=out)
         assert np.array_equal(out, join(pieces))
+
+
+def test_any_strided_view_of_a_computed_value():
+    random = np.random.default_rng(5)
+    x, row = random.random((40, 50)).T, random.random(40)
+    flat, accepted = np.sqrt(x + row).ravel(), 0
+    for _ in range(400):
+        rank = random.integers(1, 4)
+        shape, offset = random.integers(1, 30, rank).tolist(), int(random.integers(2000))
+        strides = random.choice([0, 1, 2, -1, 7, 39, 40, 41, -40, 80], rank).tolist()
+        places = offset + np.tensordot(strides, np.indices(shape), 1)
+        text = f"2 * as_strided(sqrt(x + row), {shape}, {strides}, {offset})"
+        if places.min() < 0 or places.max() >= flat.size:
+            with pytest.raises(IndexError, match="reaches outside the 2000 elements"):
+                tblob.evaluate(text, x=x, row=row)
+        else:
+            assert np.array_equal(tblob.evaluate(text, x=x, row=row), 2 * flat[places]), text
+            accepted += 1
+    assert 100 < accepted < 390
+    with pytest.raises(SyntaxError, match="do not fit the shape"):
+        tblob.evaluate("as_strided(x, (2, 2))", x=x)
