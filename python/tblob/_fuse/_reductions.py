@@ -167,6 +167,7 @@ def _is_plain(x: Any) -> bool:
 def _histogram(
     _function: object, a: Any, /, bins: Any = 10, range: Any = None, *, weights: Any = None
 ) -> Any:
+    @functools.wraps(np.histogram)  # for the report
     def histogram(x: Any, weights: Any) -> Any:
         require(_is_plain(x) and (x.dtype.kind in "iu" or x.dtype in (np.float32, np.float64)))
         require(
@@ -188,6 +189,7 @@ def _histogram(
 
 @handles(np.bincount, least=LEAST_REDUCED)
 def _bincount(_function: object, x: Any, /, weights: Any = None, minlength: int = 0) -> Any:
+    @functools.wraps(np.bincount)
     def bincount(x: Any, weights: Any) -> Any:
         require(
             _is_plain(x) and x.ndim == 1 and np.can_cast(x.dtype, np.intp) and x.dtype.kind != "b"
