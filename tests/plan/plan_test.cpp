@@ -52,6 +52,7 @@ TEST_CASE("a stencil's views count once, and an output in place is not streamed"
   const Expr sum("a + b + c", {"a", "b", "c"});
   const auto explain = [&](std::int64_t count, const std::array<std::int64_t, 4>& starts) {
     std::vector<Tensor> at;
+    at.reserve(starts.size());
     for (const std::int64_t start : starts)
       at.push_back(Tensor::borrow({static_cast<std::byte*>(unreadable()) + start,
                                    Layout::contiguous({count}), DType::kFloat32}));

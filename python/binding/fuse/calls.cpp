@@ -67,7 +67,7 @@ std::vector<nb::object> with_stand_ins(Recording& recording, Objects arguments) 
     std::optional<RealArray> real = describe(argument);
     const Range range = real ? Place{real->data, real->view}.range() : range_of(argument);
     if (real && real->view.ndim() == 0) real.reset();
-    if (range.first != range.end) arrays.push_back({values.size(), range, std::move(real)});
+    if (range.first != range.end) arrays.push_back({values.size(), range, real});
     values.push_back(nb::borrow(argument));
   }
   std::ranges::sort(arrays, {}, [&](const Given& given) {

@@ -84,6 +84,11 @@ void bind_fuse(nb::module_& module) {
         return fuse::is_stand_in(object) || inside<Tensor>(object) != nullptr ||
                PyObject_TypeCheck(object.ptr(), fuse::array_type()) != 0;
       });
+  define(
+      module, "is_sole_user", +[](nb::handle stand_in) {
+        // Its own reference, and this one.
+        return Py_REFCNT(fuse::detached(stand_in).ptr()) == 2;
+      });
   define(module, "plain_array", fuse::plain_array);
   define(module, "work_of", fuse::work_of);
   define(module, "memory_order", memory_order);

@@ -17,9 +17,10 @@ bool may_hold_arrays(nb::handle container) {
   constexpr Py_ssize_t kAlwaysSearched = 64;
   PyObject* const raw = container.ptr();
   if (PyDict_CheckExact(raw)) return PyDict_Size(raw) <= kAlwaysSearched;
-  if (Py_SIZE(raw) <= kAlwaysSearched) return true;
-  PyObject* const first = PySequence_Fast_GET_ITEM(raw, 0);
-  return is_stand_in(first) || as_array(first) != nullptr;
+  const std::span items(PySequence_Fast_ITEMS(raw), std::min(Py_SIZE(raw), kAlwaysSearched));
+  return std::ranges::any_of(items, [](PyObject* item) {
+    return is_stand_in(item) || as_array(item) != nullptr || is_container(item);
+  });
 }
 
 /// Sets each item of a list, or value of a dict, to what `convert` makes of it.
@@ -97,7 +98,7 @@ nb::object Loan::lend_items(nb::handle container, int depth) {
 nb::object Loan::lend_array(nb::handle stand_in) {
   constexpr std::size_t kMostCompared = 8;
   for (const Lent& lent : std::span(lent_).first(std::min(lent_.size(), kMostCompared))) {
-    if (stand_in.is(lent.stand_in)) return nb::borrow(lent.real);
+    if (stand_in.is(lent.stand_in) && use_ != Use::kLayout) return nb::borrow(lent.real);
   }
   nb::object real = with_state(stand_in, [&](Recording& recording, State& state) {
     if (!recording_) recording_ = recording.shared_from_this();

@@ -10,7 +10,7 @@ class Loan {
   enum class Use : std::uint8_t {
     kAnything,
     kReading,
-    kLayout,  ///< The code looks at no element, so a pending array stays so.
+    kLayout,  ///< The code looks at no element of the first array, which may stay pending.
   };
 
   /// New arrays get stand-ins of `recording`, or else of the first that anything is lent from.

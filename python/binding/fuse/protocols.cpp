@@ -74,15 +74,6 @@ int set_subscript(PyObject* self, PyObject* key, PyObject* value) {
   });
 }
 
-/// The array that it forwards to from now on.
-nb::object detached(nb::handle self) {
-  with_state(self, [](Recording& recording, State& state) {
-    recording.note_stop("an array's memory or flags are taken over, so it is plain from here on");
-    return nb::borrow(detach(state));
-  });
-  return is_stand_in(self) ? stand_in_of(self).state.real : nb::borrow(self);
-}
-
 Py_ssize_t get_length(PyObject* self) {
   const nb::object length = nb::steal(from_slot([&] {
     nb::object known = with_state(self, [](Recording& /*recording*/, State& state) -> nb::object {

@@ -161,12 +161,16 @@ nb::object real_array(State& state) {
   return state.is_result && !state.is_tensor ? owner : array_with_base(state, owner);
 }
 
-nb::handle detach(State& state) {
-  state.real = real_array(state);
-  state.recording().protect(*state.buffer);
-  state.buffer->is_pinned = true;
-  drop_buffer(state);
-  return state.real;
+nb::object detached(nb::handle stand_in) {
+  with_state(stand_in, [](Recording& recording, State& state) {
+    recording.note_stop("an array's memory or flags are taken over, so it is plain from here on");
+    state.real = real_array(state);
+    recording.protect(*state.buffer);
+    state.buffer->is_pinned = true;
+    drop_buffer(state);
+    return nb::object();
+  });
+  return plain_array(stand_in);
 }
 
 // Neither kind of array points into itself or is known to the garbage collector, so the fields of a

@@ -75,8 +75,8 @@ nb::object lend(State& state, bool may_write);
 nb::object plain_array(nb::handle object);
 /// The array that the caller would have had without fusing.
 nb::object real_array(State& state);
-/// From now on it only forwards to that array, whose memory is exposed.
-nb::handle detach(State& state);
+/// Returns that array. From now on the stand-in only forwards to it, and its memory is exposed.
+nb::object detached(nb::handle stand_in);
 /// Makes the object itself a real array, for whoever still has it when the function has ended.
 void become_real(StandIn& stand_in);
 

@@ -61,9 +61,10 @@ void tally_repeated_cost(std::span<Node* const> nodes) {
 /// Sets each tally to the references that the node loses when these values have become loads.
 void tally_lost_references(std::span<Node* const> nodes, std::span<const Ref<Node>> stored) {
   for (Node* const node : nodes) node->tally = 0;
-  for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
-    if ((*node)->tally != (*node)->references && !has(stored, *node)) continue;
-    for (Node* const argument : (*node)->arguments) ++argument->tally;
+  for (std::size_t id = nodes.size(); id-- > 0;) {
+    const Node* const node = nodes[id];
+    if (node->tally != node->references && !has(stored, node)) continue;
+    for (Node* const argument : node->arguments) ++argument->tally;
   }
 }
 
@@ -200,9 +201,9 @@ bool Recording::add_reused(Batch& batch, const Walk& walk, std::span<const Ref<N
   enum Use : std::uint8_t { kCovered, kNeeded, kReduced };
   SmallVector<Use, 64> uses(nodes.size(), kCovered);
   std::vector<Ref<Node>> apart;
-  for (auto next = nodes.rbegin(); next != nodes.rend(); ++next) {
-    Node* const node = *next;
-    const Use use = uses[node->id];
+  for (std::size_t id = nodes.size(); id-- > 0;) {
+    Node* const node = nodes[id];
+    const Use use = uses[id];
     const bool is_worth_it = use != kCovered && node->holder != nullptr &&
                              (is_computed_too_often(*node) || is_cheap_to_keep(*node) ||
                               (use == kReduced && node->weight.cost >= kCostly));

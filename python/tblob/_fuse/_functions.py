@@ -89,8 +89,10 @@ _VIEWS += [np.flipud, np.fliplr, np.broadcast_to, np.lib.stride_tricks.sliding_w
 
 @handles(*_VIEWS, np.ndarray.transpose, np.ndarray.swapaxes, np.ndarray.squeeze, least=LEAST_MOVED)
 def _view(function: Any, x: Any, /, *args: Any, **kwargs: Any) -> Any:
-    require(is_stand_in(x) and x.size > 1)  # a view of rank 0 gets no stand-in
-    return _tblob.call_on_layout(function, x, *args, **kwargs)
+    require(is_stand_in(x))
+    view = _tblob.call_on_layout(function, x, *args, **kwargs)
+    require(is_stand_in(view))  # a plain one, of rank 0 or a high rank, would show blank memory
+    return view
 
 
 @handles(np.reshape, np.ravel, np.ndarray.reshape, np.ndarray.ravel, least=LEAST_MOVED)

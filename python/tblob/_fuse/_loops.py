@@ -78,6 +78,11 @@ def _dtypes_of(name: str, types: list[Any]) -> tuple[np.dtype[Any], ...]:
     return (types[0], types[0]) if len(types) == 1 else ()
 
 
+def _is_half_a_root(dtype: np.dtype[Any]) -> bool:
+    """`x ** 0.5` is a square root, which keeps -0. `np.power` is not in every release."""
+    return bool(np.signbit(np.power(np.full(2, -0.0, dtype), 0.5)[0]))
+
+
 def _power(
     types: list[Any], dtype: np.dtype[Any], exponent: float | None, is_tensor: bool
 ) -> tuple[str, int] | None:
@@ -89,7 +94,7 @@ def _power(
         return None
     if exponent == 2:
         return "square({0})", 1
-    if dtype.kind == "c" or (dtype == np.float16 and exponent == 0.5):
+    if dtype.kind == "c" or (exponent == 0.5 and not _is_half_a_root(dtype)):
         return None
     if not is_tensor and exponent in (0.5, -1):
         return "sqrt({0})" if exponent == 0.5 else "1 / {0}", _COSTS["sqrt"]

@@ -13,9 +13,7 @@ from tblob._fuse import _functions, _loops, _reductions  # noqa: F401
 from tblob._tblob import StandIn, Tensor
 
 # These give a way to the memory that tblob cannot follow, or change the array's own fields.
-_DETACHING = (
-    "base flags ctypes address resize setflags __setstate__ __array_interface__ __array_struct__"
-)
+_DETACHING = "base flags ctypes address setflags __setstate__ __array_interface__ __array_struct__"
 # Python looks for these on the type. None of them writes.
 _CONVERSIONS = {
     "__bool__": bool,
@@ -33,6 +31,12 @@ _CONVERSIONS = {
 
 def _array(self: StandIn, /, *args: Any, **kwargs: Any) -> Any:
     return _tblob.plain_array(self).__array__(*args, **kwargs)
+
+
+def _resize(self: StandIn, /, *shape: Any, refcheck: bool = True) -> None:
+    """NumPy would count the stand-in's own reference against it."""
+    is_shared = not _tblob.is_sole_user(self)
+    _tblob.plain_array(self).resize(*shape, refcheck=refcheck and is_shared)
 
 
 def _array_function(_self: StandIn, function: Any, _types: Any, args: Any, kwargs: Any) -> Any:
@@ -74,7 +78,7 @@ def _complete() -> None:
     for function in (np.clip, np.ndarray.clip):
         _tblob.add_operation(function, _loops.NAMES.index("clip"), 3, True)
 
-    _tblob.set_methods(_attributes(np.ndarray), _attributes(Tensor))
+    _tblob.set_methods(_attributes(np.ndarray) | {"resize": _resize}, _attributes(Tensor))
     members = {name: _converter(convert) for name, convert in _CONVERSIONS.items()}
     members |= {
         name: _forwarder(name)

@@ -126,6 +126,7 @@ CALLS = """
     np.concatenate([x, x[0]]); x.reshape(7); np.histogram(x, 0)
     np.bincount(x.ravel().astype(int) - 3); np.sum(x, where=x > 1); np.clip(x, 1)
     x.astype('f4', 'F')
+    np.expand_dims(x, (0, 1, 2, 3, 4)); np.full_like(x, x); np.squeeze(x.max(keepdims=True))
 """
 
 
