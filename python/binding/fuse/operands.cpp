@@ -97,8 +97,8 @@ Ref<Node> Operand::value(DType dtype) const {
 const Loop* find_loop(int operation, std::span<const int> kinds, bool is_tensor,
                       std::optional<int> twice_exponent) {
   static nb::ft_mutex mutex;
-  static auto& known =
-      *new std::unordered_map<std::uint64_t, std::optional<Loop>>;  // nodes point into it
+  // Nodes point into it, so it is never destroyed.
+  static auto& known = *new std::unordered_map<std::uint64_t, std::optional<Loop>>;
   std::uint64_t key = twice_exponent ? static_cast<std::uint16_t>(*twice_exponent) * 2 + 1 : 0;
   key = (key * 2 + (is_tensor ? 1 : 0)) << 8 | operation;
   for (std::size_t i = 0; i < 3; ++i) key = key << 8 | (i < kinds.size() ? kinds[i] : 0);

@@ -46,7 +46,7 @@ bool is_computed_too_often(const Node& node) {
 /// Sets each tally to the cost of the parts of that node that were computed before, and that no
 /// name below it will get kept.
 void tally_repeated_cost(std::span<Node* const> nodes) {
-  constexpr int kMost = 1 << 15;
+  constexpr int kMost = 1 << 14;
   for (Node* const node : nodes) {
     int cost = 0;
     for (const Node* argument : node->arguments)

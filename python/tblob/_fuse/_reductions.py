@@ -116,7 +116,7 @@ def _add_reduction(name: str, is_tensor: bool, *functions: object) -> None:
     def reduce(_function: object, x: Any, /, *args: Any, **kwargs: Any) -> Any:
         require(not is_tensor or isinstance(x, Tensor))
         result = _reduce(name, is_tensor, x, *args, **kwargs)
-        if name == "count_nonzero" and np.isscalar(result) and not args and not kwargs:
+        if name == "count_nonzero" and type(result) is np.intp and not args and not kwargs:
             return type(np.count_nonzero(0))(result)  # Python's int before NumPy 2.3
         return result
 
