@@ -119,6 +119,14 @@ def _lines_of(statement: ast.stmt) -> range:
     return range(first, (statement.end_lineno or first) + 1)
 
 
+def _parsed(source: str, file: str) -> ast.Module:
+    try:
+        return ast.parse(source, file)
+    except SystemError:
+        # Python 3.11.5 to 3.12.0 fail if a garbage collection lets another parse begin meanwhile.
+        return _parsed(source, file)
+
+
 def _compiled(source: ast.Module | str, file: str, flags: int) -> list[CodeType]:
     return list(_nested(compile(source, file, "exec", flags, dont_inherit=True)))
 
@@ -126,7 +134,7 @@ def _compiled(source: ast.Module | str, file: str, flags: int) -> list[CodeType]
 @functools.lru_cache(4)
 def _outline(source: str, file: str, flags: int) -> tuple[list[range], list[CodeType]]:
     """The lines of each statement of a module, and the code of its functions."""
-    module = ast.parse(source, file)
+    module = _parsed(source, file)
     return [*map(_lines_of, module.body)], _compiled(module, file, flags)
 
 
@@ -138,7 +146,7 @@ def _rewritten(function: FunctionType) -> CodeType | None:
     try:
         statements, in_module = _outline("".join(lines), file, flags)
         own = next(span for span in statements if code.co_firstlineno in span)
-        module = ast.parse(
+        module = _parsed(
             "\n" * (own.start - 1) + "".join(lines[own.start - 1 : own.stop - 1]), file
         )
         alone = _compiled(module, file, flags)

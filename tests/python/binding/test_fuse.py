@@ -1,5 +1,6 @@
 """tblob.fuse: what is fused, and that a caller cannot tell."""
 
+import ast
 import collections
 import concurrent.futures
 import copy
@@ -335,6 +336,26 @@ def test_threads_share_a_function_and_its_arguments():
         totals = list(pool.map(lambda label: function(shared, out, label), range(8)))
     assert totals == [40000 * label for label in range(8)]
     assert np.array_equal(out, shared["labels"])
+
+
+def test_a_parse_during_the_first_call_does_no_harm(tmp_path, monkeypatch):
+    source = "import numpy as np\ndef function():\n    return (np.ones(99999) * 2 + 1).sum()\n"
+    (tmp_path / "long_module.py").write_text(source + "unused = [1, 2, 3]\n" * 3000)
+    monkeypatch.syspath_prepend(tmp_path)
+    function = tblob.fuse(importlib.import_module("long_module").function)
+    turns = iter(range(20))
+
+    def parse(*_):  # As another thread can, once a finalizer has released the GIL.
+        if next(turns, None):
+            ast.parse("x")
+
+    gc.callbacks.append(parse)
+    try:
+        with tblob.FuseReport() as report:
+            assert function() == 3 * 99999
+    finally:
+        gc.callbacks.remove(parse)
+    assert report.passes
 
 
 def test_the_body_may_start_threads():
