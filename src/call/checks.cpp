@@ -10,7 +10,8 @@ Checks::Checks(const Builder& builder, Tensors inputs, const Machine& machine)
     : checks_(builder.checks()) {
   const std::vector<Layout> outputs(checks_.size());
   const auto layouts = layouts_of(inputs);
-  Request request{builder.finish_checks(), {}, {outputs, layouts}, {checks_.size(), 0}};
+  Request request{builder.finish_checks(), {}, {outputs, layouts}};
+  request.output_addresses.resize(checks_.size());
   prepare(request, machine, call_);
 }
 
