@@ -19,6 +19,7 @@ build = cmake --preset $(1) $(3) > /dev/null && cmake --build build/$(1) -j $(JO
 check = ctest --test-dir build/$(1) -j $(JOBS) --output-on-failure --no-tests=error
 
 .PHONY: all demo test test-python test-install test-sanitizers test-clang test-cpus test-large test-abi
+.PHONY: test-stages
 .PHONY: test-all test-races test-fuzzers test-packaging test-wheel test-windows test-musl test-free-threaded
 .PHONY: accuracy fuzz replay coverage bench race lint docs install package wheel clean
 
@@ -78,6 +79,12 @@ test-fuzzers:
 test-races:
 	$(call build,tsan,threads)
 	TSAN_OPTIONS=ignore_noninstrumented_modules=1 $(call check,tsan) -R threads
+
+# Reads the machine code of the library, and of the AVX2 kernels as Clang compiles them.
+test-stages: all
+	$(call build,clang,tblob_avx2)
+	$(PYTHON) tests/standalone/check_stages.py build/release/libtblob.so
+	$(PYTHON) tests/standalone/check_stages.py build/clang/CMakeFiles/tblob_avx2.dir/Unity/*.o
 
 # Clang, and with it LLVM's OpenMP runtime.
 test-clang:

@@ -120,9 +120,8 @@ inline core::Pool pool_of(const tb_pool* pool) {
 struct CallOptions : core::Options {
   CallOptions() : threads(0, {}) {}
   explicit CallOptions(const tb_options& given)
-      : core::Options{given.saturate != 0, given.same_kind != 0},
+      : core::Options{given.saturate != 0, given.same_kind != 0, given.keep_order != 0},
         threads(thread_count_of(given.threads), pool_of(given.pool)) {
-    require_unset(given.reserved, "tb_options");
     if (threads.has_failed()) throw std::bad_alloc();
   }
 

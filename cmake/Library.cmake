@@ -108,6 +108,8 @@ foreach(isa IN LISTS isas)
   if(NOT isa STREQUAL baseline)
     target_compile_definitions(tblob_${isa} PRIVATE HWY_BASELINE_TARGETS=${highway_target_${isa}})
     target_compile_definitions(tblob_core PRIVATE TBLOB_HAS_${isa})
+    # For the arguments of stages: see stages.hpp.
+    target_compile_options(tblob_${isa} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:GNU>>:-fenable-matrix>)
     # Skylake and its successors up to Cascade Lake decode a loop anew on every turn if one of its
     # jumps crosses a 32-byte boundary, which can halve its speed.
     target_compile_options(tblob_${isa} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wa$<COMMA>>-mbranches-within-32B-boundaries)

@@ -86,6 +86,8 @@ auto unoptimized(Compute compute) {
 
 /// So small that tensors of a test's size are streamed, or at least prefetched.
 inline constexpr core::CacheSizes kTinyCaches{64 * core::kKiB, 64 * core::kKiB};
+/// The same on an AMD processor, for which other tiles are chosen.
+inline constexpr core::CacheSizes kTinyAmdCaches{64 * core::kKiB, 64 * core::kKiB, false};
 
 /// The elements in row-major order, read one by one without the library's kernels.
 template <class T = double>

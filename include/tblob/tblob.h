@@ -179,7 +179,7 @@ TB_API void tb_release(tb_tensor* tensor);
 /** A new tensor whose elements are not set. */
 TB_API tb_status tb_empty(const int64_t* shape, int32_t ndim, tb_dtype dtype, tb_order order,
                           tb_tensor** out);
-/** A new tensor filled with zeros. A large one takes no memory until it is written. */
+/** A new tensor filled with zeros. A large one takes no new memory until it is written. */
 TB_API tb_status tb_zeros(const int64_t* shape, int32_t ndim, tb_dtype dtype, tb_order order,
                           tb_tensor** out);
 /** A new tensor filled with `*value`, which is one element of `dtype`. */
@@ -465,7 +465,9 @@ typedef struct tb_options {
    * As in NumPy, the kinds rise from bool through unsigned and signed integers to floats.
    * Since 1.2. */
   int32_t same_kind;
-  int32_t reserved;    /**< 0. */
+  /** Not 0: a new result is not row-major if the inputs of its rank share another memory order, but
+   * has that order, as in NumPy. This spares a transpose. Since 1.2. */
+  int32_t keep_order;
   const tb_pool* pool; /**< Whose threads to use; NULL means as tb_set_pool() has set. Since 1.2. */
 } tb_options;
 

@@ -75,9 +75,10 @@ inline tb_copy_mode copy_mode(nb::handle copy) {
   return read<bool>(copy) ? TB_COPY_ALWAYS : TB_COPY_NEVER;
 }
 
-/// For a result that may go to an `out`, which must not be of a lower kind, as in NumPy.
+/// For a result that may go to an `out`, which must not be of a lower kind, or else keeps its
+/// inputs' memory order. Both are as in NumPy.
 inline Options result_options(bool saturate = false, int threads = 0) {
-  return {.saturate = saturate, .threads = threads, .same_kind = true};
+  return {.saturate = saturate, .threads = threads, .same_kind = true, .keep_order = true};
 }
 
 /// Tensors, variables and the module's own classes choose among overloads, so nanobind reads them.

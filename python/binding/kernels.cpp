@@ -12,6 +12,21 @@ void refuse_options(nb::handle out, bool saturate, int threads) {
   }
 }
 
+/// The real or imaginary part as a view, if it can be one. It is read-only, since a caller who took
+/// it for a copy would change the tensor.
+Tensor view_of_part(tb_op op, const Tensor& x) {
+  const DLDataType dtype = dtype_to_dlpack(x.dtype());
+  if (x.ndim() == 0 || x.ndim() == TB_MAX_NDIM || !is_computable(x.dtype()) ||
+      (op == TB_OP_IMAG && dtype.code != kDLComplex))
+    return {};
+  Tensor part = read_only_view(x);
+  if (dtype.code == kDLComplex) {
+    const DType real = x.dtype() == DType::kComplex64 ? DType::kFloat32 : DType::kFloat64;
+    part = part.expand_dims(-1).reinterpret(real).select(-1, op == TB_OP_IMAG ? 1 : 0);
+  }
+  return x.names().empty() ? part : part.with_names(x.names());
+}
+
 nb::object apply_to_any(tb_op op, std::span<PyObject* const> inputs, nb::handle out, bool saturate,
                         int threads) {
   if (std::ranges::any_of(inputs, inside<Variable>)) {
@@ -19,6 +34,10 @@ nb::object apply_to_any(tb_op op, std::span<PyObject* const> inputs, nb::handle 
     nb::list items;
     for (PyObject* const input : inputs) items.append(nb::handle(input));
     return record(op, items);
+  }
+  if (out.is_none() && (op == TB_OP_REAL || op == TB_OP_IMAG) && inputs.size() == 1) {
+    if (Tensor part = view_of_part(op, require_tensor(inputs[0])); part.get() != nullptr)
+      return box(std::move(part));
   }
   if (out.is_none() && !saturate && threads == 0 &&
       std::ranges::any_of(inputs, fuse::is_stand_in)) {
@@ -107,7 +126,8 @@ nb::object reduce_any(const T& x, tb_reduction kind, nb::handle axes, nb::handle
     refuse_options(out, saturate, threads);
     return box(x.reduce(kind, how));
   } else {
-    const Options options = result_options(saturate, threads);
+    Options options = result_options(saturate, threads);
+    options.keep_order = kind == TB_REDUCE_CUMULATIVE_SUM || kind == TB_REDUCE_CUMULATIVE_PROD;
     return write_result(
         out, x.count(), [&](const Tensor& dst) { reduce(kind, dst, x, how, options); },
         [&] { return reduce_new(kind, x, how, options); });

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 import operator
 from typing import TYPE_CHECKING
 
 from tblob import _tblob
 from tblob._arguments import position, resolved
 from tblob._dtype_rules import result_type
-from tblob._elementwise import conj
-from tblob._expressions import evaluate
+from tblob._dtypes import DType
 from tblob._joining import concat
 from tblob._tblob import Variable
 from tblob._typing import Axis, Operand, traceable
@@ -51,18 +51,26 @@ def diff(
     return array
 
 
+@functools.lru_cache(64)
+def _dot_product(first: DType, second: DType, axis: Axis) -> _tblob.Expr:
+    dtype = result_type(first, second)
+    if dtype.kind == "b":
+        return _tblob.parse(f"any(a & b, axis={axis!r})", "ab")
+    # The product of narrow floats would be rounded, and could overflow, before it is added.
+    wide = "float32" if dtype.kind == "f" and dtype.itemsize < 4 else dtype
+    return _tblob.parse(f"{dtype}(sum({wide}(conj(a)) * b, axis={axis!r}))", "ab")
+
+
 @traceable
 def vecdot(x1: Operand | Variable, x2: Operand | Variable, /, *, axis: Axis = -1) -> Array:
     """The sum of `conj(x1) * x2` along an axis, which has the same extent in both."""
-    a, b = (moveaxis(x, axis, -1) for x in (x1, x2))
+    a, b = _tblob.array(x1), _tblob.array(x2)
+    if axis != -1 or not (a.ndim and b.ndim):
+        a, b = moveaxis(a, axis, -1), moveaxis(b, axis, -1)
     if a.shape[-1] != b.shape[-1]:
         raise ValueError(f"vecdot() has vectors of {a.shape[-1]} and of {b.shape[-1]} elements")
-    along = axis if isinstance(axis, str) else -1
-    dtype = result_type(a, b)
-    # The product of narrow floats would be rounded, and could overflow, before it is added.
-    wide = "float32" if dtype.kind == "f" and dtype.itemsize < 4 else dtype
+    formula = _dot_product(a.dtype, b.dtype, axis if isinstance(axis, str) else -1)
     if isinstance(a, Variable) or isinstance(b, Variable):
-        total = (conj(a).astype(wide, copy=False) * b).sum(along)
-    else:
-        total = evaluate(f"sum({wide}(conj(a)) * b, axis={along!r})", a=a, b=b)
-    return total.astype(dtype, copy=False)
+        return _tblob.record(formula, (a, b))[0]
+    total: Array = _tblob.run(formula, (a, b), 0, None, False, 0)
+    return total

@@ -37,8 +37,10 @@ copysign = _binary("copysign", "The magnitude of `x1` with the sign of `x2`.")
 nextafter = _binary("nextafter", "The float next to `x1` on the way to `x2`.")
 
 # Complex numbers
-real = _unary("real", "A copy of the real part.")
-imag = _unary("imag", "A copy of the imaginary part.")
+real = _unary("real", "The real part. Without `out`, it is a read-only view.")
+imag = _unary(
+    "imag", "The imaginary part. Without `out`, that of complex numbers is a read-only view."
+)
 conj = _unary("conj", "The complex conjugate.")
 
 # Comparing

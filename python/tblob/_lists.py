@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import array
+import contextlib
 import functools
 import itertools
 from collections.abc import Sequence
@@ -33,6 +34,10 @@ def _number_of(kind: Any) -> Any:
     return next((number for number in _NUMBERS if issubclass(kind, number)), None)
 
 
+def is_numpy_scalar(kind: type) -> bool:
+    return hasattr(kind, "__array_struct__") and not hasattr(kind, "__dlpack__")
+
+
 def is_python(value: object) -> bool:
     """Whether it is a number or a list, and so has no dtype of its own."""
     kind: Any = type(value)
@@ -58,10 +63,16 @@ def from_lists(items: Any, dtype: DType | None = None) -> Tensor:
                 f"{max(lengths)}: pad them to one length"
             )
         shape.append(lengths.pop())
-        level = list(itertools.chain.from_iterable(level))
+        is_flat = len(level) == 1 and type(level[0]) is list
+        level = level[0].copy() if is_flat else list(itertools.chain.from_iterable(level))
         kinds = set(map(type, level))
-    kinds = set(map(_number_of, kinds))
-    flat = _of_arrays(level, dtype) if None in kinds else _of_numbers(level, kinds, dtype)
+    numbers = set(map(_number_of, kinds))
+    if None not in numbers:
+        flat = _of_numbers(level, numbers, dtype)
+    elif all(is_numpy_scalar(kind) or _number_of(kind) for kind in kinds):
+        flat = _of_scalars(level, kinds, dtype)
+    else:
+        flat = _of_arrays(level, dtype)
     return flat.reshape((*shape, *flat.shape[1:]))
 
 
@@ -89,11 +100,16 @@ def _natural_dtype(numbers: list[Any], kinds: set[type]) -> str:
 
 
 def _of_numbers(numbers: list[Any], kinds: set[type], dtype: DType | None) -> Tensor:
+    if kinds == {int} and dtype in (None, "int64"):
+        with contextlib.suppress(OverflowError):
+            return _tblob.from_buffer(array.array("q", numbers), False).astype("int64")
     wanted = dtype or to_dtype(_natural_dtype(numbers, kinds))
     if wanted.kind == "b":
         return _tblob.from_buffer(bytes(map(bool, numbers)), False).astype(wanted)
     if wanted.kind == "c":
-        parts = [part for number in numbers for part in (number.real, number.imag)]
+        parts: list[Any] = numbers * 2
+        parts[::2] = [number.real for number in numbers]
+        parts[1::2] = [number.imag for number in numbers]
         return _of_floats(parts, to_dtype(f"f{wanted.itemsize // 2}")).view(wanted)
     if complex in kinds:
         raise TypeError(f"a complex number cannot become {wanted}: take its real part first")
@@ -127,6 +143,27 @@ def _of_floats(numbers: list[Any], dtype: DType) -> Tensor:
         lost |= test(_ISNAN, exact) != test(_ISNAN, result)
         if lost.any():
             raise OverflowError(f"{exact[lost.argmax()].item()} does not fit {dtype}")
+    return result
+
+
+def _of_scalars(items: list[Any], kinds: set[type], dtype: DType | None) -> Tensor:
+    """Some are NumPy's. Those of one type are converted together."""
+
+    def of_one_type(group: list[Any]) -> Tensor:
+        if is_python(group[0]):
+            return from_lists(group, dtype)
+        own = _tblob.tensor(group[0]).dtype
+        if group[0].dtype.isbuiltin != 1:  # Those of ml_dtypes are no buffers.
+            group = [item.tobytes() for item in group]
+        return _tblob.from_buffer(b"".join(group), False).view(own).astype(dtype or own)
+
+    if len(kinds) == 1:
+        return of_one_type(items)
+    places = [[i for i, item in enumerate(items) if type(item) is kind] for kind in kinds]
+    groups = tuple(of_one_type([items[i] for i in own]) for own in places)
+    joined = _tblob.join(groups, 0, False, None, False, 0)
+    result = joined.copy()
+    result[from_lists([i for own in places for i in own])] = joined
     return result
 
 

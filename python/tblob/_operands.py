@@ -10,7 +10,7 @@ from typing import Any
 
 from tblob import _tblob
 from tblob._dtypes import DType, with_byte_order
-from tblob._lists import from_lists, is_list
+from tblob._lists import from_lists, is_list, is_numpy_scalar
 from tblob._tblob import Tensor
 
 
@@ -21,7 +21,7 @@ def convert(value: Any) -> Tensor | None:
         return from_lists(value)
     if isinstance(value, str | _tblob.Variable):
         return None
-    if _is_numpy_scalar(value):
+    if is_numpy_scalar(type(value)):
         is_plain = value.dtype.isbuiltin == 1 and value.dtype.kind in "biufc"
         return _tblob.from_buffer(value, False) if is_plain else _tblob.tensor(value.__array__())
     if isinstance(value, float | complex):
@@ -34,16 +34,11 @@ def convert(value: Any) -> Tensor | None:
 def share(value: Any) -> Tensor:
     """A tensor over the value's own memory."""
     tensor = _tblob.from_dlpack(value, False, False)
-    if tensor is None and not _is_numpy_scalar(value):
+    if tensor is None and not is_numpy_scalar(type(value)):
         tensor = _of_memory(value, may_copy=False)
     if tensor is None:
         raise TypeError(f"expected a tensor whose memory can be shared, not {type(value).__name__}")
     return tensor
-
-
-def _is_numpy_scalar(value: Any) -> bool:
-    kind = type(value)
-    return hasattr(kind, "__array_struct__") and not hasattr(kind, "__dlpack__")
 
 
 def bytes_of(buffer: Any) -> Tensor:

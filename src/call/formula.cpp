@@ -19,6 +19,25 @@ struct LargeInteger {
   Number number;
 };
 
+/// Only those inputs count that step along every axis of the result, and so have a say on each.
+Layout in_shared_order(const Layout& result, Tensors inputs) {
+  std::optional<Layout> shared;
+  for (const Tensor* input : inputs) {
+    const Layout& own = input->layout();
+    bool counts = own.ndim() == result.ndim() && own.names == result.names;
+    for (int axis = 0; counts && axis < own.ndim(); ++axis)
+      counts = result.shape[axis] == 1 || (own.shape[axis] > 1 && own.strides[axis] != 0);
+    if (!counts) continue;
+    Layout ordered = result;
+    ordered.strides = own.strides;
+    ordered = ordered.dense_like();
+    ordered.canonicalize();
+    if (shared && shared->strides != ordered.strides) return result;
+    shared = ordered;
+  }
+  return shared.value_or(result);
+}
+
 }  // namespace
 
 Term cast_to_output(Builder& builder, Term term, DType output, const Options& options) {
@@ -67,8 +86,10 @@ DTypes Application::result_dtypes() const {
 }
 
 Layout Application::result_layout(std::size_t result) {
-  return formula_.is_shaped() ? builder_.layout(results_[result])
-                              : formula_.broadcast_layout(layouts_of(inputs_), result);
+  const Layout layout = formula_.is_shaped()
+                            ? builder_.layout(results_[result])
+                            : formula_.broadcast_layout(layouts_of(inputs_), result);
+  return options_.keep_order ? in_shared_order(layout, inputs_) : layout;
 }
 
 Program Application::finish(Tensors outputs) {

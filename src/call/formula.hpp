@@ -11,7 +11,9 @@ namespace tblob::core {
 /// Its threads and its pool reach a call through a ThreadScope.
 struct Options {
   bool saturate = false;
-  bool same_kind = false;  ///< See tb_options.
+  // See tb_options.
+  bool same_kind = false;
+  bool keep_order = false;
 };
 
 /// See tb_map().
@@ -97,7 +99,7 @@ class Application {
   Application(const Formula& formula, Tensors inputs, const Options& options = {});
 
   DTypes result_dtypes() const;
-  /// Row-major. Throws if the inputs do not broadcast.
+  /// Row-major, but for Options::keep_order. Throws if the inputs do not broadcast.
   Layout result_layout(std::size_t result);
   /// The program whose results are cast to the outputs' dtypes.
   Program finish(Tensors outputs);

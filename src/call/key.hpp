@@ -24,7 +24,8 @@ class CallKey {
  public:
   CallKey() = default;
   [[gnu::always_inline]] explicit CallKey(const Call& call) {
-    add(call.formula.id() << 16 | std::ssize(call.inputs) << 9 | std::ssize(call.outputs) << 2 |
+    add(call.formula.id() << 17 | (call.options.keep_order ? 1 << 16 : 0) |
+        std::ssize(call.inputs) << 9 | std::ssize(call.outputs) << 2 |
         (call.overlaps ? 1 << 8 : 0) | (call.options.same_kind ? 2 : 0) |
         (call.options.saturate ? 1 : 0));
     bool is_complete = call.formula.kernel() == nullptr && !call.formula.is_shaped();

@@ -81,6 +81,13 @@ struct ShuffleTraits {
   bool skips_gaps = false;  ///< Whether it can store some bytes of a vector and not the others.
 };
 
+/// For one form of the tables in a ShuffledLoad.
+struct ShuffledKernels {
+  StageFunction load = nullptr;
+  StageFunction periodic_load = nullptr;  ///< For a period above 1.
+  ShuffledCopy copy = nullptr;
+};
+
 /// What is missing is null. The passes in src/lower leave a program nothing that is missing here.
 struct Kernels {
   const char* isa = nullptr;
@@ -98,6 +105,9 @@ struct Kernels {
   /// later rounding to fewer bits then gives what a single rounding would.
   ByDType<StageFunction> round_to_odd{};
 
+  /// From float32 to the nearest integer of up to 16 bits, by the target.
+  ByDType<StageFunction> rounding_casts{};
+
   /// Sets up a frame, and runs the stages that run once.
   void (*start)(const Routine& routine, Frame& frame, const Strip* operands) = nullptr;
   /// Runs the other stages. With `pending`, the only output's stores bypass the cache.
@@ -108,11 +118,13 @@ struct Kernels {
   void (*run_row)(const Routine& routine, Frame& frame, const Strip* operands,
                   std::int64_t columns) = nullptr;
 
-  /// By the operation that combines two elements.
+  /// By the operation that combines two elements, and the source. Products of float32 are float64.
   std::array<ByDType<ReducerKernels>, kOpCount> reductions{};
   std::array<ByDType<ScanKernels>, TB_OP_MULTIPLY + 1> scans{};
   ByDType<ByDType<ReducerKernels>> widening_sums{};  ///< By source, then sum.
   ReducerKernels sum_of_squares;                     ///< Of float32: see Instruction::is_rough().
+  ReducerKernels mantissa_products;                  ///< See FactorPart.
+  ReducerKernels exponent_sums;
   ByDType<ReducerKernels> searches{};
 
   GatherKernel gather = nullptr;
@@ -134,7 +146,7 @@ struct Kernels {
 
   std::array<MoveKernel, kMoverCount> movers{};
   ShuffleTraits shuffle;
-  std::array<StageFunction, kWindowKinds * 2 * kMaxLoadWindows>
+  std::array<ShuffledKernels, kWindowKinds * 2 * kMaxLoadWindows>
       shuffled_loads{};  ///< See place_of_load().
 
   /// Copies rows of bytes out. With `pending`, stores bypass the cache.
@@ -151,8 +163,11 @@ struct Kernels {
                   [std::bit_width<std::uint64_t>((most - 1) / kLeastLookupEntries)];
   }
   /// Null if there is no stage for such tables.
-  StageFunction shuffled_load(const ShuffledLoad& load) const {
+  StageFunction shuffled_load(const ShuffledLoad& load, std::int64_t period) const {
     if (load.windows > kMaxLoadWindows) return nullptr;
+    return period > 1 ? for_tables(load).periodic_load : for_tables(load).load;
+  }
+  const ShuffledKernels& for_tables(const ShuffledLoad& load) const {
     return shuffled_loads[place_of_load(load.kind, load.gives_floats, load.windows)];
   }
   static constexpr int place_of_load(WindowKind kind, bool gives_floats, int windows) {

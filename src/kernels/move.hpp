@@ -62,6 +62,10 @@ struct Move {
   std::int64_t steps_per_vector = 1;
   std::int64_t source_end = 0;
   bool has_gaps = false;  ///< Some bytes between those of the destination must stay as they are.
+
+  bool streams_to(const std::byte* to) const {
+    return streams && reinterpret_cast<std::uintptr_t>(to) % kCacheLine == 0;
+  }
 };
 
 using MoveKernel = void (*)(const Move& move, const std::byte* from, std::byte* to,

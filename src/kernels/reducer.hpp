@@ -54,6 +54,13 @@ struct ReducerAxis {
   ReducerSteps steps{};
 };
 
+/// What a product across rows of float64 gives. The last two cannot overflow.
+enum class FactorPart : std::uint8_t {
+  kWhole,
+  kMantissa,
+  kExponent,  ///< The power of 2 that is missing from kMantissa, as a float64.
+};
+
 /// What a level of a scan gives. A segment's *carry* is the combination of all segments before it.
 enum class ScanPart : std::uint8_t {
   kResults,  ///< Along a whole row it needs no carries, and finds them as it goes.

@@ -8,6 +8,8 @@
 #include <cstdint>
 #include <span>
 
+#include "kernels/prefetcher.hpp"
+
 namespace tblob::core {
 
 /// For each vector. With more, a mover is faster.
@@ -21,6 +23,25 @@ enum class WindowKind : std::uint8_t {
   kSeparate,  ///< Each lane has windows of its own.
 };
 inline constexpr int kWindowKinds = 3;
+
+struct ShuffledLoad;
+
+/// The elements from `column` on, in the row that starts at `from`, are to be stored at `to`.
+struct ShuffledRun {
+  const std::byte* from;
+  std::byte* to;
+  std::int64_t column;
+  std::int64_t blocks;  ///< Each of which fills all registers.
+  bool streams;
+  Prefetcher::Pace pace;  ///< For each block.
+};
+
+/// A load and a store as one loop, which keeps the tables in registers. It leaves the last few
+/// blocks, and returns how many it has done.
+using ShuffledCopy = std::int64_t (*)(const ShuffledLoad& table, const ShuffledRun& run,
+                                      Prefetcher& ahead);
+/// Its pattern must repeat after so many vectors.
+inline constexpr int kCopiedVectors = 3;
 
 struct ShuffledLoad {
   std::span<const std::int64_t> offsets{};  ///< Of a period's elements, in bytes.
@@ -37,6 +58,7 @@ struct ShuffledLoad {
   const std::int64_t* from = nullptr;
   /// For each window, a vector of byte indices: by phase, register and window likewise.
   const std::uint8_t* indices = nullptr;
+  ShuffledCopy copy = nullptr;  ///< Null unless the period allows one.
 };
 
 }  // namespace tblob::core

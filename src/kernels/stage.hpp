@@ -32,6 +32,7 @@ enum : Opcode {
   kJoin = kTypedOpcodes,  ///< A complex result from its two parts. Its stage is a store.
   kInterleave,            ///< A complex scalar from its two parts, in the registers.
   kRoundToOdd,            ///< See Kernels::round_to_odd.
+  kRoundingCast,          ///< See Kernels::rounding_casts.
   kRoundTrip,  ///< Rounds a float32 to the narrow float that is its `argument_dtype`, in place.
   kAtLeast,    ///< The maximum with a constant that is neither 0 nor NaN.
   kAtMost,
@@ -130,8 +131,9 @@ struct Routine {
   /// needs to stay in registers then, and the kernel's loop takes many blocks at once, of one
   /// vector each.
   bool is_one_kernel = false;
-  bool stores_trees = false;  ///< See Reducer::has_trees.
-  std::int64_t block = 0;     ///< In elements.
+  bool is_shuffled_copy = false;  ///< It has only a shuffled load and a store: see ShuffledCopy.
+  bool stores_trees = false;      ///< See Reducer::has_trees.
+  std::int64_t block = 0;         ///< In elements.
   std::int64_t frame_bytes = 0;
 
   std::span<const Stage> at(Rate rate) const { return stages[static_cast<std::size_t>(rate)]; }

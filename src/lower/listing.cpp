@@ -11,10 +11,24 @@ namespace {
 using detail::concat;
 
 std::string_view name_of(Opcode opcode) {
-  constexpr std::array<std::string_view, kEnd + 1 - kTypedOpcodes> kNames{
-      "join",  "interleave", "round_to_odd", "round_trip", "at_least", "at_most",
-      "load",  "load",       "load",         "load",       "store",    "combine and store",
-      "spill", "keep",       "pause",        "resume",     "end"};
+  constexpr std::array<std::string_view, kEnd + 1 - kTypedOpcodes> kNames{"join",
+                                                                          "interleave",
+                                                                          "round_to_odd",
+                                                                          "round and cast",
+                                                                          "round_trip",
+                                                                          "at_least",
+                                                                          "at_most",
+                                                                          "load",
+                                                                          "load",
+                                                                          "load",
+                                                                          "load",
+                                                                          "store",
+                                                                          "combine and store",
+                                                                          "spill",
+                                                                          "keep",
+                                                                          "pause",
+                                                                          "resume",
+                                                                          "end"};
   static_assert(!kNames.back().empty(), "every opcode has a name");
   return opcode < kTypedOpcodes ? typed_name(opcode) : kNames[opcode - kTypedOpcodes];
 }

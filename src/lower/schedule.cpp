@@ -23,6 +23,11 @@ bool is_one_kernel(std::span<const Stage> stages) {
          !stages[1].is_reversed && !stages[1].second && stages[2].is_whole(kStore);
 }
 
+bool is_shuffled_copy(std::span<const Stage> stages) {
+  return stages.size() == 3 && stages[0].is_whole(kLoadShuffled) &&
+         stages[0].shuffle->copy != nullptr && stages[1].is_whole(kStore);
+}
+
 class Scheduler {
  public:
   Scheduler(const Lowered& lowered, std::span<const InputAccess> inputs, const Machine& machine)
@@ -71,6 +76,7 @@ class Scheduler {
     routine.is_one_kernel =
         machine_.optimize && !prefers_stage_ && is_one_kernel(routine.at(Rate::kEachElement));
     if (routine.is_one_kernel) routine.block /= kRegisters;
+    routine.is_shuffled_copy = is_shuffled_copy(routine.at(Rate::kEachElement));
     routine.ports = ports;
     routine.frame_bytes = frame_bytes_;
     return routine;
@@ -157,7 +163,9 @@ class Scheduler {
 
   void load_shuffled(Value value, Value input) {
     const ShuffledLoad* const load = shuffle_of(input);
-    emit(kernels_.shuffled_load(*load), kLoadShuffled, value, place_of(input)).shuffle = load;
+    emit(kernels_.shuffled_load(*load, std::ssize(load->offsets)), kLoadShuffled, value,
+         place_of(input))
+        .shuffle = load;
   }
 
   void bring(Value value) {
@@ -267,6 +275,7 @@ class Scheduler {
       function = kernels_.casts[instruction.argument_dtype][instruction.dtype];
     if (instruction.opcode == kRoundToOdd)
       function = kernels_.round_to_odd[instruction.argument_dtype];
+    if (instruction.opcode == kRoundingCast) function = kernels_.rounding_casts[instruction.dtype];
     // A kernel skips the registers that are not in use, and a short path cannot.
     const bool fills_registers = rate_ == Rate::kEachElement && size_of(value) == width_;
     const bool is_short_path =

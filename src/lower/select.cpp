@@ -43,6 +43,31 @@ bool is_held_by(const Program& out, Value value, DType narrow, int depth = 3) {
   }
 }
 
+/// A cast to a narrow integer clamps by itself, so `uint8(clip(x, 0, 255))` needs no clip.
+Value without_idle_bounds(const Program& out, Value value, DType integer) {
+  while (true) {
+    const Instruction& made = out[value];
+    const bool is_bound = made.opcode == kAtLeast || made.opcode == kAtMost;
+    if (!is_bound && made.opcode != TB_OP_RELU) return value;
+    const double bound = is_bound ? out[made.slots[1]].constant().real() : 0;
+    if (made.opcode == kAtMost ? bound < static_cast<double>(highest_of(integer))
+                               : bound > static_cast<double>(lowest_of(integer)))
+      return value;
+    value = made.slots[0];
+  }
+}
+
+/// A cast from float32 to an integer of up to 16 bits, as in quantising.
+Value quantize(Program& out, Instruction next) {
+  Value& x = next.slots[0];
+  x = without_idle_bounds(out, x, next.dtype);
+  if (out[x].opcode == TB_OP_ROUND) {
+    next.opcode = kRoundingCast;
+    x = without_idle_bounds(out, out[x].slots[0], next.dtype);
+  }
+  return out.add(next);
+}
+
 Value select(Program& out, Instruction next, bool optimize) {
   const auto [x, y, z] = next.slots;
   const auto binary = [&](tb_op op, Value a, Value b) {
@@ -58,6 +83,9 @@ Value select(Program& out, Instruction next, bool optimize) {
       return extreme(out, binary(TB_OP_MINIMUM, raised, z), optimize);
     }
     case kCast:
+      if (optimize && next.argument_dtype == DType::kFloat32 && is_kind(next.dtype, kIntegers) &&
+          itemsize(next.dtype) < 4)
+        return quantize(out, next);
       if (optimize && is_narrow_float(next.argument_dtype) && out[x].opcode == kCast) {
         if (is_held_by(out, out[x].slots[0], next.argument_dtype)) return out[x].slots[0];
         next.opcode = kRoundTrip;

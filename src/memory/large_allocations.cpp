@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cstring>
 
 #include "memory/poison.hpp"
 #include "platform/pages.hpp"
@@ -14,6 +15,10 @@ namespace {
 constexpr int kSizeBits = 4;
 /// No system maps more, and rounding could overflow.
 constexpr std::int64_t kLargestAllocation = std::int64_t{1} << 60;
+
+/// Up to here, zeros go in a kept allocation: clearing one takes a thirtieth of the time of its
+/// page faults. Larger ones come as untouched pages, of which a sparse user needs only a few.
+constexpr std::int64_t kMostZeroed = 32 * kMiB;
 
 /// An allocation as one word, in which the bits below its page hold its size. 0 is no allocation.
 class Kept {
@@ -88,7 +93,8 @@ void* take_kept(std::int64_t bytes) {
 void* take_large_allocation(std::int64_t bytes, Contents contents) {
   if (bytes > kLargestAllocation) return nullptr;
   const std::int64_t size = rounded_size(bytes);
-  void* allocation = contents == Contents::kAny ? take_kept(size) : nullptr;
+  void* allocation = contents == Contents::kAny || size <= kMostZeroed ? take_kept(size) : nullptr;
+  const bool is_stale = allocation != nullptr && contents == Contents::kZeros;
   if (allocation == nullptr) allocation = map_pages(size, size >= kHugeAllocation);
   if (allocation == nullptr) {
     shrink_to(0);
@@ -97,6 +103,7 @@ void* take_large_allocation(std::int64_t bytes, Contents contents) {
   if (allocation == nullptr) return nullptr;
   unpoison(allocation, bytes);
   poison(static_cast<std::byte*>(allocation) + bytes, size - bytes);
+  if (is_stale) std::memset(allocation, 0, bytes);
   return allocation;
 }
 

@@ -17,8 +17,8 @@ inline constexpr std::int64_t kDefaultReuseLimit = 128 * kMiB;
 
 enum class Contents : std::uint8_t { kAny, kZeros };
 
-/// At least kLargeAllocation bytes that start on a page, none of which has to be touched for the
-/// sake of its contents. Null if there is no memory, even without the kept allocations.
+/// At least kLargeAllocation bytes that start on a page. Null if there is no memory, even without
+/// the kept allocations.
 void* take_large_allocation(std::int64_t bytes, Contents contents);
 
 /// `bytes` is what the allocation was taken with.

@@ -8,15 +8,24 @@
 namespace tblob::core {
 namespace {
 
-/// Makes the values a block at a time, so that no temporary is as large as the result.
+/// Values that need a cast are made a block at a time, so that no temporary is as large as the
+/// result.
 template <class T, class Term>
 Tensor sequence(std::int64_t count, DType dtype, Term term) {
   require_castable(dtype);
   Tensor result = Tensor::allocate(Layout::contiguous({count}), dtype);
-  std::array<T, 512> block{};
+  const auto fill = [term](T* to, std::int64_t first, std::int64_t length) {
+#pragma GCC unroll 4
+    for (std::int64_t i = 0; i < length; ++i) to[i] = term(first + i);
+  };
+  if (dtype == dtype_of<T>) {
+    fill(reinterpret_cast<T*>(result.data()), 0, count);
+    return result;
+  }
+  std::array<T, 2048> block;
   for (std::int64_t first = 0; first < count; first += std::ssize(block)) {
     const std::int64_t length = std::min(std::ssize(block), count - first);
-    for (std::int64_t i = 0; i < length; ++i) block[i] = term(first + i);
+    fill(block.data(), first, length);
     copy(result.view(slice(result.layout(), 0, first, first + length)),
          Tensor(Blob(block.data(), {length}), {}));
   }
@@ -34,8 +43,8 @@ Tensor arange(std::int64_t start, std::int64_t stop, std::int64_t step, DType dt
   const Int128 count =
       std::max<Int128>((Int128{stop} - start + step + (step > 0 ? -1 : 1)) / step, 0);
   if (count > INT64_MAX) fail(TB_ERROR_OVERFLOW, "the element count overflows 64 bits");
-  return sequence<std::int64_t>(static_cast<std::int64_t>(count), dtype, [&](std::int64_t i) {
-    return static_cast<std::int64_t>(start + Int128{i} * step);
+  return sequence<std::int64_t>(static_cast<std::int64_t>(count), dtype, [=](std::uint64_t i) {
+    return static_cast<std::int64_t>(start + i * step);  // The product alone may wrap.
   });
 }
 
@@ -46,7 +55,7 @@ Tensor arange(double start, double stop, double step, DType dtype) {
     fail(TB_ERROR_ARGUMENT, "the step is 0 or infinite, or a bound is not a number");
   if (count >= 0x1p63) fail(TB_ERROR_OVERFLOW, "the element count overflows 64 bits");
   return sequence<double>(static_cast<std::int64_t>(std::max(count, 0.0)), dtype,
-                          [&](std::int64_t i) { return start + static_cast<double>(i) * step; });
+                          [=](std::int64_t i) { return start + static_cast<double>(i) * step; });
 }
 
 Tensor clone(const Tensor& tensor, DType dtype, Order order, std::int64_t alignment) {

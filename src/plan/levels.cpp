@@ -24,6 +24,9 @@ constexpr std::int64_t kRoughLength = 4;
 constexpr std::int64_t kMostFactors = 512;
 static_assert(kSegmentRows * kWidestVector / sizeof(double) <= kMostFactors);
 
+/// The product of this many float32 is a normal float64, whatever they are.
+constexpr std::int64_t kSafeFactors = 6;
+
 /// In bytes: a slab has room for kFibersAtOnce fibers of this length.
 constexpr std::int64_t kLongestGroupedFiber = 64 * kKiB;
 
@@ -46,10 +49,11 @@ class LevelMaker {
 
   Value add(const Instruction& instruction, const Combination& combination) {
     op_ = combination.op;
-    is_rough_ = combination.is_rough;
+    is_rough_ = combination.is_rough && op_ == TB_OP_ADD;
     Partial x{instruction.slots[0], {Shape(extents_.size(), 0), combination.order}, {}};
     for (const int axis : combination.order) x.grid.grain[axis] = 1;
     x.strides = strides_of(x.value);
+    if (combination.is_rough && op_ == TB_OP_MULTIPLY) x = multiply_singles(x, combination.axes);
     if (instruction.opcode == kScan) return scan(x, combination.axes[0]);
     return instruction.opcode == kLocate ? locate(x, combination.axes)
                                          : reduce(x, combination.axes);
@@ -123,6 +127,12 @@ class LevelMaker {
     x = {scaled(x.value, out_.add(TB_OP_NEGATIVE, {exponents})), x.grid, {}};
     return exponents;
   }
+  void add_to(Value& power, Value more) {
+    power = power < 0 ? more : out_.add(TB_OP_ADD, {power, more});
+  }
+  bool has_wide_rows(const Partial& x, const Axes& group) const {
+    return count(x.grid, inside(x.grid.order, group.back())) * size_of(x) >= kInterleavedBytes;
+  }
   Value scaled(Value x, Value power) { return out_.add(kScale, out_.dtype(x), {x, power}); }
 
   std::int64_t count(const Grid& grid, std::span<const int> axes) const {
@@ -178,7 +188,8 @@ class LevelMaker {
   }
 
   /// The level that takes the next segments of some neighbouring axes.
-  Level cut(const Partial& x, const Axes& group, bool is_along, bool may_interleave) const {
+  Level cut(const Partial& x, const Axes& group, bool is_along, bool may_interleave,
+            std::int64_t segment_rows = kSegmentRows) const {
     Level level{.op = op_,
                 .source = x.grid,
                 .segments = x.grid,
@@ -195,7 +206,7 @@ class LevelMaker {
     for (const int axis : level.interleave > 1 ? columns : std::span<const int>())
       level.granule[axis] = extents_[axis];
     const std::int64_t lanes = vector_ / size_of(x) * (is_rough_ ? kRoughLength : 1);
-    const std::int64_t most = kSegmentRows * (is_along ? lanes : level.interleave);
+    const std::int64_t most = segment_rows * (is_along ? lanes : level.interleave);
     for (std::size_t i = group.size(); i-- > 0 && 2 * level.rows <= most;) {
       const int axis = group[i];
       const std::int64_t extent = x.grid.extent(axis, extents_);
@@ -307,6 +318,17 @@ class LevelMaker {
     return level;
   }
 
+  /// A first level across wide rows of float32, which need not split off any exponents.
+  Partial multiply_singles(const Partial& x, const Axes& axes) {
+    const Axes group = largest_group(x.grid, axes);
+    if (group.empty() || !has_wide_rows(x, group)) return x;
+    Level level = cut(x, group, false, false, kSafeFactors);
+    const Value single = single_in(x.value);
+    if (single >= 0)
+      level.is_materialized = !is_readable({single, x.grid, strides_of(single)}, level);
+    return emit_segments(kReduce, x, level, single >= 0 ? single : x.value);
+  }
+
   Value reduce(Partial x, const Axes& axes) {
     const DType dtype = out_.dtype(x.value);
     if (const Value small = small_integers_in(x.value); op_ == TB_OP_ADD && small >= 0)
@@ -314,16 +336,24 @@ class LevelMaker {
     std::int64_t combined = 1;
     Value power = -1;
     for (Axes group; !(group = largest_group(x.grid, axes)).empty();) {
-      if (is_scaled(x)) {
-        const Value own = split_off_exponents(x);
-        power = power < 0 ? own : out_.add(TB_OP_ADD, {power, own});
-      }
+      const bool splits_in_kernel = is_scaled(x) && !is_complex(x) && has_wide_rows(x, group);
+      if (is_scaled(x) && !splits_in_kernel) add_to(power, split_off_exponents(x));
       // Splitting does not pay for the few partial results of long rows.
       Level level = with_triples(x, group, cut_rows(x, group, combined <= kMostPlanes));
+      Level sums = level;
+      sums.op = TB_OP_ADD;
+      if (power >= 0) {
+        Level of_powers = sums;
+        of_powers.is_materialized = true;
+        power = add_level({power, level.source, {}}, of_powers).value;
+      }
+      if (splits_in_kernel) {
+        sums.factor_part = FactorPart::kExponent;
+        add_to(power, emit_segments(kReduce, x, sums, x.value).value);
+        level.factor_part = FactorPart::kMantissa;
+      }
       x = add_level(x, level);
       combined *= level.rows;
-      level.op = TB_OP_ADD;
-      if (power >= 0) power = add_level({power, level.source, {}}, level).value;
       if (out_.dtype(x.value) != dtype) x = {out_.cast(x.value, dtype), x.grid, {}};
     }
     return power < 0 ? x.value : scaled(x.value, power);

@@ -37,7 +37,8 @@ struct Level {
   std::int64_t weight = 0;
   ScanPart part = ScanPart::kResults;
   bool is_of_squares = false;  ///< A sum that squares its float32 source in float64.
-  Shape granule;               ///< A slab's extents must be whole, or multiples of these.
+  FactorPart factor_part = FactorPart::kWhole;
+  Shape granule;  ///< A slab's extents must be whole, or multiples of these.
   /// With `axes`, it is a reduction whose arguments are those of this take: see lookups.hpp.
   const Transfer* transfer = nullptr;
 

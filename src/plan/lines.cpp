@@ -10,7 +10,8 @@ constexpr std::int64_t kLeastGroupedRun = 1024;
 
 }  // namespace
 
-void LineLister::add(int operand, std::int64_t itemsize, const Shape& box, const Strides& strides) {
+void LineLister::add(int operand, std::int64_t itemsize, const Shape& box, const Strides& strides,
+                     bool follows_on) {
   std::int64_t bytes = itemsize;
   Offsets origin;
   MoveAxes apart;
@@ -26,12 +27,17 @@ void LineLister::add(int operand, std::int64_t itemsize, const Shape& box, const
       apart.push_back({extent, {std::abs(stride), 0}});
     }
   }
+  if (follows_on && bytes >= kCacheLine) {
+    origin.from += kCacheLine - 1;
+    bytes -= kCacheLine - 1;
+  }
   runs_.push_back({operand, enumerate(apart, origin, arena_), bytes});
 }
 
 Lines LineLister::lines() const {
-  const bool are_groups = std::all_of(
-      runs_.begin(), runs_.end(), [](const Runs& own) { return own.bytes >= kLeastGroupedRun; });
+  const bool are_groups = std::all_of(runs_.begin(), runs_.end(), [](const Runs& own) {
+    return own.bytes >= kLeastGroupedRun || own.lines_each() % Lines::kGroup == 0;
+  });
   const std::int64_t group = are_groups ? Lines::kGroup : 1;
   std::int64_t count = 0;
   for (const Runs& own : runs_) count += std::ssize(own.starts) * ceil_div(own.lines_each(), group);

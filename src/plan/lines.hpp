@@ -9,8 +9,10 @@ class LineLister {
  public:
   explicit LineLister(Arena& arena) : arena_(arena) {}
 
-  /// The strides are in bytes.
-  void add(int operand, std::int64_t itemsize, const Shape& box, const Strides& strides);
+  /// The strides are in bytes. With `follows_on`, the runs start where those of the box before have
+  /// ended, and so a line that both touch is left out.
+  void add(int operand, std::int64_t itemsize, const Shape& box, const Strides& strides,
+           bool follows_on = false);
   Lines lines() const;
   /// Whether each operand's part is a single run.
   bool are_runs_whole() const {

@@ -20,14 +20,26 @@ constexpr std::int64_t kLeastTile = 256;
 /// The size of a buffer for the widest operand. It stays in the first-level cache, and the
 /// streaming stores of one chunk overlap with computing the next.
 constexpr std::int64_t kChunkBytes = 4 * kKiB;
-/// The contiguous bytes that a tile of a streamed transpose covers in the output and in each input.
-/// Short output runs cost nothing if they are whole cache lines. They keep the number of input rows
-/// low enough for the hardware's prefetcher, and long input runs give it time to get ahead. Ragged
-/// output rows must be longer, so that their partial cache lines are a small share.
-constexpr RunLengths kRunsOnLines{128, 2048};
-constexpr RunLengths kRaggedRuns{256, 1024};
-/// The same where stores go through the cache.
-constexpr RunLengths kRuns{256, 256};
+/// The contiguous bytes that a tile of a transpose covers in the output and in each input. Ragged
+/// output rows need long runs, so that their partial cache lines are a small share.
+struct TileRuns {
+  RunLengths cached;  ///< Where stores go through the cache. The others are streamed.
+  RunLengths ragged;
+  RunLengths formula;
+  RunLengths copy;
+  RunLengths copy_of_rows;  ///< The fastest axis stays, as where attention heads are permuted.
+};
+/// For CacheSizes::follows_streams. Short output runs keep the number of input rows low enough for
+/// the hardware's prefetcher, and long input runs give it time to get ahead.
+constexpr TileRuns kRunsForHardware{{256, 256}, {256, 1024}, {128, 2048}, {128, 2048}, {128, 2048}};
+/// Where tblob's own prefetches do that work, longer output runs are worth more.
+constexpr TileRuns kRunsForSoftware{{512, 512}, {1024, 320}, {1024, 320}, {256, 768}, {256, 2048}};
+/// A formula's tile reads no more rows of a transposed input. They would not stay in the cache
+/// where those lie a power of 2 apart, as in casting a matrix of weights to float16.
+constexpr std::int64_t kMostColumns = 256;
+/// On AMD's processors, streaming to many rows that lie a multiple of this apart, a line to each in
+/// turn, takes half as long again as going through scratch.
+constexpr std::int64_t kCrowdedPitch = kKiB;
 /// A tile covers ragged output rows of up to this many bytes whole, since adjacent rows then form
 /// one run without partial cache lines. Its input runs shrink to make room.
 constexpr std::int64_t kWholeRow = 3 * kKiB;
@@ -56,6 +68,8 @@ constexpr std::int64_t kResidentBytes = 64 * kKiB;
 /// The most of a last-level cache that a call may count on, however large a server's is.
 /// Counting on a quarter of Emerald Rapids' 260 MiB makes transposes of 30 MB a third slower.
 constexpr std::int64_t kOwnSharedCache = 24 * kMiB;
+/// As much as a group of AMD's cores shares.
+constexpr std::int64_t kFastSharedCache = 32 * kMiB;
 /// A mover costs about as much as this many additions.
 constexpr std::int64_t kMoverCost = 4;
 
@@ -81,12 +95,29 @@ bool is_sequential(const Space& space) {
   return true;
 }
 
+/// Whether the operands differ only in where a few channels lie, and so are a few long runs each.
+bool has_only_channels(const Space& space) {
+  const int axis = space.extents[0] <= kMostChannels ? 1 : 0;
+  if (axis == space.rank() || space.extents[axis] < 2 * kPage) return false;
+  for (int operand = 0; operand < space.operands; ++operand) {
+    if (std::abs(space.stride(axis, operand)) > kMostChannels * space.itemsizes[operand])
+      return false;
+  }
+  return true;
+}
+
 Traffic choose_traffic(const Space& space, const Target& target, int threads) {
+  const CacheSizes& caches = target.caches;
   std::int64_t bytes = 0;
   for (int operand = 0; operand < space.operands; ++operand) bytes += space.footprint(operand);
-  if (bytes <= cached_bytes(target.caches, threads, is_sequential(space)) / target.repeats)
+  if (bytes <= cached_bytes(caches, threads, is_sequential(space) || has_only_channels(space)) /
+                   target.repeats)
     return Traffic::kCached;
-  if (!target.may_stream) return Traffic::kPrefetched;
+  // The hardware that needs prefetches has a fast last level, and a result that stays there is
+  // written and read again in half the time.
+  const bool may_stay = !caches.follows_streams &&
+                        bytes <= std::min(caches.shared, kFastSharedCache) / target.repeats;
+  if (!target.may_stream || may_stay) return Traffic::kPrefetched;
   for (int output = 0; output < space.outputs; ++output) {
     // A streaming store would evict the line that has just been read.
     if (space.trailing[output] || leading_run(space, output) < kStreamedRun)
@@ -128,6 +159,23 @@ bool cuts_short_adjacent_rows(const Plan& plan) {
          row <= kWholeRow && space.stride(1, 0) == row;
 }
 
+/// Whether the output's rows that a transposer writes together lie a large power of 2 apart.
+bool has_crowded_rows(const Space& space) {
+  const Axes axes = space.fastest_axes(space.operands - 1);
+  return !axes.empty() && space.extents[axes[0]] > kMostChannels &&
+         space.stride(axes[0], 0) % kCrowdedPitch == 0;
+}
+
+RunLengths runs_for(const Plan& plan, const CacheSizes& caches) {
+  const TileRuns& runs = caches.follows_streams ? kRunsForHardware : kRunsForSoftware;
+  if (plan.traffic != Traffic::kStreamed) return runs.cached;
+  if (!plan.on_lines) return runs.ragged;
+  if (!plan.is_copy())
+    return {std::min(runs.formula.output, kMostColumns * plan.space.itemsizes[0]),
+            runs.formula.input};
+  return plan.space.stride(0, 1) == plan.space.itemsizes[1] ? runs.copy_of_rows : runs.copy;
+}
+
 void choose_tiling(Plan& plan, const Work& work, const Target& target, const Division& division) {
   const Space& space = plan.space;
   if (plan.traffic == Traffic::kCached && is_flat(space)) {
@@ -147,7 +195,8 @@ void choose_tiling(Plan& plan, const Work& work, const Target& target, const Div
 
   const TileBudget budget = tile_budget(space, work, target.caches, division.threads);
   const bool streamed = plan.traffic == Traffic::kStreamed;
-  plan.tile = choose_tile(space, budget, !streamed ? kRuns : on_lines ? kRunsOnLines : kRaggedRuns);
+  plan.streams_scattered = target.caches.follows_streams || !has_crowded_rows(space);
+  plan.tile = choose_tile(space, budget, runs_for(plan, target.caches));
   if (streamed && !on_lines && cuts_short_adjacent_rows(plan))
     plan.tile = choose_tile(space, budget, {space.extents[0] * itemsize, kInputRunOfWholeRows});
   if (on_lines && plan.traffic != Traffic::kCached && plan.tile[0] < space.extents[0] &&

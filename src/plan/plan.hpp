@@ -50,6 +50,8 @@ struct Plan {
   bool on_lines = false;  ///< The output's row pitch is a whole number of cache lines.
   bool starts_on_lines =
       false;  ///< Every tile but the first of a shifted row starts on a cache line.
+  /// Memory takes short streamed runs in many rows well, so a transposer may write them itself.
+  bool streams_scattered = true;
   Axes walk;  ///< The order in which tiles are visited, from the axis that changes most often.
   /// The walk covers `band_tiles` tiles along `band_axis`, and all of the other axes, before it
   /// goes on to the next such band.

@@ -32,10 +32,14 @@ NamedKernels kernels_for(const Reducer& reducer, Opcode opcode, const Level& lev
     if (level.part == ScanPart::kTotals) return {"find totals by", scans.totals};
     return {"carry by", scans.carries};
   }
+  if (level.factor_part == FactorPart::kMantissa)
+    return {"take mantissas, and reduce by", all.mantissa_products};
+  if (level.factor_part == FactorPart::kExponent)
+    return {"take exponents, and reduce by", all.exponent_sums};
   if (level.is_of_squares) return {"square, and reduce by", all.sum_of_squares};
-  return {"reduce by", reducer.source != reducer.dtype
+  return {"reduce by", level.op == TB_OP_ADD && reducer.source != reducer.dtype
                            ? all.widening_sums[reducer.source][reducer.dtype]
-                           : all.reductions[level.op][reducer.dtype]};
+                           : all.reductions[level.op][reducer.source]};
 }
 
 void choose_kernel(Reducer& reducer, Opcode opcode, const Level& level, const Kernels& kernels) {

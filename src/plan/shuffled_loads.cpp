@@ -52,6 +52,8 @@ class LoadCompiler {
       for (std::int64_t i = 0; i < period_; ++i) offsets[i] = offset_of(i);
       load_.offsets = offsets;
       fill_tables(arena);
+      if (kCopiedVectors * vector_ / width_ % period_ == 0)
+        load_.copy = kernels_.for_tables(load_).copy;
       return arena.copy<ShuffledLoad>({&load_, 1}).data();
     }
     return nullptr;
@@ -94,13 +96,13 @@ class LoadCompiler {
   bool count_windows() {
     load_.windows = 1;
     for (std::int64_t phase = 0; phase < period_; ++phase) {
-      if (kernels_.shuffled_load(load_) == nullptr) return false;
+      if (kernels_.shuffled_load(load_, period_) == nullptr) return false;
       const auto [first, end] = bounds(phase);
       const std::optional<Windows> windows = Windows::cover(sources_of(phase), window_);
       if (!windows || end - first < window_) return false;
       load_.windows = std::max(load_.windows, windows->count);
     }
-    return kernels_.shuffled_load(load_) != nullptr;
+    return kernels_.shuffled_load(load_, period_) != nullptr;
   }
 
   void fill_tables(Arena& arena) {
@@ -143,10 +145,14 @@ bool should_copy_by_stages(const Plan& copy, ShuffleTraits traits) {
   const Space& space = copy.space;
   if (traits.window == 0 || !may_load_shuffled(space, 1)) return false;
   if (copy.streams()) return true;
-  // In the cache a mover wins where it needs few permutes: on pixels whose channels are neighbours,
-  // and on channels that fill the transposer's blocks.
+  // In the cache a mover wins on far steps. Without a ShuffledCopy, or with permutes as wide as a
+  // line, it also does on pixels whose channels are neighbours, and on channels that fill the
+  // transposer's blocks.
   const std::int64_t itemsize = space.itemsizes[1];
   if (period_axis(space) == 0) return std::abs(space.stride(0, 1)) < 2 * kTransposeBlock;
+  if (traits.window < kCacheLine &&
+      kCopiedVectors * 2 * traits.window / itemsize % space.extents[0] == 0)
+    return true;
   return std::abs(space.stride(0, 1)) > kMostChannels * itemsize &&
          (space.extents[0] == 2 || space.extents[0] * itemsize < kTransposeBlock);
 }

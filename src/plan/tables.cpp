@@ -57,7 +57,8 @@ class ShapeCompiler {
   /// A copy that streams needs no mover where the transposer can write whole cache lines.
   std::optional<Move> direct_move() const {
     if (plan_.route == Route::kMove) return move_between(strides_of(1), strides_of(0), 1);
-    if (plan_.route != Route::kWrite || plan_.access[1] != Access::kMoved || !plan_.starts_on_lines)
+    if (plan_.route != Route::kWrite || plan_.access[1] != Access::kMoved ||
+        !plan_.starts_on_lines || !plan_.streams_scattered)
       return std::nullopt;
     Move move = move_between(strides_of(1), strides_of(0), 1);
     std::int64_t offsets = std::ssize(move.column_from) * move.unit;
@@ -92,10 +93,19 @@ class ShapeCompiler {
     placed.sheets = enumerate(outer, {}, arena_);
   }
 
+  /// Whether the operand's runs in the next tile start where these end.
+  bool goes_on(int operand) const {
+    const Axes axes = space_.fastest_axes(operand);
+    const auto is_cut = [&](int axis) { return plan_.tiles_along(axis) > 1; };
+    const auto* const own = std::ranges::find_if(axes, is_cut);
+    if (own == axes.end() || *own != *std::ranges::find_if(plan_.walk, is_cut)) return false;
+    return space_.stride(*own, operand) > 0 && space_.stride(*own, operand) <= kCacheLine;
+  }
+
   Lines lines_to_prefetch() const {
     LineLister lister(arena_);
     for (const int operand : plan_.prefetched)
-      lister.add(operand, space_.itemsizes[operand], tile_, strides_of(operand));
+      lister.add(operand, space_.itemsizes[operand], tile_, strides_of(operand), goes_on(operand));
     return lister.lines();
   }
 

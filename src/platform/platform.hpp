@@ -24,7 +24,8 @@ struct CacheSizes {
   std::int64_t per_core = 512 * kKiB;  ///< Level 2.
   std::int64_t shared = 16 * kMiB;     ///< The last level.
   /// The hardware's prefetcher keeps up with a formula on contiguous inputs. Helping it then costs
-  /// 5 to 15% on Intel's Skylake, where on AMD's Zen 4 it saves up to 40%.
+  /// 5 to 15% on Intel's Skylake, where on AMD's Zen 4 it saves up to 40%. It also follows the
+  /// dozens of rows that a transpose reads, which decides the shape of its tiles.
   bool follows_streams = true;
 
   bool operator==(const CacheSizes&) const = default;

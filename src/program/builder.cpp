@@ -62,7 +62,14 @@ Term Builder::apply(tb_op op, std::span<const Term> inputs) {
   std::optional<Term> special;
   if (info.rule == Rule::kCompare) special = compare_exactly(info, all[0], all[1], promoted);
   if (op == TB_OP_POW && all[1].is_weak()) special = raise_to_number(all[0], all[1], promoted);
+  if (info.rule == Rule::kClassify && op != TB_OP_SIGNBIT && is_kind(dtype(all[0]), kWhole))
+    special =
+        in_shape_of(cast(all[0], DType::kBool), number(Number::of_bool(op == TB_OP_ISFINITE)));
   if (special) return *special;
+  // A known truth value takes the width of the other side, where a parameter would widen that.
+  for (Term& input : all) {
+    if (info.rule == Rule::kLogical && input.is_weak()) input = number(pin(input));
+  }
   // A known divisor lets passes/simplify.cpp multiply instead.
   if ((op == TB_OP_FLOOR_DIVIDE || op == TB_OP_REMAINDER) && all[1].is_weak() &&
       is_kind(promoted, kIntegers)) {
@@ -124,13 +131,16 @@ std::optional<Term> Builder::raise_to_number(Term base, Term exponent, DType pro
   return cast({result}, promoted);
 }
 
+/// Where shapes count, a result that ignores its input must still get its shape from that.
+Term Builder::in_shape_of(Term input, Term constant) {
+  return shapes_ ? apply(TB_OP_WHERE, {number(Number::of_bool(false)), input, constant})
+                 : Term{constant.value};
+}
+
 Term Builder::emit(const OpInfo& info, const Terms& inputs, DType promoted) {
   const Signature signature = signature_of(info, promoted);
-  if (info.op == TB_OP_IMAG && !is_kind(promoted, kComplexKind)) {
-    const Term zero{program_.constant({promoted})};
-    // Where shapes count, the result must still get its shape from the input.
-    return shapes_ ? apply(TB_OP_WHERE, {number(Number::of_bool(false)), inputs[0], zero}) : zero;
-  }
+  if (info.op == TB_OP_IMAG && !is_kind(promoted, kComplexKind))
+    return in_shape_of(inputs[0], {program_.constant({promoted})});
 
   detail::SmallVector<Value, kMaxOpInputs> arguments;
   for (int i = 0; i < info.inputs; ++i) {

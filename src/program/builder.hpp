@@ -128,6 +128,7 @@ class Builder {
   // In builder.cpp.
   std::optional<Term> compare_exactly(const OpInfo& info, Term a, Term b, DType promoted);
   std::optional<Term> raise_to_number(Term base, Term exponent, DType promoted);
+  Term in_shape_of(Term input, Term constant);
   Term emit(const OpInfo& info, const Terms& inputs, DType promoted);
 
   // In weak_numbers.cpp.

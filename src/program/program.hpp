@@ -120,7 +120,8 @@ struct Instruction {
   std::int64_t count() const {
     return static_cast<std::int64_t>(std::bit_cast<Words>(bytes)[1] >> 8);
   }
-  /// For a kReduce that adds in float64: float32's accuracy is enough, though not its range.
+  /// For a kReduce that adds in float64: float32's accuracy is enough, though not its range. For
+  /// one that multiplies: the factors are values of float32.
   bool is_rough() const { return has_flag(); }
   /// For a kTake: see Indexing::is_along.
   bool is_along() const { return has_flag(); }

@@ -111,8 +111,10 @@ class Statistic {
   /// A sum or a product, whole or running.
   Symbol accumulated() const {
     const tb_op op = info_.combiner;
-    Symbol result =
-        combine(info_.is_scan() ? kScan : kReduce, op, kept_of(x_, op == TB_OP_ADD ? 0 : 1));
+    const bool is_rough = op == TB_OP_MULTIPLY && !info_.is_scan() && x_.is(kFloatKind) &&
+                          is_single_or_less(x_.dtype());
+    const Symbol terms = kept_of(is_rough ? x_.as(DType::kFloat32) : x_, op == TB_OP_ADD ? 0 : 1);
+    Symbol result = combine(info_.is_scan() ? kScan : kReduce, op, terms, is_rough);
     if (initial_) result = result(op, initial_->as(result.dtype()));
     return x_.is(kWhole) && !how_.dtype ? result : result.as(x_.dtype());
   }

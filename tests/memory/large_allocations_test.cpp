@@ -82,12 +82,13 @@ TEST_CASE("by default little is kept, and the system may not take those pages", 
   CHECK(kibibytes == 0);
 }
 
-TEST_CASE("zeros touches no page, and never shows a freed tensor's values", "[memory]") {
+TEST_CASE("zeros touches no new page, and never shows a freed tensor's values", "[memory]") {
   const ReuseLimit limit(64 * kMiB);
-  for (const std::int64_t bytes : {std::int64_t{1000}, kMiB, 8 * kMiB}) {
+  CHECK(resident_pages(Tensor::zeros({3 * kMiB}, DType::kUInt8).data(), 3 * kMiB) == 0);
+  for (const std::int64_t bytes : {std::int64_t{1000}, kMiB, 8 * kMiB, 40 * kMiB}) {
     sevens(bytes);
     const Tensor zeros = Tensor::zeros({bytes}, DType::kUInt8);
-    if (bytes >= kMiB) CHECK(resident_pages(zeros.data(), bytes) == 0);
+    if (bytes >= kMiB) CHECK((resident_pages(zeros.data(), bytes) == 0) == (bytes > 32 * kMiB));
     const auto* const values = static_cast<const std::uint8_t*>(zeros.data());
     CHECK(std::count(values, values + bytes, 0) == bytes);
   }

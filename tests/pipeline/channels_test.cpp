@@ -29,7 +29,8 @@ Layout random_channels(Random& random) {
 }
 
 Setting random_setting(Random& random, const core::Kernels* kernels) {
-  return Setting(kernels, random.pick({1, 3}), random.pick({core::CacheSizes(), kTinyCaches}));
+  return Setting(kernels, random.pick({1, 3}),
+                 random.pick({core::CacheSizes(), kTinyCaches, kTinyAmdCaches}));
 }
 
 bool loads_shuffled(const Expr& expr, const Operands& outputs, const Operands& inputs) {

@@ -9,7 +9,7 @@ using reference::random_shape;
 constexpr std::int64_t kLarge = 250'000;
 
 core::CacheSizes some_caches(Random& random) {
-  return random.pick({core::CacheSizes(), kTinyCaches, kTinyCaches});
+  return random.pick({core::CacheSizes(), kTinyCaches, kTinyAmdCaches});
 }
 
 TEST_CASE("copies between random views match the reference", "[pipeline]") {

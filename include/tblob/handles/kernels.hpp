@@ -10,9 +10,10 @@ namespace tblob {
 
 /// How to run a kernel: see #tb_options.
 struct Options {
-  bool saturate = false;   ///< The cast to the output clamps where it would wrap or overflow.
-  int threads = 0;         ///< The most threads to use; 0 means the default.
-  bool same_kind = false;  ///< That cast is refused if it goes to a lower kind, as in NumPy.
+  bool saturate = false;    ///< The cast to the output clamps where it would wrap or overflow.
+  int threads = 0;          ///< The most threads to use; 0 means the default.
+  bool same_kind = false;   ///< That cast is refused if it goes to a lower kind, as in NumPy.
+  bool keep_order = false;  ///< A new result has the memory order that its inputs share.
   const tb_pool* pool = nullptr;  ///< Whose threads to use: see Pool.
 };
 
@@ -65,13 +66,8 @@ class Operands {
 namespace detail {
 
 inline tb_options to_c(const Options& options) {
-  return {sizeof(tb_options),
-          options.saturate ? 1 : 0,
-          options.threads,
-          nullptr,
-          options.same_kind ? 1 : 0,
-          0,
-          options.pool};
+  return {sizeof(tb_options),        options.saturate ? 1 : 0,   options.threads, nullptr,
+          options.same_kind ? 1 : 0, options.keep_order ? 1 : 0, options.pool};
 }
 
 /// Calls a C function whose last arguments are the options and a new tensor.

@@ -28,6 +28,21 @@ std::optional<int> twice_exponent(const Operand& exponent) {
   return static_cast<int>(2 * value);
 }
 
+/// Those that tb_options::keep_order gives.
+PerAxis strides_of_tensor(const View& result, std::span<const View* const> views) {
+  std::optional<PerAxis> shared;
+  for (const View* view : views) {
+    bool counts = view->shape == result.shape;
+    for (int axis = 0; counts && axis < result.ndim(); ++axis)
+      counts = view->shape[axis] == 1 || view->strides[axis] != 0;
+    if (!counts) continue;
+    const PerAxis own = dense_strides(result.shape, view->layout().memory_order());
+    if (shared && *shared != own) return dense_strides(result.shape);
+    shared = own;
+  }
+  return shared.value_or(dense_strides(result.shape));
+}
+
 Ref<Node> apply(const Loop& loop, std::span<const Ref<Node>> arguments, bool is_tensor) {
   SmallVector<Node*, 3> nodes;
   SmallVector<const View*, 3> views;
@@ -39,7 +54,7 @@ Ref<Node> apply(const Loop& loop, std::span<const Ref<Node>> arguments, bool is_
   }
   std::optional<View> result = elementwise_result(loop.result, views);
   if (!result || result->ndim() == 0) return nullptr;
-  if (is_tensor) result->strides = dense_strides(result->shape);
+  if (is_tensor) result->strides = strides_of_tensor(*result, views);
   return Node::apply(loop, *result, nodes);
 }
 

@@ -88,8 +88,8 @@ struct Moves {
 }  // namespace
 
 TBLOB_STAGE_CALL const Stage* run_moves(const Stage* stage, Frame* frame, std::int64_t at,
-                                        Register r0, Register r1, Register r2, Register r3,
-                                        Register r4, Register r5, Register r6, Register r7) {
+                                        Argument r0, Argument r1, Argument r2, Argument r3,
+                                        Argument r4, Argument r5, Argument r6, Argument r7) {
   const Block block(*stage, *frame, at, r0, r1, r2, r3, r4, r5, r6, r7);
   // The last store is apart, since GCC would copy all registers on the way to the other moves.
   if (stage->opcode != kStore || stage[1].opcode != kEnd)

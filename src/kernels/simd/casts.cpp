@@ -30,6 +30,21 @@ HWY_INLINE auto convert(V x) {
   }
 }
 
+#if HWY_ARCH_X86
+/// Highway's NearestInt would spend three more instructions on what is out of range.
+template <class V>
+HWY_INLINE auto nearest_in_range(V x) {
+  using Integers = Vec<RebindToSigned<DFromV<V>>>;
+#if HWY_MAX_BYTES == 64
+  return Integers{_mm512_cvtps_epi32(x.raw)};
+#elif HWY_MAX_BYTES == 32
+  return Integers{_mm256_cvtps_epi32(x.raw)};
+#else
+  return Integers{_mm_cvtps_epi32(x.raw)};
+#endif
+}
+#endif
+
 /// Leaves integers that are to be narrowed for NarrowingStage to pack.
 template <class To>
 struct Cast {
@@ -56,6 +71,20 @@ struct Cast {
       using Integer = std::conditional_t<(sizeof(To) < 4), std::int32_t, To>;
       return convert<Integer>(IfThenZeroElse(IsNaN(x), x));
     }
+  }
+};
+
+/// To the nearest integer, of a type that is narrower than float32. As Cast, it leaves the pack.
+template <class To>
+struct RoundingCast {
+  template <class D>
+  HWY_INLINE auto operator()(D d, Vec<D> x) const {
+#if HWY_ARCH_X86
+    if constexpr (std::is_signed_v<To>) x = IfThenZeroElse(IsNaN(x), x);
+    return nearest_in_range(at_most(x, Set(d, std::numeric_limits<To>::max())));
+#else
+    return Cast<To>()(d, Round(x));
+#endif
   }
 };
 
@@ -204,9 +233,15 @@ void add_narrow_floats(Kernels& kernels, Types<T...> /*types*/) {
   (add_narrow_float(kernels, T()), ...);
 }
 
+template <class... T>
+void add_rounding_casts(Kernels& kernels, Types<T...> /*types*/) {
+  ((kernels.rounding_casts[dtype_of<T>] = cast_stage<RoundingCast<T>, float, T>()), ...);
+}
+
 }  // namespace
 
 void add_casts(Kernels& kernels) {
+  add_rounding_casts(kernels, Types<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t>());
   add_all_pairs(kernels, kReals);
   add_narrow_floats(kernels, kNarrowFloats + Types<Float8E8M0, LooseFloat4>());
   kernels.round_to_odd[DType::kInt64] = cast_stage<RoundToOdd, std::int64_t, double>();

@@ -24,8 +24,17 @@ struct MultiplyOp : Commutative {
   static constexpr T kIdentity = 1;
 
   template <class D, class V>
-  HWY_INLINE V operator()(D /*d*/, V a, V b) const {
-    return a * b;
+  HWY_INLINE V operator()(D d, V a, V b) const {
+    if constexpr (HWY_ARCH_X86 && sizeof(TFromD<D>) == 1 && MaxLanes(D()) > 1) {
+      // x86 multiplies no bytes. Taking even and odd ones apart needs no shuffles.
+      const Repartition<std::uint16_t, D> pairs;
+      const auto low = Set(pairs, 0xFF);
+      const auto x = BitCast(pairs, a);
+      const auto y = BitCast(pairs, b);
+      return BitCast(d, Or(And(x * y, low), ShiftRight<8>(x) * AndNot(low, y)));
+    } else {
+      return a * b;
+    }
   }
 };
 

@@ -64,7 +64,7 @@ class Driver {
     frame_.origin = first_column_;
     frame_.streams = streams();
     frame_.is_edge = false;
-    routine_.is_one_kernel ? run_kernel(head, end) : run_blocks(head, end);
+    run_many_blocks(head, end);
     if (end == columns_) return;
     if (!may_repeat_columns()) return run_edge(end, columns_);
     routine_.is_one_kernel ? run_kernel(columns_ - block, columns_)
@@ -121,10 +121,27 @@ class Driver {
     frame_.streams = streams();
     frame_.is_edge = false;
     while (true) {
-      routine_.is_one_kernel ? run_kernel(0, columns_) : run_blocks(0, columns_);
+      run_many_blocks(0, columns_);
       if (--rows == 0) return;
       for (std::size_t i = 0; i < ports; ++i) frame_.ports[1 + i] += operands_[i].pitch;
     }
+  }
+
+  HWY_INLINE void run_many_blocks(std::int64_t at, std::int64_t end) {
+    if (routine_.is_one_kernel) return run_kernel(at, end);
+    if (!kInCache && routine_.is_shuffled_copy) {
+      const Block block(*stages_, frame_, at);
+      const ShuffledRun run{frame_.ports[stages_->a.port],
+                            block.address(stages_[1].a),
+                            first_column_ + at,
+                            (end - at) / routine_.block,
+                            frame_.streams,
+                            pace_};
+      Prefetcher ahead = ahead_;  // The driver's own stays in registers.
+      at += stages_->shuffle->copy(*stages_->shuffle, run, ahead) * routine_.block;
+      ahead_.catch_up(ahead);
+    }
+    run_blocks(at, end);
   }
 
   HWY_INLINE void run_blocks(std::int64_t at, std::int64_t end) {

@@ -1,5 +1,6 @@
 // The kernels that reduce across rows of many columns: see kernels/reducer.hpp.
 #include "kernels/simd/entries.hpp"
+#include "kernels/simd/math/scaling.hpp"
 #include "kernels/simd/trees.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -50,6 +51,34 @@ void combine_rows(const Rows& rows, Prefetcher& ahead, Prefetcher::Pace pace) {
     case 2: return combine_columns<Op, Read, 2>(rows, ahead, pace);
     default: return combine_columns<Op, Read, 1>(rows, ahead, pace);
   }
+}
+
+/// See FactorPart. For rows of a vector or more.
+template <FactorPart kPart>
+void multiply_rows(const Rows& given, Prefetcher& ahead, Prefetcher::Pace pace) {
+  const ScalableTag<double> d;
+  using V = Vec<decltype(d)>;
+  const Rows rows = given;
+  const auto column = [=](std::int64_t at, auto is_full) TBLOB_INLINE_LAMBDA {
+    const auto factor = [=](std::int64_t row) TBLOB_INLINE_LAMBDA {
+      return is_full || row < rows.count ? load(d, rows.from + row * rows.pitch + at) : Set(d, 1.0);
+    };
+    const auto [mantissa, exponent] = product_in_parts<kRowsAtOnce>(d, factor);
+    if constexpr (kPart == FactorPart::kMantissa) {
+      return rows.adds ? load(d, rows.to + at) * mantissa : V(mantissa);
+    } else {
+      return rows.adds ? load(d, rows.to + at) + exponent : V(exponent);
+    }
+  };
+  const auto run = [&](auto is_full) TBLOB_INLINE_LAMBDA {
+    const V last = column(rows.bytes - kVector, is_full);
+    for (std::int64_t at = 0; at < rows.bytes - kVector; at += kVector) {
+      if (pace.steps > 0) ahead.fetch(pace);
+      store(column(at, is_full), rows.to + at);
+    }
+    store(last, rows.to + rows.bytes - kVector);
+  };
+  rows.count == kRowsAtOnce ? run(std::true_type()) : run(std::false_type());
 }
 
 /// Copies the rows of a reducer that has positions out of their table, in order. One row at a time,
@@ -104,6 +133,12 @@ class Across {
     Across(reducer, ahead, {combine_rows<Op, Read>, Read::kShift},
            {combine_rows<Op, Reader<typename Read::Result>>, 0})
         .run(data);
+  }
+
+  /// Its rows are too wide to be interleaved, so it never combines totals.
+  template <FactorPart kPart>
+  static void product_kernel(const Reducer& reducer, ReducerData data, Prefetcher ahead) {
+    Across(reducer, ahead, {multiply_rows<kPart>, 0}, {}).run(data);
   }
 
   template <class Op, class Read>
@@ -236,6 +271,10 @@ void add_reductions_across(Kernels& kernels) {
   sums[DType::kComplex128].across = sums[DType::kFloat64].across;
   kernels.reductions[TB_OP_MULTIPLY][DType::kComplex128].across =
       Across::kernel<ComplexMultiplyOp, Reader<double>>;
+  kernels.mantissa_products.across = Across::product_kernel<FactorPart::kMantissa>;
+  kernels.exponent_sums.across = Across::product_kernel<FactorPart::kExponent>;
+  Across::one<MultiplyOp, Reader<double, float>>(
+      kernels.reductions[TB_OP_MULTIPLY][DType::kFloat32]);
   add_widening_sums<std::int32_t>(kernels,
                                   Types<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t>());
   add_widening_sums<float>(kernels, Types<Float16, BFloat16>());

@@ -46,6 +46,16 @@ HWY_INLINE void stream(V v, std::byte* to) {
   Stream(BitCast(d, v), d, reinterpret_cast<std::uint8_t*>(to));
 }
 
+/// `to` is aligned to the vector's size if `kStreams`.
+template <bool kStreams, class V>
+HWY_INLINE void store_or_stream(V v, std::byte* to) {
+  if constexpr (kStreams) {
+    stream(v, to);
+  } else {
+    store(v, to);
+  }
+}
+
 template <class D, class T>
 HWY_INLINE Vec<D> splat(D d, T value) {
   return Set(d, static_cast<TFromD<D>>(value));

@@ -16,6 +16,22 @@ namespace tblob::core::TBLOB_ISA {
 /// The compiler's own vector type. GCC would pass Highway's, which is a struct, through the stack.
 using Register = std::uint8_t __attribute__((vector_size(kVector)));
 
+// Clang passes a vector of over 16 bytes through the stack unless the compiler's flags enable its
+// width, and simd.hpp tells why they must not. A matrix of the same bytes stays in a register.
+#if defined(__clang__) && HWY_MAX_BYTES > 16
+using Argument = std::int32_t __attribute__((matrix_type(kVector / 4, 1)));
+#else
+using Argument = Register;
+#endif
+
+/// Between a Register and an Argument. Clang's own bit_cast refuses a matrix.
+template <class To, class From>
+HWY_INLINE To same_bits(From from) {
+  To to;
+  __builtin_memcpy(&to, &from, kVector);
+  return to;
+}
+
 /// Keeps the loads that pass through it in the order of the source. GCC likes to reverse them, and
 /// an AMD Zen 4 then reads main memory at a third of its speed.
 template <class V>
@@ -31,14 +47,14 @@ HWY_INLINE V in_order(V v) {
 
 /// Returns the stage at which the driver goes on, or null at the end.
 using TypedStage = const Stage*(TBLOB_STAGE_CALL*)(const Stage* stage, Frame* frame,
-                                                   std::int64_t at, Register r0, Register r1,
-                                                   Register r2, Register r3, Register r4,
-                                                   Register r5, Register r6, Register r7);
+                                                   std::int64_t at, Argument r0, Argument r1,
+                                                   Argument r2, Argument r3, Argument r4,
+                                                   Argument r5, Argument r6, Argument r7);
 
 /// The one function behind spills, plain loads and stores, and the end. It does several in a row.
 TBLOB_STAGE_CALL const Stage* run_moves(const Stage* stage, Frame* frame, std::int64_t at,
-                                        Register r0, Register r1, Register r2, Register r3,
-                                        Register r4, Register r5, Register r6, Register r7);
+                                        Argument r0, Argument r1, Argument r2, Argument r3,
+                                        Argument r4, Argument r5, Argument r6, Argument r7);
 
 /// All that the body of a stage sees. It is taken apart when compiling, and is never in memory.
 struct Block {
@@ -51,7 +67,7 @@ struct Block {
   HWY_INLINE Block(const Stage& stage, Frame& frame, std::int64_t at, R... values)
       : stage(stage), frame(frame), at(at) {
     [[maybe_unused]] int i = 0;
-    ((registers[i++] = values), ...);
+    ((registers[i++] = same_bits<Register>(values)), ...);
   }
 
   template <class T>
@@ -117,8 +133,8 @@ struct Block {
   }
 
   HWY_INLINE const Stage* go_to(TypedStage function, const Stage* next) const {
-    const Register* r = registers;
-    return function(next, &frame, at, r[0], r[1], r[2], r[3], r[4], r[5], r[6], r[7]);
+    const auto r = [this](int i) TBLOB_INLINE_LAMBDA { return same_bits<Argument>(registers[i]); };
+    return function(next, &frame, at, r(0), r(1), r(2), r(3), r(4), r(5), r(6), r(7));
   }
   /// An indirect jump takes longer than most stages' work, so the commonest get a direct one.
   HWY_INLINE const Stage* go_to(const Stage* next) const {
@@ -130,9 +146,9 @@ struct Block {
 /// `Body::run(block)` changes the registers. If it returns a stage, that ends this chain of calls.
 template <class Body>
 HWY_NOINLINE TBLOB_STAGE_CALL const Stage* run_stage(const Stage* stage, Frame* frame,
-                                                     std::int64_t at, Register r0, Register r1,
-                                                     Register r2, Register r3, Register r4,
-                                                     Register r5, Register r6, Register r7) {
+                                                     std::int64_t at, Argument r0, Argument r1,
+                                                     Argument r2, Argument r3, Argument r4,
+                                                     Argument r5, Argument r6, Argument r7) {
   Block block(*stage, *frame, at, r0, r1, r2, r3, r4, r5, r6, r7);
   if constexpr (std::is_void_v<decltype(Body::run(block))>) {
     Body::run(block);
@@ -149,7 +165,7 @@ StageFunction stage_of() {
 
 /// Runs a list of stages on one block.
 HWY_INLINE void run_stages(const Stage* next, Frame& frame, std::int64_t at) {
-  const Register r{};
+  const auto r = same_bits<Argument>(Register{});
   do {
     next = next->function == nullptr ? run_moves(next, &frame, at, r, r, r, r, r, r, r, r)
                                      : reinterpret_cast<TypedStage>(next->function)(
@@ -173,16 +189,6 @@ struct LoadStage {
   }
 };
 
-/// `to` is aligned to the vector's size if `kStreams`.
-template <bool kStreams, class V>
-HWY_INLINE void store_or_stream(V v, std::byte* to) {
-  if constexpr (kStreams) {
-    stream(v, to);
-  } else {
-    store(v, to);
-  }
-}
-
 /// Stores through `Write<streams>`.
 template <template <bool> class Write>
 HWY_INLINE void store_block(const Block& block, const Stage& store) {
@@ -190,14 +196,20 @@ HWY_INLINE void store_block(const Block& block, const Stage& store) {
   block.drain(store, Write<false>(block, store));
 }
 
+/// Runs the stage's kernel on Frame::held. Within a stage, the argument on its stack would keep
+/// Clang from ending it with a jump.
+HWY_NOINLINE inline void run_kernel_on_held(const Stage& stage, Frame& frame, std::int64_t at) {
+  const Block block(stage, frame, at);
+  std::byte* const held = frame.held.data();
+  stage.kernel(
+      {held, held, block.input(stage.a), block.input(stage.b), frame.live * stage.itemsize, false});
+}
+
 struct CallKernel {
   static HWY_INLINE void run(Block& block) {
-    const Stage& stage = block.stage;
-    std::byte* const held = block.frame.held.data();
-    block.save(held);
-    stage.kernel({held, held, block.input(stage.a), block.input(stage.b),
-                  block.frame.live * stage.itemsize, false});
-    block.restore(held);
+    block.save(block.frame.held.data());
+    run_kernel_on_held(block.stage, block.frame, block.at);
+    block.restore(block.frame.held.data());
   }
 };
 

@@ -1,23 +1,12 @@
-// The transposing mover. A block is a square of whole vectors, so that it touches each cache line
-// as few times as can be: with a power-of-2 stride, a line does not stay for a second visit.
+// The transposing mover. A block is a square of whole vectors. Where those are shorter than a cache
+// line, transpose_lines.cpp takes all but the narrowest matrices.
 #include <array>
 
-#include "kernels/simd/simd.hpp"
+#include "kernels/simd/zips.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tblob::core::TBLOB_ISA {
 namespace {
-
-constexpr int kLaneBytes = 16;
-
-/// Interleaves the elements within each 16-byte lane.
-struct ZipElements {
-  template <class V>
-  static HWY_INLINE void zip(V a, V b, V& low, V& high) {
-    low = InterleaveLower(DFromV<V>(), a, b);
-    high = InterleaveUpper(DFromV<V>(), a, b);
-  }
-};
 
 /// Interleaves whole 16-byte lanes.
 struct ZipLanes {
@@ -39,20 +28,6 @@ struct ZipLanes {
   }
 };
 
-/// Zipping the first half of the vectors with the second, log2(kCount) times, transposes them.
-template <class Zip, int kCount, int kRoundsLeft = kCount / 2, class V>
-HWY_INLINE void transpose_vectors(V* v) {
-  if constexpr (kRoundsLeft > 0) {
-    V mixed[kCount];
-    HWY_UNROLL(16)
-    for (int i = 0; i < kCount / 2; ++i)
-      Zip::zip(v[i], v[i + kCount / 2], mixed[2 * i], mixed[2 * i + 1]);
-    HWY_UNROLL(16)
-    for (int i = 0; i < kCount; ++i) v[i] = mixed[i];
-    transpose_vectors<Zip, kCount, kRoundsLeft / 2>(v);
-  }
-}
-
 /// Units that fill their lanes.
 struct Whole {
   static constexpr int kQuarters = 4;
@@ -63,6 +38,13 @@ struct Whole {
   template <class V>
   static HWY_INLINE void write(V v, std::byte* to) {
     store(v, to);
+  }
+};
+
+struct Streamed : Whole {
+  template <class V>
+  static HWY_INLINE void write(V v, std::byte* to) {
+    stream(v, to);
   }
 };
 
@@ -98,21 +80,6 @@ struct Padded {
     store(LowerHalf(half, packed), to);
     store(LowerHalf(Half<decltype(half)>(), UpperHalf(half, packed)), to + sizeof(V) / 2);
   }
-
- private:
-  /// Indices that turn groups of 3/4 kGroup items into groups of kGroup, and back.
-  template <class T, int kGroup>
-  static constexpr std::array<T, 16> kSpread = [] {
-    std::array<T, 16> indices{};
-    for (int i = 0; i < 16; ++i) indices[i] = i - i / kGroup * (kGroup / 4);
-    return indices;
-  }();
-  template <class T, int kGroup>
-  static constexpr std::array<T, 16> kPack = [] {
-    std::array<T, 16> indices{};
-    for (int i = 0; i < 12; ++i) indices[i] = i + i / (kGroup / 4 * 3) * (kGroup / 4);
-    return indices;
-  }();
 };
 
 /// Calls `write(row, vector)` for each row of a block's result.
@@ -169,100 +136,35 @@ struct StoreRows : Pace {
   }
 };
 
-/// A ragged edge is covered by a last block that overlaps the one before.
 template <class T, class Units = Whole, std::int64_t kBytes = HWY_MAX_BYTES>
 void transpose(const Move& move, const std::byte* from, std::byte* to, Prefetcher ahead) {
   constexpr std::int64_t kUnit = sizeof(T) * Units::kQuarters / 4;
   constexpr std::int64_t kSide = kBytes / sizeof(T);
-  const std::int64_t rows = std::ssize(move.row_to);
-  const std::int64_t columns = std::ssize(move.column_from);
-  if constexpr (kBytes > kLaneBytes) {
-    if (std::min(rows, columns) < kSide)
+  if constexpr (kBytes > kLaneBytes && !std::is_same_v<Units, Streamed>) {
+    if (std::min(std::ssize(move.row_to), std::ssize(move.column_from)) < kSide)
       return transpose<T, Units, kBytes / 2>(move, from, to, ahead);
   }
   const CappedTag<T, kSide> d;
   const Pace pace = Pace::of(move, ahead, d);
   const std::int64_t* row_to = move.row_to.data();
   const std::int64_t* column_from = move.column_from.data();
-  for (const Offsets start : move.starts) {
-    for (std::int64_t c = 0; c < columns; c += kSide) {
-      const std::int64_t column = std::min(c, columns - kSide);
-      for (std::int64_t r = 0; r < rows; r += kSide) {
-        const std::int64_t row = std::min(r, rows - kSide);
+  for_each_block<kSide, std::is_same_v<Units, Streamed>>(
+      move, [&](Offsets start, std::int64_t row, std::int64_t column) TBLOB_INLINE_LAMBDA {
         transpose_block<Units>(
             d, from + start.from + row * kUnit, column_from + column,
             StoreRows<Units>{pace, to + start.to + column * kUnit, row_to + row});
-      }
-    }
-  }
-  ahead.finish();
-}
-
-constexpr int kVectorsPerLine = kCacheLine / kVector;
-
-/// Holds the first vectors of each row's line, and streams them with the last.
-template <class V, bool kIsLast>
-struct StreamRows : Pace {
-  V (*held)[kVectorsPerLine];
-  int part;
-  std::byte* to;
-  const std::int64_t* row_to;
-
-  HWY_INLINE void operator()(int row, V v) const {
-    if constexpr (kIsLast) {
-      std::byte* const line = to + row_to[row];
-      HWY_UNROLL(4)
-      for (int i = 0; i < kVectorsPerLine - 1; ++i) stream(held[row][i], line + i * kVector);
-      stream(v, line + kCacheLine - kVector);
-    } else {
-      held[row][part] = v;
-    }
-  }
-};
-
-/// A line of each of a block's rows.
-template <class T>
-HWY_INLINE void stream_lines(const std::byte* from, const std::int64_t* column_from, std::byte* to,
-                             const std::int64_t* row_to, const Pace& pace) {
-  const ScalableTag<T> d;
-  using V = Vec<decltype(d)>;
-  V held[MaxLanes(d)][kVectorsPerLine];
-  for (int part = 0; part < kVectorsPerLine - 1; ++part, column_from += MaxLanes(d))
-    transpose_block<Whole>(d, from, column_from, StreamRows<V, false>{pace, held, part, {}, {}});
-  transpose_block<Whole>(d, from, column_from, StreamRows<V, true>{pace, held, 0, to, row_to});
-}
-
-/// For Move::streams. It goes along the source in bands of two lines of the destination: memory
-/// takes such pairs faster than single lines, and wider bands would read too many rows at once.
-template <class T>
-void transpose_streaming(const Move& move, const std::byte* from, std::byte* to, Prefetcher ahead) {
-  constexpr std::int64_t kSide = kVector / sizeof(T);
-  constexpr std::int64_t kLine = kCacheLine / sizeof(T);
-  const std::int64_t rows = std::ssize(move.row_to);
-  const std::int64_t columns = std::ssize(move.column_from);
-  const Pace pace = Pace::of(move, ahead, ScalableTag<T>());
-  for (const Offsets start : move.starts) {
-    for (std::int64_t band = 0; band < columns; band += 2 * kLine) {
-      const std::int64_t end = std::min(band + 2 * kLine, columns);
-      for (std::int64_t r = 0; r < rows; r += kSide) {
-        const std::int64_t row = std::min(r, rows - kSide);
-        for (std::int64_t column = band; column < end; column += kLine) {
-          stream_lines<T>(from + start.from + row * sizeof(T), &move.column_from[column],
-                          to + start.to + column * sizeof(T), &move.row_to[row], pace);
-        }
-      }
-    }
-  }
+      });
   ahead.finish();
 }
 
 void move_transposed(const Move& move, const std::byte* from, std::byte* to, Prefetcher ahead) {
-  if (move.streams && reinterpret_cast<std::uintptr_t>(to) % kCacheLine == 0) {
+  if (transpose_by_lines(move, from, to, ahead)) return;
+  if (kVector == kCacheLine && move.streams_to(to)) {
     switch (move.unit) {
-      case 1: return transpose_streaming<std::uint8_t>(move, from, to, ahead);
-      case 2: return transpose_streaming<std::uint16_t>(move, from, to, ahead);
-      case 4: return transpose_streaming<std::uint32_t>(move, from, to, ahead);
-      default: return transpose_streaming<std::uint64_t>(move, from, to, ahead);
+      case 1: return transpose<std::uint8_t, Streamed>(move, from, to, ahead);
+      case 2: return transpose<std::uint16_t, Streamed>(move, from, to, ahead);
+      case 4: return transpose<std::uint32_t, Streamed>(move, from, to, ahead);
+      default: return transpose<std::uint64_t, Streamed>(move, from, to, ahead);
     }
   }
   switch (move.unit) {

@@ -8,6 +8,8 @@ namespace tblob::core::TBLOB_ISA {
 namespace {
 
 constexpr std::uint64_t kWholeLine = ~std::uint64_t{0};
+/// The bytes between two rounds of prefetches.
+constexpr std::int64_t kTurn = Lines::kGroup * kCacheLine;
 
 HWY_INLINE void stream_line(const std::byte* from, std::byte* to) {
   const ScalableTag<std::uint8_t> d;
@@ -86,23 +88,29 @@ HWY_INLINE void write_part(PendingLines* pending, const std::byte* from, std::by
 }
 
 template <bool kStream>
+HWY_INLINE void write_line(const std::byte* from, std::byte* to) {
+  kStream ? stream_line(from, to) : copy_fixed<kCacheLine>(from, to);
+}
+
+template <bool kStream>
 void write_rows(const Strip to, const Strip from, Chunk chunk, PendingLines* pending) {
   const std::int64_t bytes = chunk.columns;
+  const Prefetcher::Pace pace = chunk.ahead.pace(chunk.rows * ceil_div(bytes, kTurn));
   for (std::int64_t row = 0; row < chunk.rows; ++row) {
     const std::byte* source = from.data + row * from.pitch;
     std::byte* target = to.data + row * to.pitch;
     std::int64_t at = std::min(
         bytes, static_cast<std::int64_t>(-reinterpret_cast<std::uintptr_t>(target) % kCacheLine));
     write_part<kStream>(pending, source, target, at);
-    chunk.ahead.fetch();
-    for (; at + kCacheLine <= bytes; at += kCacheLine) {
-      chunk.ahead.fetch();
-      if constexpr (kStream) {
-        stream_line(source + at, target + at);
-      } else {
-        copy_fixed<kCacheLine>(source + at, target + at);
-      }
+    for (; at + kTurn <= bytes; at += kTurn) {
+      chunk.ahead.fetch(pace);
+      HWY_UNROLL(4)
+      for (std::int64_t line = 0; line < kTurn; line += kCacheLine)
+        write_line<kStream>(source + at + line, target + at + line);
     }
+    if (at < bytes) chunk.ahead.fetch(pace);
+    for (; at + kCacheLine <= bytes; at += kCacheLine)
+      write_line<kStream>(source + at, target + at);
     write_part<kStream>(pending, source + at, target + at, bytes - at);
   }
   chunk.ahead.finish();

@@ -155,6 +155,8 @@ def test_operations_of_tensors():
             tblob.sum(t, axis=0),
             (t * t).sum(),
             t.max(1),
+            t.T * a.T[:1] + t.T.copy(),
+            tblob.real(t),
             t[1, 1],
         )
         other = (

@@ -29,6 +29,16 @@ struct Batch {
 /// Only the operations that the short paths use. Each is declared beside Highway's, not over it.
 namespace math {
 
+/// Clang would undo the interleaving, to save registers.
+template <class V>
+HWY_INLINE V in_turn(V v) {
+#ifdef __clang__
+  return in_order(v);
+#else
+  return v;
+#endif
+}
+
 // clang-format off
 using hwy::HWY_NAMESPACE::Abs, hwy::HWY_NAMESPACE::And, hwy::HWY_NAMESPACE::IfThenElse,
     hwy::HWY_NAMESPACE::MulAdd, hwy::HWY_NAMESPACE::MulSub, hwy::HWY_NAMESPACE::Neg,
@@ -51,9 +61,9 @@ template <class V, int N> HWY_INLINE auto operator+(Batch<V, N> a, Batch<V, N> b
 template <class V, int N> HWY_INLINE auto operator-(Batch<V, N> a, Batch<V, N> b) { TBLOB_FOR_EACH_PART(Sub(a[i], b[i])); }
 template <class V, int N> HWY_INLINE auto operator*(Batch<V, N> a, Batch<V, N> b) { TBLOB_FOR_EACH_PART(Mul(a[i], b[i])); }
 template <class V, int N> HWY_INLINE auto operator/(Batch<V, N> a, Batch<V, N> b) { TBLOB_FOR_EACH_PART(Div(a[i], b[i])); }
-template <class V, int N> HWY_INLINE auto MulAdd(Batch<V, N> a, Batch<V, N> b, Batch<V, N> c) { TBLOB_FOR_EACH_PART(MulAdd(a[i], b[i], c[i])); }
+template <class V, int N> HWY_INLINE auto MulAdd(Batch<V, N> a, Batch<V, N> b, Batch<V, N> c) { TBLOB_FOR_EACH_PART(in_turn(MulAdd(a[i], b[i], c[i]))); }
 template <class V, int N> HWY_INLINE auto MulSub(Batch<V, N> a, Batch<V, N> b, Batch<V, N> c) { TBLOB_FOR_EACH_PART(MulSub(a[i], b[i], c[i])); }
-template <class V, int N> HWY_INLINE auto NegMulAdd(Batch<V, N> a, Batch<V, N> b, Batch<V, N> c) { TBLOB_FOR_EACH_PART(NegMulAdd(a[i], b[i], c[i])); }
+template <class V, int N> HWY_INLINE auto NegMulAdd(Batch<V, N> a, Batch<V, N> b, Batch<V, N> c) { TBLOB_FOR_EACH_PART(in_turn(NegMulAdd(a[i], b[i], c[i]))); }
 template <class M, class V, int N> HWY_INLINE auto IfThenElse(Batch<M, N> m, Batch<V, N> a, Batch<V, N> b) { TBLOB_FOR_EACH_PART(IfThenElse(m[i], a[i], b[i])); }
 // clang-format on
 

@@ -2,7 +2,7 @@
 // before its end.
 #pragma once
 
-#include "kernels/simd/lanes.hpp"
+#include "kernels/simd/trees.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tblob::core::TBLOB_ISA {
@@ -38,6 +38,38 @@ struct ScaleOp {
     return x * two_to(within_range(power - last)) * two_to(last);
   }
 };
+
+template <class V>
+struct ProductParts {
+  V mantissa;
+  V exponent;
+};
+
+/// The product of `factor(0)` and so on, as a tree. It splits each factor only if a plain product
+/// leaves the normal range on the way. Both ways round alike.
+template <int kCount, class D, class Factor>
+HWY_INLINE ProductParts<Vec<D>> product_in_parts(D d, const Factor& factor) {
+  using V = Vec<D>;
+  V least = Inf(d);
+  const V plain = pairwise<kCount>(factor, [&](V a, V b) TBLOB_INLINE_LAMBDA {
+    least = Min(least, Abs(a * b));
+    return a * b;
+  });
+  if (HWY_LIKELY(AllTrue(
+          d, And(least > Set(d, std::numeric_limits<double>::min()), Abs(plain) < Inf(d))))) {
+    const V field = Or(BitCast(d, ShiftRight<52>(as_unsigned(Abs(plain)))), Set(d, kWholeAnchor));
+    return {Or(AndNot(Inf(d), plain), Set(d, 1.0)), field - Set(d, kWholeAnchor + kExponentBias)};
+  }
+  V sum = Zero(d);
+  const V mantissa = pairwise<kCount>(
+      [&](std::int64_t i) TBLOB_INLINE_LAMBDA {
+        const V exponent = ExponentOp()(d, factor(i));
+        sum = sum + exponent;
+        return ScaleOp()(d, factor(i), Neg(exponent));
+      },
+      [](V a, V b) TBLOB_INLINE_LAMBDA { return a * b; });
+  return {mantissa, sum};
+}
 
 }  // namespace tblob::core::TBLOB_ISA
 HWY_AFTER_NAMESPACE();
