@@ -48,6 +48,16 @@ inline constexpr std::array<Opcode, 3> kPairedOps{TB_OP_ADD, TB_OP_MULTIPLY, TB_
 /// Each with a block or a scalar, and the last also reversed. One more form is the square.
 inline constexpr int kPairedForms = 9;
 
+/// A *branch* is one operation on a block in memory, as in `held + x * c` or `held & (x > 0)`. Its
+/// stage combines that with the registers, which so need not be spilled.
+struct BranchStages {
+  /// By the branch's place in Kernels::pairs, then by half that of the combining operation.
+  std::array<std::array<StageFunction, kPairedForms / 2>, kPairedForms> arithmetic{};
+  /// Of a comparison with a scalar: by whether it includes equality, whether it is reversed, and
+  /// whether it is combined by `or` and not by `and`.
+  std::array<std::array<std::array<StageFunction, 2>, 2>, 2> tests{};
+};
+
 /// The stages that compute nothing, but for those that need no function: see Stage::function.
 struct BasicStages {
   StageFunction load_scalar = nullptr;
@@ -96,11 +106,14 @@ struct Kernels {
   BasicStages basic;
   /// By Instruction::argument_dtype. TB_OP_REAL and TB_OP_IMAG are loads.
   std::array<ByDType<OpStages>, kOperationCount> ops{};
-  /// By source, then target. A cast that widens is a load; the others work on the registers.
+  /// By source, then target. A cast that widens is a load, or with no Stage::a takes the registers
+  /// as the others do.
   ByDType<ByDType<StageFunction>> casts{};
+  ByDType<ByDType<Kernel>> widening_kernels{};  ///< Likewise. KernelCall::bytes are the target's.
   /// Two of kPairedOps in one stage, which reads Stage::a and then Stage::b, by twice
   /// their place in that list, plus their form.
   ByDType<std::array<std::array<StageFunction, kPairedForms>, kPairedForms>> pairs{};
+  ByDType<BranchStages> branches{};  ///< The block is Stage::a, and its other argument Stage::b.
   /// From 64-bit integers to float64, and from that to float32, setting the last bit if inexact. A
   /// later rounding to fewer bits then gives what a single rounding would.
   ByDType<StageFunction> round_to_odd{};

@@ -104,6 +104,7 @@ struct Stage {
   bool is_reversed = false;
   std::optional<std::uint8_t> second{};  ///< The other opcode of a pair.
   bool is_second_reversed = false;
+  bool is_branch = false;  ///< See BranchStages.
   DType dtype{};
 
   bool is_whole(Opcode move) const { return opcode == move && registers == kRegisters; }
@@ -127,9 +128,9 @@ struct Routine {
   /// The first scalars of the frame, each repeated over 8 bytes.
   std::span<const std::uint64_t> constants;
   int outputs = 0;
-  /// Its blocks are only loaded, put through one operation that has a kernel, and stored. Nothing
-  /// needs to stay in registers then, and the kernel's loop takes many blocks at once, of one
-  /// vector each.
+  /// Its blocks are only loaded, put through one operation or widening cast that has a kernel, and
+  /// stored. Nothing needs to stay in registers then, and the kernel's loop takes many blocks at
+  /// once, of one vector each.
   bool is_one_kernel = false;
   bool is_shuffled_copy = false;  ///< It has only a shuffled load and a store: see ShuffledCopy.
   bool stores_trees = false;      ///< See Reducer::has_trees.

@@ -2,8 +2,12 @@
 // ends the list.
 //
 //   multiply x          multiply x, then add c
-//   add c        ->     store y
-//   store y             end
+//   add c               multiply z d, then add the registers
+//   spill        ->     store y
+//   load z              end
+//   multiply d
+//   add the spill
+//   store y
 #pragma once
 
 #include "kernels/machine.hpp"

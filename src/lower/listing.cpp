@@ -78,6 +78,13 @@ std::string list_stages(const Routine& routine, std::span<const std::string> ope
     if (!routine.stages[rate].empty()) text += titles[rate];
     for (const Stage& stage : routine.stages[rate]) {
       if (stage.opcode >= kPause) continue;
+      if (stage.is_branch) {
+        text += concat("  ", name_of(stage.opcode), " ", stage.dtype, names.of(stage.a));
+        text += concat(names.of(stage.b), stage.is_reversed ? " reversed" : "", ", then ",
+                       name_of(*stage.second), " the registers",
+                       stage.is_second_reversed ? " reversed\n" : "\n");
+        continue;
+      }
       text += concat("  ", name_of(stage.opcode), " ", stage.dtype, names.of(stage.a));
       if (stage.is_reversed) text += " reversed";
       if (stage.second) text += concat(", then ", name_of(*stage.second));

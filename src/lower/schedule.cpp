@@ -19,8 +19,13 @@ std::uint64_t repeated(const Constant& constant) {
 }
 
 bool is_one_kernel(std::span<const Stage> stages) {
+  if (stages.size() == 3) {
+    return stages[0].is_whole(kCast) && stages[0].kernel != nullptr && stages[0].a.port != 0 &&
+           stages[1].is_whole(kStore);
+  }
   return stages.size() == 4 && stages[0].is_whole(kLoad) && stages[1].kernel != nullptr &&
-         !stages[1].is_reversed && !stages[1].second && stages[2].is_whole(kStore);
+         stages[1].opcode != kCast && !stages[1].is_reversed && !stages[1].second &&
+         stages[2].is_whole(kStore);
 }
 
 bool is_shuffled_copy(std::span<const Stage> stages) {
@@ -135,6 +140,7 @@ class Scheduler {
                        false,
                        {},
                        false,
+                       false,
                        program_.dtype(value)});
     return stages_.back();
   }
@@ -211,6 +217,12 @@ class Scheduler {
       return release(source);
     }
     const bool is_part = instruction.opcode != kCast;
+    const bool is_stored = is_in_place(source) || states_[source].saved;
+    if (!is_part && !is_stored && rate_ == Rate::kEachElement && machine_.optimize) {
+      gather({&source, 1});
+      emit(function, kCast, value);
+      return release(source);
+    }
     if (!is_part && !is_in_place(source)) save(source);
     vacate();
     Place place = place_of(source);
@@ -218,7 +230,9 @@ class Scheduler {
       function = kernels_.basic.load_element;
       place.offset = instruction.opcode == TB_OP_IMAG ? size_of(value) : 0;
     }
-    emit(function, instruction.opcode, value, place);
+    Stage& stage = emit(function, instruction.opcode, value, place);
+    if (!is_part)
+      stage.kernel = kernels_.widening_kernels[instruction.argument_dtype][instruction.dtype];
     release(source);
   }
 

@@ -29,6 +29,38 @@ TEST_CASE("dividing by a constant integer equals dividing by a tensor", "[passes
   }
 }
 
+TEST_CASE("a branch on a block in memory needs no spill, and changes no bit", "[passes]") {
+  const Setting setting(EVERY_ISA());
+  Random random(5);
+  std::vector<std::string> texts;
+  for (const std::string branch :
+       {"a + b", "a + 3", "a * b", "a * 3", "a - b", "a - 3", "3 - a", "a * a"}) {
+    for (const std::string op : {" + ", " * ", " - "}) {
+      texts.push_back("(" + branch + ")" + op + "abs(b)");
+      texts.push_back("abs(abs(b) * 2 + a * 5)" + op + "(" + branch + ")");
+      texts.push_back("t = abs(abs(b) * 2 + a * 5); (t" + op + "(" + branch + ")) / t");
+    }
+  }
+  for (const std::string test : {"a < 1", "a <= 1", "a > 1", "a >= 1"}) {
+    for (const std::string op : {" & ", " | "}) texts.push_back("(b > 0)" + op + "(" + test + ")");
+    for (const std::string op : {" & ", " | "}) texts.push_back("(" + test + ")" + op + "(b > 0)");
+  }
+  for (const DType dtype : {DType::kFloat32, DType::kFloat64}) {
+    const std::vector inputs{random_tensor(random, {1003}, dtype),
+                             random_tensor(random, {1003}, dtype)};
+    copy(inputs[0].slice(0, 0, 50), Tensor::scalar(1));
+    std::size_t branches = 0;
+    for (const std::string& text : texts) {
+      const Expr expr(text, {"a", "b"});
+      const std::vector<Tensor> results = expr.run_new(inputs);
+      CAPTURE(dtype, text);
+      CHECK(same_values(results[0], unoptimized([&] { return expr.run_new(inputs)[0]; })));
+      branches += expr.explain(results, inputs).find("the registers") != std::string::npos ? 1 : 0;
+    }
+    CHECK(branches > texts.size() / 2);
+  }
+}
+
 TEST_CASE("constant powers keep pow's bound and its special values", "[passes]") {
   const Setting setting(EVERY_ISA());
   Random random(2);

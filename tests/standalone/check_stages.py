@@ -13,7 +13,7 @@ import sys
 # Names stay mangled, since objdump cannot read those of Clang's stages.
 IS_STAGE = re.compile(r"^_ZN5tblob4core\w+?9run_(stage|moves)")
 # These stages do so little that they have no use for the stack.
-IS_PLAIN = re.compile(r"9run_stage.*(9PairStage|7OpStage.*(5AddOp|6LessOp)Ef)")
+IS_PLAIN = re.compile(r"9run_stage.*(9PairStage|11BranchStage|7OpStage.*(5AddOp|6LessOp)Ef)")
 IS_WIDE = re.compile(r"5tblob4core\d+avx|3hwy\d+N_AVX")
 JUMP = re.compile(r"\bjmp +\*|\bj\w+ .*(\n.*R_X86_64_PLT32.*|9run_(stage|moves)\w*>)")
 

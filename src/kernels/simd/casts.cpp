@@ -120,6 +120,35 @@ struct ReadWidened {
   }
 };
 
+template <class Convert, class From, class To>
+struct WideningStage {
+  static HWY_INLINE const Stage* run(Block& block) {
+    const Place& place = block.stage.a;
+    static_assert(offsetof(Frame, held) == 0);
+    if (place.port == 0 && place.offset == 0) {
+      HWY_UNROLL(4)
+      for (int i = 0; i < int{kRegisters * sizeof(From) / sizeof(To)}; ++i)
+        store(block.get<From>(i), &block.frame.held[i * kVector]);
+    }
+    return LoadStage<ReadWidened<Convert, From, To>>::run(block);
+  }
+};
+
+template <class Convert, class From, class To>
+void widen(const KernelCall& given) {
+  const KernelCall call = given;
+  const std::int64_t vectors = call.bytes / kVector;
+  const auto run = [=](auto is_streaming) TBLOB_INLINE_LAMBDA {
+    HWY_UNROLL(4)
+    for (std::int64_t i = 0; i < vectors; ++i) {
+      const std::byte* const part = call.first + i * (kVector * sizeof(From) / sizeof(To));
+      store_or_stream<decltype(is_streaming)::value>(
+          ReadWidened<Convert, From, To>::vector(part, 0), call.to + i * kVector);
+    }
+  };
+  call.streams ? run(std::true_type()) : run(std::false_type());
+}
+
 /// `Convert` gives half a vector of `To`, or a whole one of integers. Those are packed by wrapping
 /// if they are unsigned, and else by saturating.
 template <class Convert, class From, class To>
@@ -189,7 +218,7 @@ struct NarrowingStage {
 template <class Convert, class From, class To>
 StageFunction cast_stage() {
   if constexpr (sizeof(From) < sizeof(To)) {
-    return stage_of<LoadStage<ReadWidened<Convert, From, To>>>();
+    return stage_of<WideningStage<Convert, From, To>>();
   } else if constexpr (sizeof(From) > sizeof(To)) {
     return stage_of<NarrowingStage<Convert, From, To>>();
   } else {
@@ -197,16 +226,25 @@ StageFunction cast_stage() {
   }
 }
 
+template <class Convert, class From, class To>
+void enter_cast(Kernels& kernels, DType source, DType target) {
+  kernels.casts[source][target] = cast_stage<Convert, From, To>();
+  // Decoding a float of one byte takes too long for a stage's own cost to matter.
+  if constexpr (sizeof(From) < sizeof(To) &&
+                (std::is_same_v<Convert, Cast<To>> || sizeof(From) > 1))
+    kernels.widening_kernels[source][target] = widen<Convert, From, To>;
+}
+
 template <class From, class To>
 void add_cast(Kernels& kernels) {
-  StageFunction& cast = kernels.casts[dtype_of<From>][dtype_of<To>];
   if constexpr (std::is_integral_v<From> && std::is_integral_v<To>) {
     // Pairs that do the same to the bits share a stage.
     using Source = std::conditional_t<(sizeof(From) < sizeof(To)), From, hwy::MakeUnsigned<From>>;
     using Target = hwy::MakeUnsigned<To>;
-    if constexpr (sizeof(From) != sizeof(To)) cast = cast_stage<Cast<Target>, Source, Target>();
+    if constexpr (sizeof(From) != sizeof(To))
+      enter_cast<Cast<Target>, Source, Target>(kernels, dtype_of<From>, dtype_of<To>);
   } else if constexpr (!std::is_same_v<From, To> && (sizeof(From) < 8 || sizeof(To) >= 4)) {
-    cast = cast_stage<Cast<To>, From, To>();
+    enter_cast<Cast<To>, From, To>(kernels, dtype_of<From>, dtype_of<To>);
   }
 }
 
@@ -223,7 +261,7 @@ void add_all_pairs(Kernels& kernels, Types<T...> types) {
 template <class Bits, DType kDType>
 void add_narrow_float(Kernels& kernels, FloatBits<Bits, kDType> element) {
   using T = decltype(element);
-  kernels.casts[kDType][DType::kFloat32] = cast_stage<Widen<T>, Bits, float>();
+  enter_cast<Widen<T>, Bits, float>(kernels, kDType, DType::kFloat32);
   kernels.casts[DType::kFloat32][kDType] = cast_stage<Encode<T>, float, hwy::MakeSigned<Bits>>();
   kernels.ops[kRoundTrip][kDType].forms = forms_of<RoundTrip<T>, float, 1>();
 }

@@ -163,7 +163,9 @@ class Driver {
   }
 
   HWY_INLINE void run_kernel(std::int64_t at, std::int64_t end) {
-    const Stage& stage = stages_[1];
+    // A cast that widens is its own load.
+    const Stage* const last = stages_ + (stages_->opcode == kLoad ? 2 : 1);
+    const Stage& stage = last[-1];
     while (at < end) {
       std::int64_t count = end - at;
       if (prefetches()) {
@@ -171,7 +173,7 @@ class Driver {
         ahead_.fetch(pace_);
       }
       const Block block(stage, frame_, std::exchange(at, at + count));
-      stage.kernel({block.address(stages_[2].a), block.address(stages_[0].a), block.input(stage.a),
+      stage.kernel({block.address(last->a), block.address(stages_[0].a), block.input(stage.a),
                     block.input(stage.b), count * stage.itemsize, frame_.streams});
     }
   }
