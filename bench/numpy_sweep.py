@@ -63,7 +63,7 @@ class Row(NamedTuple):
 
 
 def calls() -> Iterator[str]:
-    ufuncs = {getattr(np, name, None): name for name in reversed(tblob.__all__)}
+    ufuncs = {getattr(np, name, None): name for name in reversed(dir(tblob)) if name[0] != "_"}
     for ufunc, name in ufuncs.items():
         if isinstance(ufunc, np.ufunc) and ufunc.signature is None:
             yield f"xp.{name}({'x, y' if ufunc.nin == 2 else 'x'})"

@@ -35,15 +35,17 @@ TEST_CASE("a branch on a block in memory needs no spill, and changes no bit", "[
   std::vector<std::string> texts;
   for (const std::string branch :
        {"a + b", "a + 3", "a * b", "a * 3", "a - b", "a - 3", "3 - a", "a * a"}) {
-    for (const std::string op : {" + ", " * ", " - "}) {
-      texts.push_back("(" + branch + ")" + op + "abs(b)");
-      texts.push_back("abs(abs(b) * 2 + a * 5)" + op + "(" + branch + ")");
-      texts.push_back("t = abs(abs(b) * 2 + a * 5); (t" + op + "(" + branch + ")) / t");
+    for (const char* op : {" + ", " * ", " - "}) {
+      texts.push_back(detail::concat("(", branch, ")", op, "abs(b)"));
+      texts.push_back(detail::concat("abs(abs(b) * 2 + a * 5)", op, "(", branch, ")"));
+      texts.push_back(detail::concat("t = abs(abs(b) * 2 + a * 5); (t", op, "(", branch, ")) / t"));
     }
   }
-  for (const std::string test : {"a < 1", "a <= 1", "a > 1", "a >= 1"}) {
-    for (const std::string op : {" & ", " | "}) texts.push_back("(b > 0)" + op + "(" + test + ")");
-    for (const std::string op : {" & ", " | "}) texts.push_back("(" + test + ")" + op + "(b > 0)");
+  for (const char* test : {"(a < 1)", "(a <= 1)", "(a > 1)", "(a >= 1)"}) {
+    for (const char* op : {" & ", " | "}) {
+      texts.push_back(detail::concat("(b > 0)", op, test));
+      texts.push_back(detail::concat(test, op, "(b > 0)"));
+    }
   }
   for (const DType dtype : {DType::kFloat32, DType::kFloat64}) {
     const std::vector inputs{random_tensor(random, {1003}, dtype),
