@@ -140,15 +140,11 @@ void Execution::work(Claims& claims) {
 void Execution::run_tiles(const Workplace& place, Claims& claims) {
   const Step& step = phase_->steps()[0];
   const LoopNest& nest = *step.nest;
-  const Division& division = phase_->division;
   Slab whole;
   whole.local = place.scratch;
   Pointers data;
   find_operands(step.operands, whole, data);
-  Worker worker(nest, place, data.data());
-  for (; claims; claims.next())
-    worker.run(division.start(nest.tiles, claims.share()),
-               division.start(nest.tiles, claims.share() + 1));
+  Worker(nest, place, data.data()).run(phase_->division, claims);
 }
 
 void Execution::run_slabs(const Workplace& place, Claims& claims) {

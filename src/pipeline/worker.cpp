@@ -35,6 +35,22 @@ void Worker::run(std::int64_t first_tile, std::int64_t end_tile, Prefetcher late
   if (nest_.tiles == 1) return run_tile(nest_.tables.shapes[0], origins_.data());
   Cursor cursor(plan_, nest_.tables, std::span(origins_).first(operands()));
   cursor.seek(first_tile);
+  run_from(cursor, first_tile, end_tile, later);
+}
+
+void Worker::run(const Division& division, Claims& claims) {
+  Cursor cursor(plan_, nest_.tables, std::span(origins_).first(operands()));
+  for (std::int64_t end = -1; claims; claims.next()) {
+    const std::int64_t first = division.start(nest_.tiles, claims.share());
+    if (first != end) cursor.seek(first);
+    end = division.start(nest_.tiles, claims.share() + 1);
+    run_from(cursor, first, end, {});
+  }
+}
+
+/// Leaves the cursor at `end_tile`, if there is such a tile.
+void Worker::run_from(Cursor& cursor, std::int64_t first_tile, std::int64_t end_tile,
+                      Prefetcher later) {
   std::array<std::byte*, kMaxOperands> starts;
   for (std::int64_t tile = first_tile; tile < end_tile; ++tile) {
     const TileShape& shape = cursor.shape();

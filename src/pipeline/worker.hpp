@@ -7,6 +7,8 @@
 
 namespace tblob::core {
 
+class Cursor;
+
 struct Callback {
   tb_map_fn function = nullptr;
   void* context = nullptr;
@@ -29,6 +31,8 @@ class Worker {
 
   /// It also fetches the lines of `later`, unless it has a next tile of its own to prefetch.
   void run(std::int64_t first_tile, std::int64_t end_tile, Prefetcher later = {});
+  /// Runs the tiles of each share that it can claim.
+  void run(const Division& division, Claims& claims);
 
  private:
   /// What an input's scratch holds, so that a broadcast one is moved once for many tiles.
@@ -45,6 +49,7 @@ class Worker {
   std::byte* buffer_of(int operand) const { return nest_.buffers[operand].open(place_.scratch); }
 
   void start_routines();
+  void run_from(Cursor& cursor, std::int64_t first_tile, std::int64_t end_tile, Prefetcher later);
   void run_tile(const TileShape& shape, std::byte* const* starts);
   void move_inputs(const TileShape& shape, std::byte* const* starts);
   void run_sheet(const TileShape& shape, Prefetcher ahead);

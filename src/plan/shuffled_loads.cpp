@@ -145,13 +145,12 @@ bool should_copy_by_stages(const Plan& copy, ShuffleTraits traits) {
   const Space& space = copy.space;
   if (traits.window == 0 || !may_load_shuffled(space, 1)) return false;
   if (copy.streams()) return true;
-  // In the cache a mover wins on far steps. Without a ShuffledCopy, or with permutes as wide as a
-  // line, it also does on pixels whose channels are neighbours, and on channels that fill the
-  // transposer's blocks.
+  // In the cache a mover wins on far steps. Without a ShuffledCopy, or with AVX-512, whose vectors
+  // take four loads each, it also does on pixels whose channels are neighbours, and on channels
+  // that fill the transposer's blocks.
   const std::int64_t itemsize = space.itemsizes[1];
   if (period_axis(space) == 0) return std::abs(space.stride(0, 1)) < 2 * kTransposeBlock;
-  if (traits.window < kCacheLine &&
-      kCopiedVectors * 2 * traits.window / itemsize % space.extents[0] == 0)
+  if (!traits.skips_gaps && kCopiedVectors * 2 * traits.window / itemsize % space.extents[0] == 0)
     return true;
   return std::abs(space.stride(0, 1)) > kMostChannels * itemsize &&
          (space.extents[0] == 2 || space.extents[0] * itemsize < kTransposeBlock);

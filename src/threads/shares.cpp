@@ -9,13 +9,17 @@ namespace {
 /// shorten the wait for the last one by enough to pay for the claims.
 constexpr std::int64_t kLeastSharesPerThread = 2;
 constexpr std::int64_t kMostSharesPerThread = 64;
+/// A claim waits for the thread's stores to end. With shares of one unit of work, that adds a tenth
+/// to a transpose in the cache.
+constexpr std::int64_t kWorkPerShare = 4;
 
 }  // namespace
 
 Division Division::of(std::int64_t work, int available, std::int64_t pieces) {
   const std::int64_t threads = std::min({work, std::int64_t{available}, pieces});
   if (threads < 2) return {work};
-  const std::int64_t each = std::clamp(work / threads, kLeastSharesPerThread, kMostSharesPerThread);
+  const std::int64_t each =
+      std::clamp(work / threads / kWorkPerShare, kLeastSharesPerThread, kMostSharesPerThread);
   // Shares of one piece and of two would be too uneven.
   const std::int64_t shares = pieces < 2 * threads * each ? pieces : threads * each;
   return {work, static_cast<int>(threads), static_cast<int>(shares)};

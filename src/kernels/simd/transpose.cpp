@@ -146,13 +146,11 @@ void transpose(const Move& move, const std::byte* from, std::byte* to, Prefetche
   }
   const CappedTag<T, kSide> d;
   const Pace pace = Pace::of(move, ahead, d);
-  const std::int64_t* row_to = move.row_to.data();
-  const std::int64_t* column_from = move.column_from.data();
   for_each_block<kSide, std::is_same_v<Units, Streamed>>(
       move, [&](Offsets start, std::int64_t row, std::int64_t column) TBLOB_INLINE_LAMBDA {
-        transpose_block<Units>(
-            d, from + start.from + row * kUnit, column_from + column,
-            StoreRows<Units>{pace, to + start.to + column * kUnit, row_to + row});
+        const SquarePlace square = place_square<kUnit>(move, from, to, start, row, column);
+        transpose_block<Units>(d, square.from, square.column_from,
+                               StoreRows<Units>{pace, square.to, square.row_to});
       });
   ahead.finish();
 }

@@ -39,13 +39,6 @@ struct AsIs {
   HWY_INLINE Part operator()(Part v) const { return v; }
 };
 
-struct SquarePlace {
-  const std::byte* from;
-  const std::int64_t* column_from;
-  std::byte* to;
-  const std::int64_t* row_to;
-};
-
 /// Units of 4 or 8 bytes.
 template <class T, bool kStreams>
 struct WideSquare {
@@ -205,11 +198,7 @@ bool transpose_squares(const Move& move, const std::byte* from, std::byte* to, P
   };
   for_each_block<kSide, kStreams>(
       move, [&](Offsets start, std::int64_t row, std::int64_t column) TBLOB_INLINE_LAMBDA {
-        SquarePlace square{from + start.from + row * Square::kUnit, &move.column_from[column],
-                           to + start.to + column * Square::kUnit, &move.row_to[row]};
-        // Hides the sums from GCC, which would keep a pointer for each row on the stack.
-        asm("" : "+r"(square.from), "+r"(square.column_from), "+r"(square.to), "+r"(square.row_to));
-        Square::run(square, fetch);
+        Square::run(place_square<Square::kUnit>(move, from, to, start, row, column), fetch);
       });
   ahead.finish();
   return true;

@@ -47,6 +47,23 @@ inline constexpr std::array<T, 16> kPack = [] {
   return indices;
 }();
 
+struct SquarePlace {
+  const std::byte* from;
+  const std::int64_t* column_from;
+  std::byte* to;
+  const std::int64_t* row_to;
+};
+
+template <std::int64_t kUnit>
+HWY_INLINE SquarePlace place_square(const Move& move, const std::byte* from, std::byte* to,
+                                    Offsets start, std::int64_t row, std::int64_t column) {
+  SquarePlace square{from + start.from + row * kUnit, &move.column_from[column],
+                     to + start.to + column * kUnit, &move.row_to[row]};
+  // Hides the sums from GCC, which would keep a pointer for each row on the stack.
+  asm("" : "+r"(square.from), "+r"(square.column_from), "+r"(square.to), "+r"(square.row_to));
+  return square;
+}
+
 /// A streaming move writes this many lines of a row before it goes on to the next rows. Memory
 /// takes such runs faster than single lines, and longer ones would read too many columns at once.
 inline constexpr std::int64_t kStreamedLines = 4;
