@@ -2,7 +2,13 @@ cmake_minimum_required(VERSION 3.25)
 project(tblob VERSION 1.2.0 LANGUAGES C CXX
         DESCRIPTION "Strided tensors with a stable C ABI, DLPack and fast kernels")
 
-option(TBLOB_STATIC "Build a static library in place of the shared one" OFF)
+# The library is shared unless TBLOB_STATIC, or else BUILD_SHARED_LIBS, says otherwise.
+if(NOT DEFINED TBLOB_STATIC)
+  set(TBLOB_STATIC OFF)
+  if(DEFINED BUILD_SHARED_LIBS AND NOT BUILD_SHARED_LIBS)
+    set(TBLOB_STATIC ON)
+  endif()
+endif()
 option(TBLOB_OPENMP "Run kernels on several threads" ON)
 option(TBLOB_FETCH "Fetch the dependencies that find_package does not find" ON)
 option(TBLOB_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})

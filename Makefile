@@ -19,7 +19,7 @@ build = cmake --preset $(1) $(3) > /dev/null && cmake --build build/$(1) -j $(JO
 check = ctest --test-dir build/$(1) -j $(JOBS) --output-on-failure --no-tests=error
 
 .PHONY: all demo test test-python test-install test-sanitizers test-clang test-cpus test-large test-abi
-.PHONY: test-stages
+.PHONY: test-stages test-docs test-macos test-clients python-package
 .PHONY: test-all test-races test-fuzzers test-packaging test-wheel test-windows test-musl test-free-threaded
 .PHONY: accuracy fuzz replay coverage bench race lint docs install package wheel clean
 
@@ -35,17 +35,19 @@ test: $(VENV)/test.group
 	$(call check,release)
 	$(PYTEST) tests/python/test_numpy.py tests/python/test_docs.py
 
-# The Python package, with PyTorch, JAX, Dask and the other packages that it works with. These are
-# large downloads.
-test-python: all $(VENV)/test.group $(VENV)/interop.group
+python-package: $(VENV)/test.group
 	$(VENV)/bin/pip install --quiet --config-settings=build-dir=build/wheel \
 	  '--config-settings=cmake.define.TBLOB_ISAS=$(ISAS)' --config-settings=cmake.define.CMAKE_UNITY_BUILD=ON .
+
+# The Python package, with PyTorch, JAX, Dask and the other packages that it works with. These are
+# large downloads.
+test-python: all $(VENV)/interop.group python-package
 	$(PYTEST) tests/python/test_torch.py tests/python/binding
 
 # The builds that mostly repeat the others. `.ci/run --all` installs their tools.
 test-all:
 	for target in test-races test-clang test-cpus test-large test-packaging test-wheel test-windows \
-	  test-musl test-fuzzers; do echo "== make $$target"; $(MAKE) $$target || exit 1; done
+	  test-musl test-macos test-clients test-fuzzers; do echo "== make $$target"; $(MAKE) $$target || exit 1; done
 
 # The same tests, and those of the portable wheel, on that wheel.
 test-wheel: all wheel $(VENV)/test.group $(VENV)/interop.group
@@ -59,9 +61,13 @@ test-free-threaded:
 	build/free-threaded/bin/pip install --quiet --config-settings=cmake.define.TBLOB_ISAS= pytest .
 	build/free-threaded/bin/pytest tests/python/binding/test_threads.py
 
-# Installs into a temporary folder, then uses that from C, C++, Python, LuaJIT and Rust.
+# Installs into a temporary folder, then uses that from C, C++, Python and LuaJIT.
 test-install: all $(VENV)/test.group
-	$(PYTEST) tests/install -m 'not rebuilds'
+	$(PYTEST) tests/install -m 'not rebuilds and not clients'
+
+# Needs rustc, bindgen and a conda client.
+test-clients: all $(VENV)/test.group build/deps/clients/bin/go
+	PATH=$(CURDIR)/build/deps/clients/bin:$$PATH $(PYTEST) tests/install -m clients
 
 # Builds the library again: as a subproject, and as a wheel from a git URL.
 test-packaging: all $(VENV)/test.group
@@ -105,16 +111,22 @@ test-cpus:
 # Needs MinGW-w64 and Wine. Wine's folder links to /, so it is kept out of the tree, where a
 # packaging tool would follow that.
 test-windows:
-	$(call build,windows,tblob conformance loader frozen frozen_1_1,'-DTBLOB_ISAS=$(ISAS)')
+	$(call build,windows,tblob conformance loader frozen frozen_1_1 many_cpus,'-DTBLOB_ISAS=$(ISAS)')
 	export WINEPREFIX=$$(mktemp -d) WINEDEBUG=-all WINEPATH=$(CURDIR)/build/windows; \
+	wine build/windows/tests/standalone/many_cpus.exe && \
 	tests/standalone/run-ported build/windows tblob.dll 3 .exe wine; \
 	status=$$?; wineserver --wait; rm -rf $$WINEPREFIX; exit $$status
 
 # Needs musl's loader.
-test-musl: export ZIG = $(CURDIR)/$(VENV)/bin/python-zig
-test-musl: $(VENV)/musl.group
+test-musl test-macos: export ZIG = $(CURDIR)/$(VENV)/bin/python-zig
+test-musl: $(VENV)/zig.group
 	$(call build,musl,tblob conformance loader frozen frozen_1_1,'-DTBLOB_ISAS=$(ISAS)')
 	tests/standalone/run-ported build/musl libtblob.so 1
+
+test-macos: $(VENV)/zig.group
+	$(call build,macos,tblob first graph tensors)
+	llvm-nm-14 --extern-only --defined-only -j build/macos/libtblob.dylib > build/macos/exports
+	grep -q '^_tb_copy$$' build/macos/exports && ! grep -v '^_tb_' build/macos/exports
 
 # Needs 9 GB of memory.
 test-large:
@@ -174,8 +186,13 @@ lint: $(VENV)/lint.group
 	clang-tidy --quiet src/platform/windows/*.cpp -- -std=c++20 -Isrc --target=x86_64-w64-mingw32 \
 	  $(addprefix -isystem ,$(wildcard $(MINGW_CXX) $(MINGW_CXX)/x86_64-w64-mingw32))
 
-docs:
-	mkdir -p build && doxygen
+docs: python-package
+	rm -rf build/docs
+	$(VENV)/bin/python -B docs/site/pages.py build/docs/pages
+	doxygen docs/site/Doxyfile
+
+test-docs: docs
+	$(PYTEST) tests/python/test_site.py
 
 install: all
 	cmake --install build/release --prefix $(PREFIX)
@@ -196,3 +213,7 @@ $(VENV)/bin/pip:
 $(VENV)/%.group: pyproject.toml | $(VENV)/bin/pip
 	$(VENV)/bin/pip install --quiet --group $*
 	touch $@
+
+build/deps/clients/bin/go:
+	$(firstword $(shell command -v micromamba; command -v mamba) conda) create --yes --quiet \
+	  --prefix $(CURDIR)/build/deps/clients --override-channels --channel conda-forge go-nocgo=1.26 openjdk=25

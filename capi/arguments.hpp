@@ -142,7 +142,7 @@ inline core::Reduction reduction_of(tb_reduction kind, const tb_reduce_options* 
     require_unset(given.reserved, "tb_reduce_options");
     if ((reduction.has_where = given.where != nullptr)) extras.push_back(given.where);
     if ((reduction.has_initial = given.initial != nullptr)) extras.push_back(given.initial);
-    reduction.has_axes = given.axes != nullptr || given.names != nullptr;
+    reduction.has_axes = given.has_axes != 0 || given.axes != nullptr || given.names != nullptr;
     reduction.axes = per_axis(given.axes, given.axis_count, "the axes");
     if (given.names != nullptr) reduction.names = given.names;
     reduction.keepdims = given.keepdims != 0;

@@ -5,9 +5,10 @@ include(FetchContent)
 set(TBLOB_DEPS_DIR "${PROJECT_BINARY_DIR}/deps" CACHE PATH "Where fetched dependencies go")
 
 # Sets `prefix` to a folder with the package, or to "" if there is no conda client or it fails.
-function(tblob_conda_install name version prefix)
+function(tblob_conda_install name least version prefix)
   if(NOT TBLOB_FETCH)
-    message(FATAL_ERROR "tblob needs ${name}, which was not found, and TBLOB_FETCH is off")
+    message(FATAL_ERROR "tblob needs ${name} ${least} or later, found none so new, and TBLOB_FETCH is off. "
+                        "Install it, and add its prefix to CMAKE_PREFIX_PATH")
   endif()
   set(folder "${TBLOB_DEPS_DIR}/${name}-${version}")
   find_program(TBLOB_CONDA NAMES micromamba mamba conda)
@@ -30,27 +31,42 @@ function(tblob_conda_install name version prefix)
   set(${prefix} "${folder}" PARENT_SCOPE)
 endfunction()
 
+# A validator for find_path, which reads the arguments of tblob_find_headers.
+function(tblob_is_new_enough result folder)
+  set(found "")
+  if(EXISTS "${folder}/${arg_HEADER}")
+    file(STRINGS "${folder}/${arg_HEADER}" found REGEX "${arg_NEW_ENOUGH}")
+  endif()
+  if(NOT found)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+
 # Sets <NAME>_DIR to the include folder of a library of which only the headers are used, and
 # <NAME>_FETCHED to whether it is the build's own copy. The version is read from the header, since
 # some of DLPack's CMake packages give a wrong one.
 function(tblob_find_headers name)
-  cmake_parse_arguments(arg "" "HEADER;NEW_ENOUGH;PACKAGE;TARGET;CONDA;VERSION;URL;SHA256;SUBFOLDER" "" ${ARGN})
+  cmake_parse_arguments(arg "" "HEADER;LEAST;NEW_ENOUGH;PACKAGE;TARGET;CONDA;VERSION;URL;SHA256;SUBFOLDER" "" ${ARGN})
   find_package(${arg_PACKAGE} CONFIG QUIET)
   set(hints "")
   if(TARGET ${arg_TARGET})
     get_target_property(hints ${arg_TARGET} INTERFACE_INCLUDE_DIRECTORIES)
   endif()
-  find_path(${name}_INCLUDE_DIR "${arg_HEADER}" HINTS ${hints} DOC "Holds ${arg_HEADER}")
-  set(folder "${${name}_INCLUDE_DIR}")
-  set(found "")
-  if(folder)
-    file(STRINGS "${folder}/${arg_HEADER}" found REGEX "${arg_NEW_ENOUGH}")
+  # find_path trusts a cached folder, which may have become too old or have gone.
+  set(is_good TRUE)
+  tblob_is_new_enough(is_good "${${name}_INCLUDE_DIR}")
+  if(${name}_INCLUDE_DIR AND NOT is_good)
+    message(STATUS "${${name}_INCLUDE_DIR} has no ${arg_CONDA} ${arg_LEAST} or later")
+    unset(${name}_INCLUDE_DIR CACHE)
+    set(${name}_INCLUDE_DIR NOTFOUND)
   endif()
-  if(found)
+  find_path(${name}_INCLUDE_DIR "${arg_HEADER}" HINTS ${hints} VALIDATOR tblob_is_new_enough DOC "Holds ${arg_HEADER}")
+  set(folder "${${name}_INCLUDE_DIR}")
+  if(folder)
     set(${name}_FETCHED OFF PARENT_SCOPE)
   else()
     set(${name}_FETCHED ON PARENT_SCOPE)
-    tblob_conda_install(${arg_CONDA} ${arg_VERSION} prefix)
+    tblob_conda_install(${arg_CONDA} ${arg_LEAST} ${arg_VERSION} prefix)
     set(folder "${prefix}/include")
     if(NOT prefix)
       FetchContent_Declare(tblob_${arg_PACKAGE} URL "${arg_URL}" URL_HASH SHA256=${arg_SHA256}
@@ -68,7 +84,7 @@ macro(tblob_find_library package least target conda version url sha256)
   add_library(tblob_${package} INTERFACE)
   find_package(${package} ${least} CONFIG QUIET)
   if(NOT ${package}_FOUND)
-    tblob_conda_install(${conda} ${version} tblob_prefix)
+    tblob_conda_install(${conda} ${least} ${version} tblob_prefix)
     if(tblob_prefix)
       find_package(${package} ${least} CONFIG REQUIRED PATHS "${tblob_prefix}" NO_DEFAULT_PATH)
     else()
@@ -89,12 +105,12 @@ macro(tblob_find_library package least target conda version url sha256)
 endmacro()
 
 # The library needs DLPack 1.1, and the Python binding 1.3.
-set(tblob_dlpack_feature "kDLFloat8_e4m3fn =")
+set(tblob_dlpack_need LEAST 1.1 NEW_ENOUGH "kDLFloat8_e4m3fn =")
 if(TBLOB_PYTHON)
-  set(tblob_dlpack_feature "__dlpack_c_exchange_api__")
+  set(tblob_dlpack_need LEAST 1.3 NEW_ENOUGH "__dlpack_c_exchange_api__")
 endif()
 tblob_find_headers(TBLOB_DLPACK
-  HEADER dlpack/dlpack.h NEW_ENOUGH "${tblob_dlpack_feature}"
+  HEADER dlpack/dlpack.h ${tblob_dlpack_need}
   PACKAGE dlpack TARGET dlpack::dlpack CONDA dlpack VERSION 1.3 SUBFOLDER include
   URL https://github.com/dmlc/dlpack/archive/refs/tags/v1.3.tar.gz
   SHA256 f3d567f885f6c142183afc91a58873b31d0e0b36faa2e45c232b98c74596404f)
@@ -103,7 +119,7 @@ tblob_find_headers(TBLOB_DLPACK
 set(TBLOB_HIGHWAY_VERSION 1.4.0 CACHE STRING "Which Highway to install from conda-forge")
 mark_as_advanced(TBLOB_HIGHWAY_VERSION)
 tblob_find_headers(TBLOB_HIGHWAY
-  HEADER hwy/base.h NEW_ENOUGH "define HWY_MINOR ([2-9]|[1-9][0-9])"
+  HEADER hwy/base.h LEAST 1.2 NEW_ENOUGH "define HWY_MINOR ([2-9]|[1-9][0-9])"
   PACKAGE hwy TARGET hwy::hwy CONDA libhwy VERSION ${TBLOB_HIGHWAY_VERSION} SUBFOLDER .
   URL https://github.com/google/highway/archive/refs/tags/1.4.0.tar.gz
   SHA256 e72241ac9524bb653ae52ced768b508045d4438726a303f10181a38f764a453c)

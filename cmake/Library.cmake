@@ -24,8 +24,10 @@ set(TBLOB_OBJECTS "")
 function(tblob_add_objects name)
   add_library(${name} OBJECT ${ARGN})
   target_link_libraries(${name} PRIVATE tblob_internal)
-  # The loops that matter are vectorised by hand, so -O3 would only add size.
-  target_compile_options(${name} PRIVATE -ffunction-sections -fdata-sections $<$<CONFIG:Release>:-O2>)
+  # The loops that matter are vectorised by hand, so -O3 would only add size. A parent project
+  # that has chosen no build type still wants fast kernels.
+  target_compile_options(${name} PRIVATE -ffunction-sections -fdata-sections
+                         $<$<OR:$<CONFIG:Release>,$<STREQUAL:$<CONFIG>,>>:-O2>)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_EXTENSIONS OFF
                         VISIBILITY_INLINES_HIDDEN ON CXX_VISIBILITY_PRESET hidden)
   target_precompile_headers(${name} PRIVATE <algorithm> <array> <complex> <memory> <optional> <span> <string> <vector>)
@@ -85,6 +87,8 @@ foreach(isa IN LISTS isas)
     tblob_add_objects(tblob_${isa} ${simd_sources})
   endif()
   target_include_directories(tblob_${isa} SYSTEM PRIVATE "${TBLOB_HIGHWAY_DIR}")
+  # Link-time optimisation would drop the assembler's options below, and has nothing to inline here.
+  target_compile_options(tblob_${isa} PRIVATE -fno-lto)
   target_precompile_headers(tblob_${isa} PRIVATE <hwy/highway.h>)
   # GCC 12 warns inside its own intrinsics, and a precompiled header loses Highway's pragmas for that.
   target_compile_options(tblob_${isa} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized;-Wno-maybe-uninitialized>")
@@ -129,6 +133,8 @@ else()
   if(WIN32)
     set_target_properties(tblob PROPERTIES PREFIX "")
     target_link_options(tblob PRIVATE LINKER:--gc-sections)
+  elseif(APPLE)
+    target_link_options(tblob PRIVATE "LINKER:-exported_symbols_list,${PROJECT_SOURCE_DIR}/capi/tblob.exports" LINKER:-dead_strip)
   elseif(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
     # nodelete: OpenMP's threads outlive a dlclose, and would run on in unmapped code.
     set(version_script "${PROJECT_SOURCE_DIR}/capi/tblob.map")

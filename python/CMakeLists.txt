@@ -37,10 +37,7 @@ set(TBLOB_WHEEL_RUNTIMES "" CACHE PATH "A conda prefix whose C++ and OpenMP runt
 if(TBLOB_WHEEL_RUNTIMES)
   # Not libgcc too: glibc ends threads through the system's unwinder, and a second one would abort.
   target_link_options(_tblob PRIVATE -static-libstdc++)
-  # libgomp keeps its own name, which auditwheel would change. A process then has one pool of threads
-  # for PyTorch and tblob, whichever loads first. Two pools would spin against each other.
-  file(REAL_PATH "${TBLOB_WHEEL_RUNTIMES}/lib/libgomp.so.1" libgomp)
-  install(FILES "${libgomp}" DESTINATION tblob RENAME libgomp.so.1 COMPONENT python)
+  # auditwheel adds libgomp, under a name of its own.
   tblob_install_notice(libgomp ${notices} python "${TBLOB_WHEEL_RUNTIMES}/share/licenses/gcc-libs/*gomp*")
   tblob_install_notice(libstdc++ ${notices} python "${TBLOB_WHEEL_RUNTIMES}/share/licenses/libstdc++/*")
   # conda-forge's packages have only the exception to this licence.

@@ -2,6 +2,9 @@
 /// The type-erased tensor descriptor. It is header-only, and needs no linking.
 #pragma once
 
+#include "tblob/detail/standard.hpp"
+#ifdef TBLOB_CXX20
+
 #include <dlpack/dlpack.h>
 
 #include <cstdint>
@@ -374,3 +377,5 @@ inline std::string to_string(const Blob& blob) {
 }
 
 }  // namespace tblob
+
+#endif

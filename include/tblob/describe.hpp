@@ -2,6 +2,9 @@
 /// A layout in words.
 #pragma once
 
+#include "tblob/detail/standard.hpp"
+#ifdef TBLOB_CXX20
+
 #include <string>
 
 #include "tblob/blob.hpp"
@@ -63,3 +66,5 @@ inline std::string describe(const Blob& blob) {
 }
 
 }  // namespace tblob
+
+#endif

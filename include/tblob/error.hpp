@@ -59,19 +59,41 @@ std::string concat(const Parts&... parts) {
 
 /// Out of line, so that a check costs its caller no more than a branch.
 template <class... Parts>
-[[noreturn, gnu::cold, gnu::noinline]] void fail(tb_status status, const Parts&... parts) {
+#if __has_cpp_attribute(gnu::cold)
+[[gnu::cold, gnu::noinline]]
+#endif
+[[noreturn]] void
+fail(tb_status status, const Parts&... parts) {
   throw Error(status, concat(parts...));
+}
+
+/// Stores the product modulo 2^64, and tells whether that is not the true one.
+constexpr bool multiply_overflows(std::int64_t a, std::int64_t b, std::int64_t& product) {
+  constexpr std::uint64_t kHalf = std::uint64_t{1} << 31;
+  const auto x = static_cast<std::uint64_t>(a);
+  const auto y = static_cast<std::uint64_t>(b);
+  product = static_cast<std::int64_t>(x * y);
+  // Factors of 32 bits, as nearly all are, need no division.
+  if (((x + kHalf) | (y + kHalf)) >> 32 == 0) [[likely]]
+    return false;
+  return a == -1 ? b == INT64_MIN : a != 0 && product / a != b;
+}
+
+/// Likewise for a sum.
+constexpr bool add_overflows(std::int64_t a, std::int64_t b, std::int64_t& sum) {
+  sum = static_cast<std::int64_t>(static_cast<std::uint64_t>(a) + static_cast<std::uint64_t>(b));
+  return ((a ^ sum) & (b ^ sum)) < 0;
 }
 
 inline std::int64_t checked_multiply(std::int64_t a, std::int64_t b, const char* what) {
   std::int64_t result = 0;
-  if (__builtin_mul_overflow(a, b, &result)) fail(TB_ERROR_OVERFLOW, what, " overflows 64 bits");
+  if (multiply_overflows(a, b, result)) fail(TB_ERROR_OVERFLOW, what, " overflows 64 bits");
   return result;
 }
 
 inline std::int64_t checked_add(std::int64_t a, std::int64_t b, const char* what) {
   std::int64_t result = 0;
-  if (__builtin_add_overflow(a, b, &result)) fail(TB_ERROR_OVERFLOW, what, " overflows 64 bits");
+  if (add_overflows(a, b, result)) fail(TB_ERROR_OVERFLOW, what, " overflows 64 bits");
   return result;
 }
 

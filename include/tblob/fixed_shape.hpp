@@ -2,6 +2,9 @@
 /// Shapes whose rank is known when compiling.
 #pragma once
 
+#include "tblob/detail/standard.hpp"
+#ifdef TBLOB_CXX20
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -77,3 +80,5 @@ struct FixedShape {
 };
 
 }  // namespace tblob
+
+#endif

@@ -116,8 +116,8 @@ struct Layout {
     std::int64_t width = 0;
     for (int axis = 0; axis < ndim(); ++axis) {
       std::int64_t span = 0;
-      if (__builtin_mul_overflow(shape[axis] - 1, strides[axis], &span) || span == INT64_MIN ||
-          __builtin_add_overflow(width, std::abs(span), &width)) {
+      if (detail::multiply_overflows(shape[axis] - 1, strides[axis], span) || span == INT64_MIN ||
+          detail::add_overflows(width, std::abs(span), width)) {
         detail::fail(TB_ERROR_OVERFLOW, "the span of shape ", shape, " with strides ", strides,
                      " overflows 64 bits");
       }
@@ -151,7 +151,7 @@ struct Layout {
       if (shape[axis] == 1) continue;
       if (inner == 1) step = strides[axis];
       std::int64_t expected = 0;
-      if (__builtin_mul_overflow(step, inner, &expected) || strides[axis] != expected) return {};
+      if (detail::multiply_overflows(step, inner, expected) || strides[axis] != expected) return {};
       inner *= shape[axis];
     }
     return step;

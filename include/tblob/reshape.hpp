@@ -58,14 +58,14 @@ inline int find_strides(const Layout& from, Layout& to, Order order) {
       if (from.shape[source] == 1) continue;
       if (left == 1) step = from.strides[source];
       std::int64_t expected = 0;
-      if (__builtin_mul_overflow(step, left, &expected) || from.strides[source] != expected) {
+      if (detail::multiply_overflows(step, left, expected) || from.strides[source] != expected) {
         return source;
       }
       left *= from.shape[source];
     }
     to.strides[axis] = step;
     left = left == extent ? 1 : left / extent;
-    if (__builtin_mul_overflow(step, extent, &step)) step = 1;  // only when none is left
+    if (detail::multiply_overflows(step, extent, step)) step = 1;  // only when none is left
   }
   return -1;
 }

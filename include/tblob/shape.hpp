@@ -36,7 +36,7 @@ inline std::int64_t element_count(const Shape& shape) {
   for (const std::int64_t extent : shape) {
     if (extent < 0) detail::fail(TB_ERROR_SHAPE, "shape ", shape, " has a negative extent");
     empty |= extent == 0;
-    if (extent != 0 && __builtin_mul_overflow(count, extent, &count)) {
+    if (extent != 0 && detail::multiply_overflows(count, extent, count)) {
       detail::fail(TB_ERROR_OVERFLOW, "the element count of shape ", shape, " overflows 64 bits");
     }
   }

@@ -4,6 +4,9 @@
 /// need the library.
 #pragma once
 
+#include "tblob/detail/standard.hpp"
+#ifdef TBLOB_CXX20
+
 #include "tblob/blob.hpp"
 #include "tblob/describe.hpp"
 #include "tblob/handles/expr.hpp"
@@ -16,3 +19,5 @@
 #include "tblob/handles/reductions.hpp"
 #include "tblob/handles/tensor.hpp"
 #include "tblob/handles/threads.hpp"
+
+#endif

@@ -70,7 +70,7 @@ T read(nb::handle object) {
 Order order_like(const Tensor& model, nb::handle order);
 
 /// Python's copy=None, False and True.
-inline tb_copy_mode copy_mode(nb::handle copy) {
+inline CopyMode copy_mode(nb::handle copy) {
   if (copy.is_none()) return TB_COPY_IF_NEEDED;
   return read<bool>(copy) ? TB_COPY_ALWAYS : TB_COPY_NEVER;
 }
@@ -138,7 +138,7 @@ nb::object write_result(nb::handle out, std::int64_t elements, const Into& into,
 Tensor import_through_table(nb::handle producer);
 /// From any DLPack producer. No tensor for another kind of object, or for a NumPy array that DLPack
 /// cannot describe, since there may be another way.
-Tensor from_producer(nb::handle object, tb_copy_mode copy, bool to_cpu = false);
+Tensor from_producer(nb::handle object, CopyMode copy, bool to_cpu = false);
 /// A view through which nothing can be written. It has no axis names.
 Tensor read_only_view(const Tensor& tensor);
 /// An export that from_producer() recognises when it comes back.

@@ -129,7 +129,7 @@ struct Answer {
 };
 
 /// Asks with ever fewer keywords, until the producer knows them all.
-Answer ask_for_capsule(nb::handle producer, tb_copy_mode copy, bool to_cpu) {
+Answer ask_for_capsule(nb::handle producer, CopyMode copy, bool to_cpu) {
   const nb::object method = producer.attr("__dlpack__");
   // Without stream=None, PyTorch would not wait for a device's pending work.
   static const nb::handle kNames = nb::make_tuple(interned("stream"), interned("max_version"),
@@ -156,7 +156,7 @@ Tensor clone_unlocked(const Tensor& tensor) {
   return tensor.clone();
 }
 
-Tensor import_dlpack(nb::handle producer, tb_copy_mode copy, bool to_cpu) {
+Tensor import_dlpack(nb::handle producer, CopyMode copy, bool to_cpu) {
   const bool is_array = is_plain_array(producer);
   if (!is_array) check_producer(producer);
   const auto [capsule, has_heard_copy] = ask_for_capsule(producer, copy, to_cpu);
@@ -203,7 +203,7 @@ nb::object to_capsule(const Tensor& tensor, bool is_versioned, bool copies) {
 
 }  // namespace
 
-Tensor from_producer(nb::handle object, tb_copy_mode copy, bool to_cpu) {
+Tensor from_producer(nb::handle object, CopyMode copy, bool to_cpu) {
   static const nb::handle kMethod = interned("__dlpack__");
   if (fuse::is_stand_in(object)) return from_producer(fuse::plain_array(object), copy, to_cpu);
   Tensor tensor = import_ndarray(object);

@@ -124,13 +124,13 @@ nb::object reduce_any(const T& x, tb_reduction kind, nb::handle axes, nb::handle
   if (!dtype.is_none()) how.dtype = read<DType>(dtype);
   if constexpr (std::is_same_v<T, Variable>) {
     refuse_options(out, saturate, threads);
-    return box(x.reduce(kind, how));
+    return box(x.reduce(Reduction{kind}, how));
   } else {
     Options options = result_options(saturate, threads);
     options.keep_order = kind == TB_REDUCE_CUMULATIVE_SUM || kind == TB_REDUCE_CUMULATIVE_PROD;
     return write_result(
-        out, x.count(), [&](const Tensor& dst) { reduce(kind, dst, x, how, options); },
-        [&] { return reduce_new(kind, x, how, options); });
+        out, x.count(), [&](const Tensor& dst) { reduce(Reduction{kind}, dst, x, how, options); },
+        [&] { return reduce_new(Reduction{kind}, x, how, options); });
   }
 }
 
@@ -139,13 +139,13 @@ nb::object reduce_any(const T& x, tb_reduction kind, nb::handle axes, nb::handle
 nb::object apply_to_tensors(tb_op op, const Operands& inputs, nb::handle out,
                             const Options& options) {
   return write_result(
-      out, elements_of(inputs), [&](const Tensor& dst) { apply(op, dst, inputs, options); },
-      [&] { return apply_new(op, inputs, options); });
+      out, elements_of(inputs), [&](const Tensor& dst) { apply(Op{op}, dst, inputs, options); },
+      [&] { return apply_new(Op{op}, inputs, options); });
 }
 
 nb::object record(tb_op op, nb::handle inputs) {
   const VariableLock lock;
-  return box(Variable::apply(op, variables_of(inputs)));
+  return box(Variable::apply(Op{op}, variables_of(inputs)));
 }
 
 void bind_kernels(nb::module_& module) {

@@ -59,7 +59,7 @@ void bind_arrangements(nb::module_& module) {
       module, "pad",
       +[](const Tensor& x, const Shape& before, const Shape& after, tb_pad_mode mode,
           nb::handle value, nb::handle out, bool saturate, int threads) {
-        const Padding padding{before, after, mode,
+        const Padding padding{before, after, PadMode{mode},
                               value.is_none() ? Tensor() : require_tensor(value)};
         const Options options = result_options(saturate, threads);
         return write_result(

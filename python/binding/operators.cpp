@@ -40,7 +40,7 @@ nb::object record_in_place(tb_op op, nb::handle self, nb::handle other) {
   const std::optional<Operator> source = x.output_from();
   const std::vector<Operator> readers = x.input_to();
   const bool is_computed = source && !is_view(*source);
-  Variable result = Variable::apply(op, variables_of(nb::make_tuple(self, other)));
+  Variable result = Variable::apply(Op{op}, variables_of(nb::make_tuple(self, other)));
   if (is_computed && x.shape().empty()) return box(std::move(result));  // it stands for a number
   if (!is_computed || std::any_of(readers.begin(), readers.end(), is_view)) {
     raise(PyExc_TypeError,

@@ -43,7 +43,7 @@ void bind_tensor_views(nb::module_& module) {
       module, "squeeze", +[](const Tensor& x, const Axes& axes) { return x.squeeze(axes); });
   define(
       module, "flatten", +[](const Tensor& x, int first, int last, nb::handle copy) {
-        const tb_copy_mode mode = copy_mode(copy);
+        const CopyMode mode = copy_mode(copy);
         const Layout merged = flatten(Layout::contiguous(x.shape()), first, last);
         const Unlocked unlocked(mode == TB_COPY_NEVER ? 0 : x.count());
         return x.reshape(merged.shape, Order::kC, mode);
@@ -70,7 +70,7 @@ void bind_tensor_views(nb::module_& module) {
   define(
       module, "reshape",
       +[](const Tensor& x, const Shape& shape, nb::handle given, nb::handle copy) {
-        const tb_copy_mode mode = copy_mode(copy);
+        const CopyMode mode = copy_mode(copy);
         const Order order = order_like(x, given);
         const Unlocked unlocked(mode == TB_COPY_NEVER ? 0 : x.count());
         return x.reshape(shape, order, mode);
@@ -83,7 +83,7 @@ void bind_tensor_views(nb::module_& module) {
   define(
       module, "combine_axes",
       +[](const Tensor& x, const Names& names, const std::string& name, nb::handle copy) {
-        const tb_copy_mode mode = copy_mode(copy);
+        const CopyMode mode = copy_mode(copy);
         const Unlocked unlocked(x.count());
         return x.combine_axes(names, name, mode);
       });

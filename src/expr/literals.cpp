@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
+#include <cfenv>
 #include <cmath>
-#include <limits>
+#include <cstdlib>
 
 #include "platform/float_mode.hpp"
 
@@ -35,26 +35,38 @@ std::optional<std::string> plain_digits(std::string_view text) {
   return digits;
 }
 
-/// Whether a decimal that double cannot hold is too large, and not too small.
-bool overflows(std::string_view digits) {
-  const std::string_view mantissa = digits.substr(0, digits.find('e'));
-  const auto point = static_cast<double>(std::min(mantissa.find('.'), mantissa.size()));
-  double exponent = 0;
-  for (const char c : digits.substr(mantissa.size()))
-    exponent = is_digit(c) ? std::min(exponent * 10 + (c - '0'), 1e9) : 0;
-  if (digits.find('-') != std::string_view::npos) exponent = -exponent;
-  return point - static_cast<double>(mantissa.find_first_not_of("0.")) + exponent > 0;
+/// Such as "15e2" for "1.5e3". strtod reads a number without a point alike in every locale.
+std::optional<std::string> without_point(std::string_view digits) {
+  constexpr std::int64_t kPastEveryFloat = 999'999'999;
+  const std::size_t mark = digits.find('e');
+  std::string mantissa(digits.substr(0, mark));
+  std::string_view power = mark == std::string_view::npos ? "0" : digits.substr(mark + 1);
+  const int sign = power.starts_with('-') ? -1 : 1;
+  if (sign < 0 || power.starts_with('+')) power.remove_prefix(1);
+  const std::size_t point = std::min(mantissa.find('.'), mantissa.size());
+  mantissa.erase(point, 1);
+  for (const std::string_view part : {std::string_view(mantissa), power}) {
+    if (part.empty() || !std::ranges::all_of(part, is_digit)) return std::nullopt;
+  }
+  std::int64_t exponent = 0;
+  for (const char c : power) exponent = std::min(exponent * 10 + (c - '0'), kPastEveryFloat);
+  const auto decimals = static_cast<std::int64_t>(mantissa.size() - point);
+  return mantissa + 'e' + std::to_string(sign * exponent - decimals);
 }
 
+// Not by std::from_chars, which Apple's library lacks for floats.
 std::optional<Number> read_real(std::string_view digits) {
-  const DefaultFloatMode mode;
   const bool imaginary = digits.back() == 'j';
   if (imaginary) digits.remove_suffix(1);
-  double value = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  if (end != digits.data() + digits.size()) return std::nullopt;
-  if (error == std::errc::result_out_of_range)
-    value = overflows(digits) ? std::numeric_limits<double>::infinity() : 0;
+  const std::optional<std::string> text = without_point(digits);
+  if (!text) return std::nullopt;
+  const DefaultFloatMode mode;
+  // On x86, strtod takes its rounding from the x87 unit, which that leaves as it is.
+  std::fenv_t saved;
+  std::feholdexcept(&saved);
+  std::fesetround(FE_TONEAREST);
+  const double value = std::strtod(text->c_str(), nullptr);
+  std::fesetenv(&saved);
   return imaginary ? Number{kComplexKind, 0, 0, value} : Number::of_real(value);
 }
 

@@ -40,6 +40,9 @@ std::optional<int> cgroup_cpu_quota(const std::string& root = "");
 /// How many CPUs the calling thread may run on.
 int allowed_cpus();
 
+/// OpenMP's default count of threads, put right where it counts one of several processor groups.
+int default_over_groups(int count);
+
 /// The one on which the calling thread runs; -1 if the system does not tell.
 int current_cpu();
 

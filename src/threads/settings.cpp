@@ -79,7 +79,10 @@ int cpu_quota() {
 int default_count() {
   // NOLINTNEXTLINE(concurrency-mt-unsafe): the host does not change OpenMP's settings as it runs
   const auto is_asked = [] { return std::getenv("OMP_NUM_THREADS") != nullptr; };
-  const int wanted = std::min({openmp::default_threads(), cpu_quota(), kMaxThreads});
+  const int usual = openmp::default_threads();
+  const int whole = default_over_groups(usual);
+  const int wanted =
+      std::min({whole != usual && is_asked() ? usual : whole, cpu_quota(), kMaxThreads});
   const int usable = usable_cpus(wanted);
   return usable < wanted && !is_asked() ? usable : wanted;
 }

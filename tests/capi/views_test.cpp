@@ -30,7 +30,7 @@ TEST_CASE("any order means the same on descriptors and on tensors", "[views]") {
   CHECK(!columns.slice(0, 0, 2).blob().is_contiguous(Order::kAny));
   CHECK(columns.flip(0).flip(1).blob().layout().element_step(Order::kAny) == -1);
   CHECK(columns.blob().reshape({2, 3}, Order::kAny).strides() == Strides{1, 2});
-  for (const tb_copy_mode copy : {TB_COPY_NEVER, TB_COPY_ALWAYS})
+  for (const CopyMode copy : {TB_COPY_NEVER, TB_COPY_ALWAYS})
     CHECK(values_of(columns.reshape({6}, Order::kAny, copy)) == Values{0, 1, 2, 3, 4, 5});
   // Contiguous in neither order, so counted row by row, although its copy could be column-major.
   CHECK(values_of(columns.slice(0, 0, 2).reshape({4}, Order::kAny, TB_COPY_IF_NEEDED)) ==

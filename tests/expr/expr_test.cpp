@@ -160,13 +160,13 @@ std::pair<std::string, Tensor> random_term(Random& random, const std::vector<Ten
   }
   const auto [left, x] = random_term(random, inputs, depth - 1);
   if (random.one_in(4)) {
-    const tb_op op = random.pick({TB_OP_NEGATIVE, TB_OP_TANH, TB_OP_ABS, TB_OP_EXP, TB_OP_FLOOR});
+    const Op op = random.pick({TB_OP_NEGATIVE, TB_OP_TANH, TB_OP_ABS, TB_OP_EXP, TB_OP_FLOOR});
     return {detail::concat(detail::ask<const char*>(tb_op_name, op), "(", left, ")"),
             apply_new(op, {x})};
   }
   const auto [right, y] = random.one_in(4) ? std::pair{std::string("3"), Tensor::scalar(3)}
                                            : random_term(random, inputs, random.below(depth));
-  const tb_op op =
+  const Op op =
       random.pick({TB_OP_ADD, TB_OP_SUBTRACT, TB_OP_MULTIPLY, TB_OP_DIVIDE, TB_OP_MAXIMUM});
   return {detail::concat(detail::ask<const char*>(tb_op_name, op), "(", right, ",", left, ")"),
           apply_new(op, {y, x})};

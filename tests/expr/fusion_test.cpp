@@ -66,7 +66,7 @@ class Formulas {
       text += (i == 0 ? "(" : ", ") + argument.text;
       values.push_back(argument.value);
     }
-    return {text + ")", apply_new(op, values)};
+    return {text + ")", apply_new(Op{op}, values)};
   }
 
   Random& random_;

@@ -158,7 +158,7 @@ Twin random_step(Random& random, const std::vector<Twin>& twins) {
       return {x.variable.cast(dtype), x.tensor.clone(dtype)};
     }
     default: {
-      const tb_op op = random.pick({TB_OP_ADD, TB_OP_SUBTRACT, TB_OP_MULTIPLY, TB_OP_MINIMUM});
+      const Op op = random.pick({TB_OP_ADD, TB_OP_SUBTRACT, TB_OP_MULTIPLY, TB_OP_MINIMUM});
       return {Variable::apply(op, {y.variable, x.variable}), apply_new(op, {y.tensor, x.tensor})};
     }
   }

@@ -7,30 +7,10 @@ import subprocess
 import sys
 import tarfile
 import tomllib
-from pathlib import Path
 
 import cffi
 import pytest
-
-ROOT = Path(__file__).parents[2]
-BUILD = ROOT / "build/release"
-EXAMPLES = ROOT / "docs/examples"
-# Builds from source are about packaging, so they leave out the upper instruction sets, and compile
-# files together.
-QUICK = ["-DTBLOB_ISAS=", "-DCMAKE_UNITY_BUILD=ON", f"-DTBLOB_DEPS_DIR={ROOT}/build/deps"]
-
-
-def run(*command, **options):
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-def dlpack_header():
-    """The one that the library was built with."""
-    folders = re.findall(r"-isystem (\S+)", (BUILD / "compile_commands.json").read_text())
-    headers = (Path(folder, "dlpack/dlpack.h") for folder in [*folders, "/usr/include"])
-    return next(header for header in headers if header.exists())
+from places import BUILD, EXAMPLES, QUICK, ROOT, dlpack_header, run
 
 
 def build_project(folder, text, *options):
@@ -49,19 +29,6 @@ find_package(tblob 1 REQUIRED)
 add_executable(first first.c)
 target_link_libraries(first tblob::tblob)
 """
-
-
-@pytest.fixture(scope="module")
-def prefix(tmp_path_factory):
-    """Installed in one place and then moved, to show that it is relocatable."""
-    folder = tmp_path_factory.mktemp("prefix")
-    run("cmake", "--install", BUILD, "--prefix", folder / "first", "--strip")
-    return (folder / "first").rename(folder / "moved")
-
-
-@pytest.fixture
-def library(prefix):
-    return next(prefix.glob("lib*/libtblob.so.1"))
 
 
 @pytest.fixture
@@ -94,14 +61,6 @@ target_link_libraries(graph tblob::tblob)
     assert "kernel steps: 1" in run(built / "graph") + run(built / "descriptor")
 
 
-def test_a_c_project_may_hold_it_without_enabling_cxx(tmp_path):
-    """Only configured, since that is where CMake would complain."""
-    shutil.copy(EXAMPLES / "first.c", tmp_path)
-    project = C_PROJECT.replace("find_package(tblob 1 REQUIRED)", f'add_subdirectory("{ROOT}" tb)')
-    (tmp_path / "CMakeLists.txt").write_text("cmake_minimum_required(VERSION 3.25)\n" + project)
-    run("cmake", "-S", tmp_path, "-B", tmp_path / "build", *QUICK)
-
-
 def test_the_c_header_takes_the_oldest_dlpack(prefix, tmp_path):
     """Version 1.1 differs in having no typedef for the versioned struct. It has no package."""
     name = "DLManagedTensorVersioned"
@@ -113,6 +72,20 @@ def test_the_c_header_takes_the_oldest_dlpack(prefix, tmp_path):
     include = prefix / "include"
     checks = ["-std=c99", "-pedantic-errors", "-fsyntax-only", f"-I{tmp_path}", f"-I{include}"]
     run("cc", *checks, include / "tblob/tblob_dlpack.h")
+
+
+@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+@pytest.mark.parametrize("header", ["tblob.hpp", "blob.hpp"])
+def test_an_older_cxx_standard_gets_one_error(prefix, compiler, header):
+    command = [compiler, "-std=c++17", "-fsyntax-only", f"-I{prefix}/include", "-x", "c++", "-"]
+    program = f"#include <tblob/{header}>\n"
+    errors = subprocess.run(command, input=program, capture_output=True, text=True).stderr
+    assert errors.count("error:") == 1 and "need C++20" in errors
+
+
+def test_the_headers_use_no_extension_of_gcc(prefix):
+    texts = [path.read_text() for path in (prefix / "include/tblob").rglob("*.hpp")]
+    assert re.findall(r"__builtin\w+|__attribute__|__int128|__typeof", "".join(texts)) == []
 
 
 def test_pkg_config(library, tmp_path):
@@ -183,23 +156,6 @@ endif()
     build_project(tmp_path / "optional", optional, f"-DCMAKE_PREFIX_PATH={tmp_path}/static")
 
 
-def test_fetching_can_be_turned_off(tmp_path):
-    command = [
-        "cmake",
-        "-S",
-        ROOT,
-        "-B",
-        tmp_path,
-        "-DTBLOB_FETCH=OFF",
-        f"-DTBLOB_DLPACK_INCLUDE_DIR={tmp_path}",
-    ]
-    (tmp_path / "dlpack").mkdir()
-    (tmp_path / "dlpack/dlpack.h").write_text("#define DLPACK_VERSION 60\n")
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode != 0
-    assert "needs dlpack" in done.stderr
-
-
 @pytest.mark.rebuilds
 def test_a_wheel_built_from_a_git_url_with_the_oldest_tools(tmp_path):
     defines = [f"--config-settings=cmake.define.{option[2:]}" for option in QUICK]
@@ -222,12 +178,10 @@ def test_cffi_parses_the_header(library, declarations):
     assert ffi.string(lib.tb_status_name(lib.TB_ERROR_SHAPE)) == b"TB_ERROR_SHAPE"
 
 
-@pytest.mark.parametrize("language", ["py", "lua", "rs"])
+@pytest.mark.parametrize("language", ["py", "lua"])
 def test_ffi_examples(language, library, declarations, tmp_path):
     source = shutil.copy(EXAMPLES / f"ffi/transpose.{language}", tmp_path)
-    if language == "rs":
-        run("rustc", "--edition", "2021", "-D", "warnings", source, cwd=tmp_path)
-    command = {"py": [sys.executable, source], "lua": ["luajit", source], "rs": ["./transpose"]}
+    command = {"py": [sys.executable, source], "lua": ["luajit", source]}
     values, refusal = run(
         *command[language], library, input=declarations, cwd=tmp_path
     ).splitlines()

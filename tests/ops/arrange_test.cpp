@@ -7,11 +7,11 @@ namespace {
 
 TEST_CASE("each mode of padding, into new memory and in place", "[arranging]") {
   const auto [mode, expected] =
-      GENERATE(table<tb_pad_mode, Values>({{TB_PAD_CONSTANT, {0, 0, 1, 2, 3, 0, 0}},
-                                           {TB_PAD_EDGE, {1, 1, 1, 2, 3, 3, 3}},
-                                           {TB_PAD_REFLECT, {3, 2, 1, 2, 3, 2, 1}},
-                                           {TB_PAD_SYMMETRIC, {2, 1, 1, 2, 3, 3, 2}},
-                                           {TB_PAD_WRAP, {2, 3, 1, 2, 3, 1, 2}}}));
+      GENERATE(table<PadMode, Values>({{TB_PAD_CONSTANT, {0, 0, 1, 2, 3, 0, 0}},
+                                       {TB_PAD_EDGE, {1, 1, 1, 2, 3, 3, 3}},
+                                       {TB_PAD_REFLECT, {3, 2, 1, 2, 3, 2, 1}},
+                                       {TB_PAD_SYMMETRIC, {2, 1, 1, 2, 3, 3, 2}},
+                                       {TB_PAD_WRAP, {2, 3, 1, 2, 3, 1, 2}}}));
   const Padding padding{{2}, {2}, mode};
   CHECK(values_of(pad_new(tensor_of<int>({1, 2, 3}), padding)) == expected);
   for (const int start : {0, 2, 3}) {
@@ -45,7 +45,7 @@ TEST_CASE("pieces with short runs give the same bits when put together in slabs"
         pad_new(planes, {{0, 0, 0, 2}, {0, 0, 0, 0}, TB_PAD_CONSTANT, Tensor::scalar(-3)})};
     for (tb_pad_mode mode = TB_PAD_CONSTANT; mode <= TB_PAD_WRAP; ++mode) {
       all.push_back(Tensor::empty({7, 41, 23, 19}, DType::kFloat32));
-      pad(all.back(), planes.flip(1), {{0, 0, 1, 2}, {0, 0, 2, 4}, mode});
+      pad(all.back(), planes.flip(1), {{0, 0, 1, 2}, {0, 0, 2, 4}, PadMode{mode}});
     }
     return all;
   };
@@ -66,9 +66,9 @@ TEST_CASE("a border's value broadcasts, and is cast", "[arranging]") {
 
 TEST_CASE("a border that is wider than its axis repeats the pattern", "[arranging]") {
   const auto [mode, period] =
-      GENERATE(table<tb_pad_mode, Values>({{TB_PAD_REFLECT, {1, 2, 3, 2}},
-                                           {TB_PAD_SYMMETRIC, {1, 2, 3, 3, 2, 1}},
-                                           {TB_PAD_WRAP, {1, 2, 3}}}));
+      GENERATE(table<PadMode, Values>({{TB_PAD_REFLECT, {1, 2, 3, 2}},
+                                       {TB_PAD_SYMMETRIC, {1, 2, 3, 3, 2, 1}},
+                                       {TB_PAD_WRAP, {1, 2, 3}}}));
   for (const std::int64_t before : {0, 3, 4, 7, 120}) {
     Values expected;
     for (std::int64_t i = -before; i < 3 + 41; ++i)

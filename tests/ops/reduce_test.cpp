@@ -44,7 +44,7 @@ TEST_CASE("rows and columns of every short length match the reference", "[reduct
   const Setting setting(EVERY_ISA());
   Random random(17);
   for (std::int64_t length = 0; length < 140; ++length) {
-    for (const tb_reduction kind :
+    for (const Reduction kind :
          {TB_REDUCE_SUM, TB_REDUCE_MIN, TB_REDUCE_ARGMAX, TB_REDUCE_CUMULATIVE_SUM}) {
       const DType dtype =
           random.pick({DType::kFloat32, DType::kFloat64, DType::kInt8, DType::kUInt16});
@@ -101,10 +101,9 @@ TEST_CASE("no elements give the identity, NaN or an error", "[reductions]") {
                                     {TB_REDUCE_ALL, 1},
                                     {TB_REDUCE_COUNT_NONZERO, 0}})
     CHECK(values_of(reduce_new(kind, none, down)) == Values{value, value});
-  for (const tb_reduction kind : {TB_REDUCE_MEAN, TB_REDUCE_VAR, TB_REDUCE_STD})
+  for (const Reduction kind : {TB_REDUCE_MEAN, TB_REDUCE_VAR, TB_REDUCE_STD})
     CHECK(std::isnan(reduce_new(kind, none).item<float>()));
-  for (const tb_reduction kind :
-       {TB_REDUCE_MIN, TB_REDUCE_MAX, TB_REDUCE_ARGMIN, TB_REDUCE_ARGMAX}) {
+  for (const Reduction kind : {TB_REDUCE_MIN, TB_REDUCE_MAX, TB_REDUCE_ARGMIN, TB_REDUCE_ARGMAX}) {
     CHECK_REFUSED(reduce_new(kind, none, down), TB_ERROR_SHAPE, "of no elements");
     CHECK(reduce_new(kind, none, {.axes = Axes{1}}).shape() == Shape{0});
   }
@@ -153,7 +152,7 @@ TEST_CASE("a bad reduction names its fault and changes nothing", "[reductions]")
   CHECK_REFUSED(sum({.axes = Axes{1}, .keepdims = true}), TB_ERROR_SHAPE, "(2, 1)");
   CHECK_REFUSED(sum({.correction = 1}), TB_ERROR_ARGUMENT, "sum takes no correction");
   CHECK_REFUSED(sum({.include_initial = true}), TB_ERROR_ARGUMENT, "include_initial");
-  CHECK_REFUSED(reduce(99, dst, x), TB_ERROR_ARGUMENT, "no reduction number 99");
+  CHECK_REFUSED(reduce(Reduction{99}, dst, x), TB_ERROR_ARGUMENT, "no reduction number 99");
   CHECK_REFUSED(reduce(TB_REDUCE_CUMULATIVE_SUM, dst, x), TB_ERROR_INDEX, "exactly one axis");
   CHECK_REFUSED(reduce(TB_REDUCE_MAX, dst, x.clone(DType::kComplex64), {.axes = Axes{1}}),
                 TB_ERROR_DTYPE, "max is not defined for complex64");

@@ -95,7 +95,7 @@ TEST_CASE("arithmetic and casts match the reference on the threaded and streamin
   const int threads = GENERATE(1, 2, 5);
   const Setting setting(EVERY_ISA(), threads, kTinyCaches);
   Random random(20 + threads);
-  for (const tb_op op :
+  for (const Op op :
        {TB_OP_ADD, TB_OP_SUBTRACT, TB_OP_MULTIPLY, TB_OP_DIVIDE, TB_OP_NEGATIVE, TB_OP_ABS}) {
     const DType dtype =
         random.pick({DType::kInt32, DType::kInt64, DType::kFloat32, DType::kFloat64});
@@ -121,7 +121,7 @@ TEST_CASE("overlapping operands behave as if all inputs were read first", "[pipe
 TEST_CASE("a result does not depend on layout, length or thread count", "[pipeline]") {
   const Setting setting(EVERY_ISA(), 0, kTinyCaches);
   const Tensor x = Tensor::arange(-30.0F, 30.0F, 0.001F).slice(0, 0, 59'000).reshape({236, 250});
-  for (const tb_op op : {TB_OP_EXP, TB_OP_LOG, TB_OP_SIN, TB_OP_TANH, TB_OP_GELU}) {
+  for (const Op op : {TB_OP_EXP, TB_OP_LOG, TB_OP_SIN, TB_OP_TANH, TB_OP_GELU}) {
     const Tensor whole = apply_new(op, {x}, {.threads = 1});
     CHECK(same_values(apply_new(op, {x.transpose()}, {.threads = 5}).transpose(), whole));
     for (const int length : {1, 3, 17}) {

@@ -89,7 +89,7 @@ TEST_CASE("a row's result does not depend on the other rows", "[reductions]") {
   const Setting setting(EVERY_ISA());
   for (const std::int64_t length : {2, 3, 4, 7, 8, 16, 33, 600, 5000}) {
     const Tensor x = waves({131, length});
-    for (const tb_reduction kind : {TB_REDUCE_SUM, TB_REDUCE_VAR, TB_REDUCE_CUMULATIVE_SUM}) {
+    for (const Reduction kind : {TB_REDUCE_SUM, TB_REDUCE_VAR, TB_REDUCE_CUMULATIVE_SUM}) {
       const Tensor all = reduce_new(kind, x, {.axes = Axes{1}});
       for (const int row : {0, 77, 130}) {
         CAPTURE(length, kind, row);

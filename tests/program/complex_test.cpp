@@ -17,7 +17,7 @@ void check_complex_functions(const std::vector<T>& parts) {
   const Tensor input = Tensor::borrow(Blob(values.data(), {std::ssize(values)}));
   for (tb_op op = 0; op < tb_op_count(); ++op) {
     if (op == TB_OP_POW || !reference::is_complex_function(op)) continue;
-    const Tensor result = apply_new(op, {input});
+    const Tensor result = apply_new(Op{op}, {input});
     const auto* got = static_cast<const std::complex<T>*>(result.data());
     std::ostringstream wrong;
     for (std::size_t i = 0; i < values.size() && wrong.tellp() < 300; ++i) {

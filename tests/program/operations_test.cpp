@@ -33,7 +33,7 @@ TEST_CASE("every length from 0 to 70 works", "[operations]") {
   Random random(2);
   for (std::int64_t length = 0; length <= 70; ++length) {
     for (const DType dtype : all_dtypes()) {
-      for (const tb_op op : {TB_OP_ADD, TB_OP_ABS, TB_OP_EQUAL, TB_OP_WHERE, TB_OP_EXP}) {
+      for (const Op op : {TB_OP_ADD, TB_OP_ABS, TB_OP_EQUAL, TB_OP_WHERE, TB_OP_EXP}) {
         REQUIRE_NOTHROW(reference::check_operation(random, {length}, op, dtype));
       }
       REQUIRE_NOTHROW(reference::check_cast(random, {length}, DType::kFloat32, dtype, false));
@@ -74,7 +74,7 @@ TEST_CASE("activations keep their small tails", "[operations]") {
   const Setting setting(EVERY_ISA());
   const DType dtype = GENERATE(DType::kFloat32, DType::kFloat64);
   // From mpmath, at 50 digits.
-  const std::vector<std::tuple<tb_op, double, double>> cases{
+  const std::vector<std::tuple<Op, double, double>> cases{
       {TB_OP_SIGMOID, -20, 2.0611536181902036e-9},
       {TB_OP_SILU, -40, -1.6993417021166356e-16},
       {TB_OP_SOFTPLUS, -30, 9.3576229688397368e-14},
@@ -116,7 +116,7 @@ TEST_CASE("large angles are accurate beside the multiples of pi / 2", "[operatio
   }
   const Tensor x = tensor_of(angles).clone(dtype);
   angles = values_of(x);
-  for (const tb_op op : {TB_OP_SIN, TB_OP_COS, TB_OP_TAN}) {
+  for (const Op op : {TB_OP_SIN, TB_OP_COS, TB_OP_TAN}) {
     const Values got = values_of(apply_new(op, {x}));
     for (std::size_t i = 0; i < angles.size(); ++i) {
       INFO(op << " of " << angles[i]);

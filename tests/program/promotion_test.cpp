@@ -46,7 +46,7 @@ TEST_CASE("a scalar gives the same result on contiguous operands as on strided o
   for (const DType dtype : reference::all_dtypes()) {
     const Tensor strided = counting({300}, dtype).flip(0);
     for (const Tensor& scalar : {Tensor::scalar(3), Tensor::scalar(0.1), Tensor::scalar(true)}) {
-      for (const tb_op op : {TB_OP_ADD, TB_OP_DIVIDE, TB_OP_EQUAL}) {
+      for (const Op op : {TB_OP_ADD, TB_OP_DIVIDE, TB_OP_EQUAL}) {
         CHECK(same_values(apply_new(op, {strided.clone(), scalar}),
                           apply_new(op, {strided, scalar})));
         CHECK(same_values(

@@ -105,7 +105,7 @@ TEST_CASE("means and spreads of narrow floats are right wherever they fit", "[re
          {"x * 1e19", "x * 1e-30", "clip(x + 1, -1, 1) * 3e38", "x * 0 + 3e38", "x * 1e-3 + 1e4"}) {
       const Tensor x = evaluate(text, waves(shape, DType::kFloat64)).clone(dtype);
       const Tensor wide = evaluate("float64(real(x))", x);
-      for (const tb_reduction kind : {TB_REDUCE_MEAN, TB_REDUCE_STD}) {
+      for (const Reduction kind : {TB_REDUCE_MEAN, TB_REDUCE_STD}) {
         const Values got = values_of(reduce_new(kind, x, {.axes = Axes{axis}}));
         const Values wanted = values_of(reduce_new(kind, wide, {.axes = Axes{axis}}));
         CAPTURE(dtype, shape, text, kind);

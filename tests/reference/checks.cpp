@@ -47,7 +47,7 @@ void verify_operation(Random& random, tb_op op, DType dtype, const std::vector<G
   }
   const std::optional<DType> result = result_of(op, dtype);
   try {
-    const DType claimed = result_dtype(op, tensors);
+    const DType claimed = result_dtype(Op{op}, tensors);
     if (claimed != result) wrong(name_of(op), " of ", dtype, " gives ", claimed);
   } catch (const Error& error) {
     if (result || error.status() != TB_ERROR_DTYPE) throw;
@@ -56,7 +56,7 @@ void verify_operation(Random& random, tb_op op, DType dtype, const std::vector<G
 
   const Guarded output = random_view(random, tensors[0].shape(), *result, false);
   Expected expected(output);
-  apply(op, output.tensor(), tensors);
+  apply(Op{op}, output.tensor(), tensors);
   for (std::size_t i = 0; i < expected.count(); ++i) {
     Inputs values{};
     for (int k = 0; k < std::ssize(inputs); ++k)

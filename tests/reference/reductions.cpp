@@ -202,11 +202,11 @@ void check_reduction(Random& random, Shape shape, tb_reduction kind, DType dtype
   const DType result = reduced_dtype(kind, dtype);
   const std::string what =
       detail::concat("reduction ", kind, " over ", *how.axes, " of ", input.tensor().blob());
-  if (const DType given = reduce_new(kind, input.tensor(), how).dtype(); given != result)
+  if (const DType given = reduce_new(Reduction{kind}, input.tensor(), how).dtype(); given != result)
     wrong(what, " gives ", given);
   const Guarded output = view(result_shape, result, false);
   Expected expected(output);
-  reduce(kind, output.tensor(), input.tensor(), how);
+  reduce(Reduction{kind}, output.tensor(), input.tensor(), how);
 
   const std::vector<std::int64_t> sources = grouped_places(shape, axes);
   const std::vector<std::int64_t> targets = grouped_places(kept, axes);

@@ -44,6 +44,15 @@ foreach(name frozen frozen_1_1)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+if(WIN32 OR NOT (CMAKE_CROSSCOMPILING OR TBLOB_SANITIZE OR APPLE))
+  file(GLOB platform_sources "${PROJECT_SOURCE_DIR}/src/platform/${system}/*.cpp")
+  tblob_add_program(many_cpus many_cpus.cpp "${PROJECT_SOURCE_DIR}/src/platform/cpu.cpp" ${platform_sources})
+  target_link_libraries(many_cpus PRIVATE tblob_internal Threads::Threads)
+  add_test(NAME many_cpus COMMAND many_cpus)
+else()
+  message(STATUS "many_cpus needs Windows, or Linux without sanitizers: left out")
+endif()
+
 tblob_add_program(loader loader.c)
 target_link_libraries(loader PRIVATE tblob::headers Threads::Threads ${CMAKE_DL_LIBS})
 

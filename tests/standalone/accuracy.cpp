@@ -86,7 +86,7 @@ double worst_in_batch(tb_op op, int inputs, std::vector<T>& x, std::vector<T>& y
   double worst = 0;
   for (const core::Kernels* kernels : core::supported_kernels()) {
     core::machine().kernels = kernels;
-    const Tensor result = apply_new(op, operands);
+    const Tensor result = apply_new(Op{op}, operands);
     const T* got = static_cast<const T*>(result.data());
 #pragma omp parallel for reduction(max : worst)
     for (std::int64_t i = 0; i < count; ++i)

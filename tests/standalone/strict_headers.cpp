@@ -38,6 +38,9 @@ bool numbers_work(const tblob::Tensor& x) {
 int main() try {
   const auto x = tblob::Tensor::zeros(std::vector<std::size_t>{2, 3}, tblob::DType::kFloat32);
   std::ostringstream text;
+  const auto y = tblob::Tensor::wrap(std::vector{1.0F, 2.0F, 3.0F}, {3});
+  x[std::size_t{0}] = y;
+  if (sum(concat(std::array{x, x}).mean(std::int64_t{0}), "").span<float>()[2] != 1.5F) return 1;
   text << x.dtype() << x.shape() << x.blob().get_flat<tblob::Cpu, 1, float>()[5];
   return text.str() == "float32(2, 3)0" && numbers_work<std::uint8_t, int, std::uint64_t, double>(x)
              ? 0

@@ -65,12 +65,14 @@ def test_it_runs_on_glibc_2_28_without_the_systems_runtimes(tmp_path):
     assert glibc / "libc-2.28.so" in loaded
     assert all(path.is_relative_to(tmp_path) or path.is_relative_to(TOOLS) for path in loaded)
     runtimes = [path for path in loaded if path.name.startswith(("libgomp", "libstdc++"))]
-    assert runtimes == [tmp_path / "tblob/libgomp.so.1"]
+    assert runtimes == list((tmp_path / "tblob.libs").glob("libgomp-*")) != []
 
 
 @pytest.mark.parametrize("order", ["torch, tblob", "tblob, torch"])
-def test_it_shares_one_openmp_runtime_with_pytorch(order):
+def test_its_openmp_runtime_and_pytorchs_leave_each_other_alone(order):
     both = "t = torch.ones(2000, 2000); assert (torch.from_dlpack(tblob.add(t, t)) + t).min() == 3"
     loaded = run(sys.executable, "-c", f"import {order}; {both}\n{COMPUTE}").split()
-    (runtime,) = [Path(path) for path in loaded if "libgomp" in path]
-    assert runtime.is_relative_to(sys.prefix) and order.split(",")[0] in runtime.parts[-3:]
+    folders = {
+        Path(path).parent.relative_to(sys.prefix).parts[3] for path in loaded if "libgomp" in path
+    }
+    assert folders == {"tblob.libs", "torch"}

@@ -169,24 +169,9 @@ std::vector<X> split(const X& x, std::int64_t count, int axis = 0) {
 
 /// The view that diagonal(const Layout&, std::int64_t, int, int) describes.
 inline Tensor diagonal(const Tensor& x, std::int64_t offset = 0, int axis1 = 0, int axis2 = 1) {
-  const tb_info info = x.info();
-  if (!Device{info.device_type, info.device_id}.is_host())
-    detail::fail(TB_ERROR_DEVICE, "diagonal needs memory that the CPU can read");
-  const Layout view = diagonal(Layout{x.shape(), x.strides()}, offset, axis1, axis2);
-  tb_wrap_options options{};
-  options.size = sizeof(options);
-  options.strides = view.strides.data();
-  options.read_only = info.read_only;
-  options.device_type = info.device_type;
-  options.device_id = info.device_id;
-  options.deleter = [](void* parent) { tb_release(static_cast<tb_tensor*>(parent)); };
-  options.context = x.get();
-  char* const first =
-      static_cast<char*>(info.data) + (view.count() > 0 ? view.offset * info.itemsize : 0);
-  Tensor result = Tensor::adopt(detail::ask<tb_tensor*>(tb_wrap, first, view.shape.data(),
-                                                        view.ndim(), info.dtype, &options));
-  tb_retain(x.get());
-  return result;
+  const Blob whole = x.blob();
+  const Layout view = diagonal(Layout{whole.shape(), whole.strides()}, offset, axis1, axis2);
+  return Tensor::wrap(whole.view(view), [x] {});
 }
 /// Records that.
 inline Variable diagonal(const Variable& x, std::int64_t offset = 0, int axis1 = 0, int axis2 = 1) {

@@ -8,10 +8,10 @@ namespace tblob {
 
 /// What surrounds a tensor: see tb_pad().
 struct Padding {
-  Shape before;                        ///< A width for each axis.
-  Shape after;                         ///< A width for each axis.
-  tb_pad_mode mode = TB_PAD_CONSTANT;  ///< What fills the borders.
-  Tensor value{};                      ///< For the constant mode. No tensor means 0.
+  Shape before;                    ///< A width for each axis.
+  Shape after;                     ///< A width for each axis.
+  PadMode mode = TB_PAD_CONSTANT;  ///< What fills the borders.
+  Tensor value{};                  ///< For the constant mode. No tensor means 0.
 };
 
 namespace detail {
@@ -26,33 +26,33 @@ inline std::int32_t rank_of(const Padding& padding) {
 
 /// See tb_take().
 inline void take(const Tensor& dst, const Tensor& x, const Tensor& indices, int axis,
-                 std::uint32_t flags = 0, const Options& options = {}) {
+                 IndexFlags flags = {}, const Options& options = {}) {
   const tb_options given = detail::to_c(options);
   detail::check(tb_take(dst.get(), x.get(), indices.get(), axis, flags, &given));
 }
 
 /// See tb_take_new().
-inline Tensor take_new(const Tensor& x, const Tensor& indices, int axis, std::uint32_t flags = 0,
+inline Tensor take_new(const Tensor& x, const Tensor& indices, int axis, IndexFlags flags = {},
                        const Options& options = {}) {
   return detail::ask_new(options, tb_take_new, x.get(), indices.get(), axis, flags);
 }
 
 /// See tb_put().
 inline void put(const Tensor& dst, const Tensor& indices, const Tensor& values, int axis,
-                std::uint32_t flags = 0, const Options& options = {}) {
+                IndexFlags flags = {}, const Options& options = {}) {
   const tb_options given = detail::to_c(options);
   detail::check(tb_put(dst.get(), indices.get(), values.get(), axis, flags, &given));
 }
 
 /// See tb_take_at().
-inline Tensor take_at(const Tensor& x, const Operands& arrays, int axis = 0,
-                      std::uint32_t flags = 0, const Options& options = {}) {
+inline Tensor take_at(const Tensor& x, const Operands& arrays, int axis = 0, IndexFlags flags = {},
+                      const Options& options = {}) {
   return detail::ask_new(options, tb_take_at, x.get(), arrays.data(), arrays.size(), axis, flags);
 }
 
 /// See tb_put_at().
 inline void put_at(const Tensor& dst, const Operands& arrays, const Tensor& values, int axis = 0,
-                   std::uint32_t flags = 0, const Options& options = {}) {
+                   IndexFlags flags = {}, const Options& options = {}) {
   const tb_options given = detail::to_c(options);
   detail::check(
       tb_put_at(dst.get(), arrays.data(), arrays.size(), values.get(), axis, flags, &given));

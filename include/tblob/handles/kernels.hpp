@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "tblob/handles/tensor.hpp"
+#include "tblob/handles/operands.hpp"
 
 namespace tblob {
 
@@ -15,52 +15,6 @@ struct Options {
   bool same_kind = false;   ///< That cast is refused if it goes to a lower kind, as in NumPy.
   bool keep_order = false;  ///< A new result has the memory order that its inputs share.
   const tb_pool* pool = nullptr;  ///< Whose threads to use: see Pool.
-};
-
-namespace detail {
-
-template <class T>
-concept Number = std::is_arithmetic_v<T> || std::is_same_v<T, std::complex<float>> ||
-    std::is_same_v<T, std::complex<double>>;
-
-struct TensorOrNumber {
-  TensorOrNumber(Tensor given) : tensor(std::move(given)) {}
-  template <Number T>
-  TensorOrNumber(T number) : tensor(Tensor::scalar(number)) {}
-
-  Tensor tensor;
-};
-
-}  // namespace detail
-
-/// The operands of a call, from braces or a vector. It borrows tensors for that call alone.
-class Operands {
- public:
-  /// No operands.
-  Operands() = default;
-  /// From a list of tensors in braces.
-  Operands(std::initializer_list<Tensor> tensors) { add(tensors); }
-  /// From a list that has numbers too, as in `{x, 0.5}`. They are weak: see Tensor::scalar().
-  Operands(std::initializer_list<detail::TensorOrNumber> items) {
-    for (const detail::TensorOrNumber& item : items) owned_.push_back(item.tensor);
-    add(owned_);
-  }
-  /// From a vector.
-  Operands(const std::vector<Tensor>& tensors) { add(tensors); }
-
-  /// The handles.
-  tb_tensor* const* data() const { return handles_.data(); }
-  /// How many there are.
-  std::int32_t size() const { return detail::length_of(handles_); }
-
- private:
-  template <class List>
-  void add(const List& tensors) {
-    for (const Tensor& tensor : tensors) handles_.push_back(tensor.get());
-  }
-
-  detail::SmallVector<tb_tensor*, 8> handles_;
-  std::vector<Tensor> owned_;
 };
 
 namespace detail {
@@ -96,19 +50,18 @@ inline void copy(const Tensor& dst, const Tensor& src, const Options& options = 
 }
 
 /// See tb_apply().
-inline void apply(tb_op op, const Tensor& dst, const Operands& inputs,
-                  const Options& options = {}) {
+inline void apply(Op op, const Tensor& dst, const Operands& inputs, const Options& options = {}) {
   const tb_options given = detail::to_c(options);
   detail::check(tb_apply(op, dst.get(), inputs.data(), inputs.size(), &given));
 }
 
 /// See tb_apply_new().
-inline Tensor apply_new(tb_op op, const Operands& inputs, const Options& options = {}) {
+inline Tensor apply_new(Op op, const Operands& inputs, const Options& options = {}) {
   return detail::ask_new(options, tb_apply_new, op, inputs.data(), inputs.size());
 }
 
 /// See tb_result_dtype().
-inline DType result_dtype(tb_op op, const Operands& inputs) {
+inline DType result_dtype(Op op, const Operands& inputs) {
   return static_cast<DType>(
       detail::ask<tb_dtype>(tb_result_dtype, op, inputs.data(), inputs.size()));
 }

@@ -8,14 +8,13 @@
 /// The operators are `+ - * / % & | ^ << >> ~` and the comparisons, which are all elementwise and
 /// mean what they do in NumPy. `+=` and the like write into a tensor, and rebind a variable. Every
 /// other operation of #tb_op_values but the logical ones is a function with its name in lower case,
-/// such as `exp(x)`, `pow(x, 2)` and `where(x > 0, x, 0)`.
+/// such as `exp(x)`, `pow(x, 2)` and `where(x > 0, x, 0)`. So is each method of Reducible.
 #pragma once
 
 #include <type_traits>
 
 #include "tblob/handles/variable.hpp"
 
-/// @cond
 namespace tblob {
 namespace detail {
 
@@ -41,7 +40,7 @@ Result to_operand(const T& value) {
 }
 
 template <class... T>
-auto operate(tb_op op, const T&... inputs) {
+auto operate(Op op, const T&... inputs) {
   if constexpr ((IsVariable<T> || ...)) {
     return Variable::apply(op, {to_operand<Variable>(inputs)...});
   } else {
@@ -51,6 +50,7 @@ auto operate(tb_op op, const T&... inputs) {
 
 }  // namespace detail
 
+/// @cond
 // These are templates, so that a program's own overloads for Tensor take precedence.
 #define TBLOB_UNARY(symbol, op)   \
   template <class X>              \
@@ -82,6 +82,14 @@ auto operate(tb_op op, const T&... inputs) {
   name(const X&... inputs) {                                                                    \
     return detail::operate(TB_OP_##op, inputs...);                                              \
   }
+
+#define TBLOB_REDUCTION(name, kind, usual)                                                  \
+  template <class X>                                                                        \
+  requires detail::AreOperands<X>                                                           \
+  auto name(const X& x, const ReducedAxes& axes = (usual), const ReduceOptions& how = {}) { \
+    return reduce_new(TB_REDUCE_##kind, x, axes.in(how));                                   \
+  }
+/// @endcond
 
 TBLOB_UNARY(-, NEGATIVE)
 TBLOB_UNARY(+, POSITIVE)
@@ -162,11 +170,13 @@ TBLOB_FUNCTION(where, WHERE, 3, 3)
 TBLOB_FUNCTION(leaky_relu, LEAKY_RELU, 1, 2)
 TBLOB_FUNCTION(elu, ELU, 1, 2)
 TBLOB_FUNCTION(softplus, SOFTPLUS, 1, 3)
+TBLOB_REDUCTIONS(TBLOB_REDUCTION)
 
 #undef TBLOB_UNARY
 #undef TBLOB_BINARY
 #undef TBLOB_ARITHMETIC
 #undef TBLOB_FUNCTION
+#undef TBLOB_REDUCTION
+#undef TBLOB_REDUCTIONS
 
 }  // namespace tblob
-/// @endcond

@@ -21,8 +21,14 @@ Variable record_text(const std::vector<Variable>& inputs, const Parts&... text) 
   return Variable::record(parse_numbered(concat(text...), inputs.size()), inputs)[0];
 }
 
-inline Variable record_join(const char* function, std::vector<Variable> inputs, int axis) {
+template <class List>
+concept Variables = std::same_as<std::remove_cvref_t<ItemOf<List>>, Variable>;
+
+template <Variables List>
+Variable record_join(const char* function, List& list_of_inputs, int axis) {
   constexpr std::ptrdiff_t kMostInputs = 64;
+  std::vector<Variable> inputs;
+  std::ranges::copy(list_of_inputs, std::back_inserter(inputs));
   if (inputs.empty()) fail(TB_ERROR_ARGUMENT, "there are no variables to join");
   do {
     std::vector<Variable> joined;
@@ -56,8 +62,8 @@ inline Variable record_indexing(const char* function, const std::vector<Variable
 }  // namespace detail
 
 /// As tb_concat().
-template <std::same_as<Variable> V>
-Variable concat(const std::vector<V>& inputs, int axis = 0) {
+template <detail::Variables List>
+Variable concat(List&& inputs, int axis = 0) {
   return detail::record_join("concat", inputs, axis);
 }
 /// As tb_concat().
@@ -66,8 +72,8 @@ Variable concat(std::initializer_list<V> inputs, int axis = 0) {
   return detail::record_join("concat", inputs, axis);
 }
 /// As tb_stack().
-template <std::same_as<Variable> V>
-Variable stack(const std::vector<V>& inputs, int axis = 0) {
+template <detail::Variables List>
+Variable stack(List&& inputs, int axis = 0) {
   return detail::record_join("stack", inputs, axis);
 }
 /// As tb_stack().
@@ -83,7 +89,7 @@ inline Variable pad_new(const Variable& x, const Padding& padding) {
     detail::fail(TB_ERROR_SHAPE, "widths for ", padding.before.size(), " axes do not fit shape ",
                  x.shape());
   if (padding.mode < 0 || padding.mode >= std::ssize(kModes))
-    detail::fail(TB_ERROR_ARGUMENT, "there is no pad mode number ", padding.mode);
+    detail::fail(TB_ERROR_ARGUMENT, "there is no pad mode number ", tb_pad_mode{padding.mode});
   std::string text = "pad(x0, [";
   for (std::size_t axis = 0; axis < padding.before.size(); ++axis)
     text += detail::concat("(", padding.before[axis], ", ", padding.after[axis], "),");
@@ -115,13 +121,13 @@ inline Variable sliding_windows(const Variable& x, const Axes& axes, const Shape
 
 /// As tb_take_new().
 inline Variable take_new(const Variable& x, const Variable& indices, int axis,
-                         std::uint32_t flags = 0) {
+                         IndexFlags flags = {}) {
   return detail::record_indexing("take", {x, indices}, axis, flags);
 }
 
 /// A copy of `x` after tb_put().
 inline Variable put_new(const Variable& x, const Variable& indices, const Variable& values,
-                        int axis, std::uint32_t flags = 0) {
+                        int axis, IndexFlags flags = {}) {
   return detail::record_indexing("put", {x, indices, values}, axis, flags);
 }
 

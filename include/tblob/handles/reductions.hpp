@@ -38,14 +38,15 @@ auto with_c_options(const ReduceOptions& how, Call call) {
                                 how.include_initial ? 1 : 0,
                                 0,
                                 how.where.get(),
-                                how.initial.get()};
+                                how.initial.get(),
+                                0};
   return call(&given);
 }
 
 }  // namespace detail
 
 /// See tb_reduce().
-inline void reduce(tb_reduction reduction, const Tensor& dst, const Tensor& x,
+inline void reduce(Reduction reduction, const Tensor& dst, const Tensor& x,
                    const ReduceOptions& how = {}, const Options& options = {}) {
   const tb_options given = detail::to_c(options);
   detail::with_c_options(how, [&](const tb_reduce_options* c_how) {
@@ -54,7 +55,7 @@ inline void reduce(tb_reduction reduction, const Tensor& dst, const Tensor& x,
 }
 
 /// See tb_reduce_new().
-inline Tensor reduce_new(tb_reduction reduction, const Tensor& x, const ReduceOptions& how = {},
+inline Tensor reduce_new(Reduction reduction, const Tensor& x, const ReduceOptions& how = {},
                          const Options& options = {}) {
   return detail::with_c_options(how, [&](const tb_reduce_options* c_how) {
     return detail::ask_new(options, tb_reduce_new, reduction, x.get(), c_how);

@@ -6,20 +6,54 @@
 #include <concepts>
 #include <cstdint>
 #include <iosfwd>
+#include <memory>
+#include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "tblob/blob.hpp"
 #include "tblob/detail/handle.hpp"
+#include "tblob/handles/reducible.hpp"
 #include "tblob/tblob_dlpack.h"
 
 namespace tblob {
+namespace detail {
+
+template <class T>
+concept Number = std::is_arithmetic_v<T> || std::is_same_v<T, std::complex<float>> ||
+    std::is_same_v<T, std::complex<double>>;
+
+/// An index past 63 bits stays out of range, and does not wrap to a negative one.
+template <Integer T>
+std::int64_t to_index(T index) {
+  return std::in_range<std::int64_t>(index) ? static_cast<std::int64_t>(index) : INT64_MAX;
+}
+
+}  // namespace detail
 
 /// A reference to a #tb_tensor. Copies share it, and `const` does not protect its elements. Each
 /// call is the C function that it names, and throws Error where that fails.
-class Tensor {
+class Tensor : public Reducible<Tensor> {
  public:
   /// No tensor. Calls on it throw.
   Tensor() = default;
+  Tensor(const Tensor&) = default;      ///< Shares it.
+  Tensor(Tensor&&) noexcept = default;  ///< Leaves no tensor behind.
+  ~Tensor() = default;
+
+  /// A variable takes the other tensor, and no element changes.
+  Tensor& operator=(const Tensor&) & = default;
+  /// Likewise.
+  Tensor& operator=(Tensor&&) & noexcept = default;
+  /// A temporary, as in `x[0] = y`, has its elements written: see tb_copy().
+  // NOLINTNEXTLINE(misc-unconventional-assign-operator)
+  void operator=(const Tensor& values) && { detail::check(tb_copy(get(), values.get(), nullptr)); }
+  /// Likewise, with one number for all of them.
+  template <detail::Number T>
+  void operator=(T value) && {  // NOLINT(misc-unconventional-assign-operator)
+    std::move(*this) = scalar(value);
+  }
 
   /// Takes over one reference.
   static Tensor adopt(tb_tensor* handle) {
@@ -101,6 +135,44 @@ class Tensor {
                                read_only || blob.is_const() ? DLPACK_FLAG_BITMASK_READ_ONLY : 0U);
     return blob.layout().is_named() ? tensor.with_names(blob.names()) : tensor;
   }
+  /// As borrow(), but `deleter()` runs when the last view or export goes, on any thread. It must
+  /// not throw, and may just hold an owner. If this call fails, it does not run.
+  template <std::invocable Deleter>
+  static Tensor wrap(const Blob& blob, Deleter deleter) {
+    using Slot = std::optional<Deleter>;
+    auto owned = std::make_unique<Slot>();
+    tb_wrap_options options{};
+    options.size = sizeof(options);
+    options.strides = blob.strides().data();
+    options.byte_offset = blob.byte_offset();
+    options.read_only = blob.is_const() ? 1 : 0;
+    options.device_type = blob.device().type;
+    options.device_id = blob.device().id;
+    options.context = owned.get();
+    options.deleter = [](void* context) noexcept {
+      const std::unique_ptr<Slot> last(static_cast<Slot*>(context));
+      if (*last) (**last)();
+    };
+    Tensor tensor =
+        make(tb_wrap, blob.base(), blob.shape().data(), blob.ndim(), blob.type_flag(), &options);
+    Slot* const slot = owned.release();
+    if (blob.layout().is_named()) tensor = tensor.with_names(blob.names());
+    slot->emplace(std::move(deleter));
+    return tensor;
+  }
+  /// Likewise for row-major elements, which `deleter(data)` frees.
+  template <Element T, std::invocable<T*> Deleter>
+  static Tensor wrap(T* data, const Shape& shape, Deleter deleter) {
+    return wrap(Blob(data, shape), [data, end = std::move(deleter)]() mutable { end(data); });
+  }
+  /// A row-major tensor that keeps a vector. Move one in to spare the copy.
+  template <Element T>
+  static Tensor wrap(std::vector<T> values, const Shape& shape) {
+    if (std::cmp_not_equal(values.size(), element_count(shape)))
+      detail::fail(TB_ERROR_SHAPE, values.size(), " values do not fit shape ", shape);
+    const Blob blob(values.data(), shape);
+    return wrap(blob, [kept = std::move(values)] {});
+  }
   /// See tb_from_dlpack().
   static Tensor from_dlpack(DLManagedTensorVersioned* owned) { return make(tb_from_dlpack, owned); }
   /// See tb_to_dlpack().
@@ -125,6 +197,8 @@ class Tensor {
   }
   /// See tb_get_shape().
   Shape shape() const { return per_axis(tb_get_shape); }
+  /// The extent of one axis.
+  std::int64_t extent(int axis) const { return shape()[detail::resolve_axis(axis, ndim())]; }
   /// See tb_get_strides().
   Strides strides() const { return per_axis(tb_get_strides); }
   /// See tb_get_ndim().
@@ -137,6 +211,23 @@ class Tensor {
   Names names() const { return detail::ask_text(tb_get_names, get()); }
   /// See tb_get_data().
   void* data() const { return detail::ask<void*>(tb_get_data, get()); }
+  /// That address, after checking the dtype. `T` must be const if the tensor is read-only. The
+  /// other elements lie as strides() says.
+  template <Element T>
+  T* data() const {
+    return blob().template data<T>();
+  }
+  /// All elements in row-major order, for as long as the memory lives. Fails as data() does, and
+  /// with #TB_ERROR_NEEDS_COPY unless is_contiguous().
+  template <Element T>
+  std::span<T> span() const {
+    const Blob whole = blob();
+    if (!whole.device().is_host())
+      detail::fail(TB_ERROR_DEVICE, "the CPU cannot read memory on ", whole.device());
+    if (!whole.is_contiguous())
+      detail::fail(TB_ERROR_NEEDS_COPY, whole, " is not row-major: use clone(Order::kC)");
+    return {whole.data<T>(), detail::to_size(whole.count())};
+  }
   /// See tb_is_contiguous().
   bool is_contiguous() const { return detail::ask<std::int32_t>(tb_is_contiguous, get()) != 0; }
   /// See tb_is_read_only().
@@ -171,21 +262,21 @@ class Tensor {
   Tensor clone(DType dtype, Order order = Order::kAny) const {
     return make(tb_clone, get(), static_cast<tb_dtype>(dtype), static_cast<tb_order>(order));
   }
+  /// A copy with another dtype, under the name that Variable has for it.
+  Tensor cast(DType dtype) const { return clone(dtype); }
   /// See tb_require().
-  Tensor require(DType dtype, Order order, std::int64_t alignment = 0,
-                 std::uint32_t needs = 0) const {
+  Tensor require(DType dtype, Order order, std::int64_t alignment = 0, Needs needs = {}) const {
     return make(tb_require, get(), static_cast<tb_dtype>(dtype), static_cast<tb_order>(order),
                 alignment, needs);
   }
 
   /// See tb_reshape_with().
-  Tensor reshape(const Shape& shape, Order order = Order::kC,
-                 tb_copy_mode copy = TB_COPY_NEVER) const {
+  Tensor reshape(const Shape& shape, Order order = Order::kC, CopyMode copy = TB_COPY_NEVER) const {
     return make(tb_reshape_with, get(), shape.data(), detail::length_of(shape),
                 static_cast<tb_order>(order), copy);
   }
   /// See tb_reshape_like().
-  Tensor reshape_like(const Tensor& like, tb_copy_mode copy = TB_COPY_NEVER) const {
+  Tensor reshape_like(const Tensor& like, CopyMode copy = TB_COPY_NEVER) const {
     return make(tb_reshape_like, get(), like.get(), copy);
   }
   /// See tb_flatten().
@@ -224,6 +315,11 @@ class Tensor {
   }
   /// See tb_select().
   Tensor select(int axis, std::int64_t index) const { return make(tb_select, get(), axis, index); }
+  /// The view that select() gives on the first axis. Assigning to it writes the elements.
+  template <detail::Integer T>
+  Tensor operator[](T index) const {
+    return select(0, detail::to_index(index));
+  }
   /// See tb_flip().
   Tensor flip(int axis) const { return make(tb_flip, get(), axis); }
   /// See tb_broadcast_to().
@@ -274,7 +370,7 @@ class Tensor {
   }
   /// See tb_combine_axes().
   Tensor combine_axes(const Names& names, const std::string& name,
-                      tb_copy_mode copy = TB_COPY_NEVER) const {
+                      CopyMode copy = TB_COPY_NEVER) const {
     return make(tb_combine_axes, get(), to_string(names).c_str(), detail::c_text(name), copy);
   }
 

@@ -16,7 +16,7 @@ class Operator;
 /// A reference to a #tb_var. Copies share it. The operators of math.hpp record nodes, `==`
 /// included: compare identity with is(). Each call throws Error where the C function that it names
 /// fails.
-class Variable {
+class Variable : public Reducible<Variable> {
  public:
   /// An input: see tb_var_input().
   Variable(const Shape& shape, const Names& names, DType dtype = DType::kFloat32,
@@ -28,6 +28,14 @@ class Variable {
   /// A weakly typed scalar.
   template <class T>
   requires std::is_arithmetic_v<T> Variable(T value) : Variable(Tensor::scalar(value)) {}
+  Variable(const Variable&) = default;      ///< Shares it.
+  Variable(Variable&&) noexcept = default;  ///< Leaves no node behind.
+  ~Variable() = default;
+
+  /// Takes the other's node. A variable has no elements to write, so `x[0] = y` does not compile.
+  Variable& operator=(const Variable&) & = default;
+  /// Likewise.
+  Variable& operator=(Variable&&) & noexcept = default;
 
   /// The handle, which stays this object's.
   tb_var* get() const { return handle_.get(); }
@@ -51,6 +59,10 @@ class Variable {
   Names names() const { return detail::ask_text(tb_var_get_axis_names, get()); }
   /// See tb_var_get_dtype().
   DType dtype() const { return static_cast<DType>(detail::ask<tb_dtype>(tb_var_get_dtype, get())); }
+  /// The number of axes.
+  int ndim() const { return detail::length_of(shape()); }
+  /// The extent of one axis.
+  std::int64_t extent(int axis) const { return shape()[detail::resolve_axis(axis, ndim())]; }
   /// The number of elements.
   std::int64_t count() const { return element_count(shape()); }
   /// The extent of a named axis.
@@ -68,7 +80,7 @@ class Variable {
   }
 
   /// Records any elementwise operation: see tb_var_apply().
-  static Variable apply(tb_op op, const std::vector<Variable>& inputs) {
+  static Variable apply(Op op, const std::vector<Variable>& inputs) {
     return make(tb_var_apply, op, handles_of(inputs).data(), detail::length_of(inputs));
   }
   /// Records any formula: see tb_expr_record().
@@ -83,7 +95,7 @@ class Variable {
     return outputs;
   }
   /// See tb_var_reduce().
-  Variable reduce(tb_reduction reduction, const ReduceOptions& how = {}) const {
+  Variable reduce(Reduction reduction, const ReduceOptions& how = {}) const {
     return detail::with_c_options(how, [&](const tb_reduce_options* given) {
       return make(tb_var_reduce, reduction, get(), given);
     });
@@ -100,6 +112,11 @@ class Variable {
   Variable select(int axis, std::int64_t index) const {
     return make(tb_var_select, get(), axis, index);
   }
+  /// select() on the first axis.
+  template <detail::Integer T>
+  Variable operator[](T index) const {
+    return select(0, detail::to_index(index));
+  }
   /// See tb_var_flip().
   Variable flip(int axis) const { return make(tb_var_flip, get(), axis); }
   /// See tb_var_broadcast_to().
@@ -109,6 +126,12 @@ class Variable {
   /// See tb_var_permute().
   Variable permute(const Axes& axes) const {
     return make(tb_var_permute, get(), axes.data(), detail::length_of(axes));
+  }
+  /// Reverses the order of the axes.
+  Variable transpose() const {
+    Axes reversed;
+    for (int axis = ndim(); axis-- > 0;) reversed.push_back(axis);
+    return permute(reversed);
   }
   /// See tb_var_permute_named().
   Variable permute_named(const Names& names) const {
@@ -183,6 +206,11 @@ class Variable {
 
   Handle handle_;
 };
+
+/// Variable::reduce(), under the name that tensors have for it.
+inline Variable reduce_new(Reduction reduction, const Variable& x, const ReduceOptions& how = {}) {
+  return x.reduce(reduction, how);
+}
 
 /// The operator that makes a variable.
 class Operator {

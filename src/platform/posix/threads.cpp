@@ -2,6 +2,7 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <array>
 #include <thread>
 
 #include "platform/platform.hpp"
@@ -12,13 +13,25 @@
 
 namespace tblob::core {
 
+#ifdef __linux__
+namespace {
+
+/// Linux refuses a set without room for all of the machine's CPUs. It can have 8,192.
+using CpuSet = std::array<cpu_set_t, 8192 / CPU_SETSIZE>;
+
+}  // namespace
+#endif
+
 int allowed_cpus() {
 #ifdef __linux__
-  cpu_set_t set;
-  if (sched_getaffinity(0, sizeof(set), &set) == 0) return CPU_COUNT(&set);
+  CpuSet set;
+  if (sched_getaffinity(0, sizeof(set), set.data()) == 0)
+    return CPU_COUNT_S(sizeof(set), set.data());
 #endif
   return std::max(static_cast<int>(std::thread::hardware_concurrency()), 1);
 }
+
+int default_over_groups(int count) { return count; }
 
 int current_cpu() {
 #ifdef __linux__
@@ -30,12 +43,12 @@ int current_cpu() {
 
 void leave_current_cpu() {
 #ifdef __linux__
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof(allowed), &allowed) != 0) return;
-  cpu_set_t others = allowed;
-  CPU_CLR(sched_getcpu(), &others);
-  if (sched_setaffinity(0, sizeof(others), &others) == 0)
-    sched_setaffinity(0, sizeof(allowed), &allowed);
+  CpuSet allowed;
+  if (sched_getaffinity(0, sizeof(allowed), allowed.data()) != 0) return;
+  CpuSet others = allowed;
+  CPU_CLR_S(sched_getcpu(), sizeof(others), others.data());
+  if (sched_setaffinity(0, sizeof(others), others.data()) == 0)
+    sched_setaffinity(0, sizeof(allowed), allowed.data());
 #endif
 }
 

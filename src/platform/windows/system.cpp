@@ -2,6 +2,8 @@
 #include <pthread.h>
 #include <windows.h>
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <vector>
 
@@ -19,6 +21,14 @@ namespace {
   return GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
                             reinterpret_cast<const char*>(&kIsPinned), &module) != 0;
 }();
+
+/// The process's CPUs within its primary group, which has at most 64; 0 if Windows does not tell.
+int cpus_in_primary_group() {
+  DWORD_PTR own = 0;
+  DWORD_PTR all = 0;
+  GetProcessAffinityMask(GetCurrentProcess(), &own, &all);
+  return std::popcount(own);
+}
 
 }  // namespace
 
@@ -52,13 +62,22 @@ CacheSizes read_cache_sizes() {
 std::optional<int> cgroup_cpu_quota(const std::string& /*root*/) { return std::nullopt; }
 
 // A new thread takes the affinity of the process here, and not that of the thread that starts it.
+// From Windows 11 on, a process spans all groups unless it has been pinned.
 int allowed_cpus() {
-  DWORD_PTR own = 0;
-  DWORD_PTR all = 0;
-  GetProcessAffinityMask(GetCurrentProcess(), &own, &all);
-  // The mask is 0 in a process that spans several processor groups.
-  return own != 0 ? std::popcount(own)
-                  : static_cast<int>(GetActiveProcessorCount(ALL_PROCESSOR_GROUPS));
+  std::array<USHORT, 64> groups{};
+  auto count = static_cast<USHORT>(groups.size());
+  if (GetProcessGroupAffinity(GetCurrentProcess(), &count, groups.data()) == 0 || count < 2)
+    return std::max(cpus_in_primary_group(), 1);
+  int cpus = 0;
+  for (int i = 0; i < count; ++i) cpus += static_cast<int>(GetActiveProcessorCount(groups[i]));
+  return cpus;
+}
+
+int default_over_groups(int count) {
+  // Each parallel call comes here, so the system is asked once.
+  static const int kInOneGroup = cpus_in_primary_group();
+  static const int kInAllGroups = allowed_cpus();
+  return count == kInOneGroup ? kInAllGroups : count;
 }
 
 int current_cpu() {
