@@ -111,7 +111,7 @@ test-cpus:
 # Needs MinGW-w64 and Wine. Wine's folder links to /, so it is kept out of the tree, where a
 # packaging tool would follow that.
 test-windows:
-	$(call build,windows,tblob conformance loader frozen frozen_1_1 many_cpus,'-DTBLOB_ISAS=$(ISAS)')
+	$(call build,windows,tblob conformance loader frozen frozen_1_1 frozen_1_2 many_cpus,'-DTBLOB_ISAS=$(ISAS)')
 	export WINEPREFIX=$$(mktemp -d) WINEDEBUG=-all WINEPATH=$(CURDIR)/build/windows; \
 	wine build/windows/tests/standalone/many_cpus.exe && \
 	tests/standalone/run-ported build/windows tblob.dll 3 .exe wine; \
@@ -120,7 +120,7 @@ test-windows:
 # Needs musl's loader.
 test-musl test-macos: export ZIG = $(CURDIR)/$(VENV)/bin/python-zig
 test-musl: $(VENV)/zig.group
-	$(call build,musl,tblob conformance loader frozen frozen_1_1,'-DTBLOB_ISAS=$(ISAS)')
+	$(call build,musl,tblob conformance loader frozen frozen_1_1 frozen_1_2,'-DTBLOB_ISAS=$(ISAS)')
 	tests/standalone/run-ported build/musl libtblob.so 1
 
 test-macos: $(VENV)/zig.group
@@ -215,5 +215,5 @@ $(VENV)/%.group: pyproject.toml | $(VENV)/bin/pip
 	touch $@
 
 build/deps/clients/bin/go:
-	$(firstword $(shell command -v micromamba; command -v mamba) conda) create --yes --quiet \
+	$$(command -v micromamba || command -v mamba || echo conda) create --yes --quiet \
 	  --prefix $(CURDIR)/build/deps/clients --override-channels --channel conda-forge go-nocgo=1.26 openjdk=25

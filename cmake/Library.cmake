@@ -66,6 +66,11 @@ elseif(NOT TBLOB_STATIC)
   target_compile_definitions(tblob_capi PRIVATE "TB_API=__declspec(dllexport)")
 endif()
 
+# GCC pads the targets of jumps, which takes 3% of this code and has no loops to speed up here.
+foreach(name tblob_core tblob_capi)
+  target_compile_options(${name} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-fno-align-jumps;-fno-align-labels>")
+endforeach()
+
 set(isas baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND isas ${TBLOB_ISAS})

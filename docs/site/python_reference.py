@@ -19,8 +19,10 @@ def call_of(name: str, function: Any) -> str:
 
 
 def entry(level: int, name: str, member: Any) -> str:
-    call = f"```python\n{call_of(name, member)}\n```\n\n" if inspect.isroutine(member) else ""
-    return f"{'#' * level} {name}\n\n{call}{inspect.getdoc(member) or ''}\n"
+    call = f"```text\n{call_of(name, member)}\n```\n\n" if inspect.isroutine(member) else ""
+    if not (text := inspect.getdoc(member)):
+        raise ValueError(f"{name} has no docstring")
+    return f"{'#' * level} {name}\n\n{call}{text}\n"
 
 
 def class_entries(name: str, kind: type) -> Iterator[str]:
@@ -30,10 +32,11 @@ def class_entries(name: str, kind: type) -> Iterator[str]:
         function = getattr(kind, special)
         if special in members and inspect.isfunction(function) and function.__doc__:
             called = name.lower() if special == "__call__" else name
-            yield f"```python\n{call_of(called, function)}\n```\n\n{inspect.getdoc(function)}\n"
+            yield f"```text\n{call_of(called, function)}\n```\n\n{inspect.getdoc(function)}\n"
     # A compiled method has no signature, but its fallback has.
     for field, member in public(kind):
-        yield entry(3, f"{name}.{field}", members.get(f"_{field}", member))
+        is_compiled = inspect.ismethoddescriptor(member)
+        yield entry(3, f"{name}.{field}", members[f"_{field}"] if is_compiled else member)
 
 
 def python_reference() -> str:

@@ -50,11 +50,20 @@ void append_text(std::string& text, const T& part) {
   }
 }
 
+/// Literals of all lengths are passed as one type, so that messages share their functions.
+template <class Part>
+using Passed = std::conditional_t<std::is_array_v<Part>, const char*, const Part&>;
+
 template <class... Parts>
-std::string concat(const Parts&... parts) {
+std::string text_of_parts(Parts... parts) {
   std::string text;
   (append_text(text, parts), ...);
   return text;
+}
+
+template <class... Parts>
+std::string concat(const Parts&... parts) {
+  return text_of_parts<Passed<Parts>...>(parts...);
 }
 
 /// Out of line, so that a check costs its caller no more than a branch.
@@ -63,8 +72,17 @@ template <class... Parts>
 [[gnu::cold, gnu::noinline]]
 #endif
 [[noreturn]] void
+throw_error(tb_status status, Parts... parts) {
+  throw Error(status, text_of_parts<Parts...>(parts...));
+}
+
+template <class... Parts>
+#if __has_cpp_attribute(gnu::always_inline)
+[[gnu::always_inline]]
+#endif
+[[noreturn]] inline void
 fail(tb_status status, const Parts&... parts) {
-  throw Error(status, concat(parts...));
+  throw_error<Passed<Parts>...>(status, parts...);
 }
 
 /// Stores the product modulo 2^64, and tells whether that is not the true one.

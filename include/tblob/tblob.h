@@ -36,42 +36,42 @@
 #ifdef __cplusplus
 /** Gives an enum's constants the type of the arguments that take them, which C99 cannot. A
  * generator of bindings that reads this header as C++ then gets matching types. */
-#define TB_OF(type) : type
+#define TB_SIGNED : int32_t
 extern "C" {
 #else
-#define TB_OF(type)
+#define TB_SIGNED /**< In C++, the type of an enum's constants. */
 #endif
 
 /** @defgroup library Library and errors
  * @{ */
 
 /** Versions and limits of this header. */
-enum tb_constants TB_OF(int32_t){
-    TB_ABI_VERSION = 1, /**< The number in libtblob.so.1. */
-    TB_MAX_NDIM = 64    /**< The highest rank. */
+enum tb_constants TB_SIGNED {
+  TB_ABI_VERSION = 1, /**< The number in libtblob.so.1. */
+  TB_MAX_NDIM = 64    /**< The highest rank. */
 };
 
 /** The outcome of a call: one of #tb_status_values. */
 typedef int32_t tb_status;
 
 /** The values of #tb_status. */
-enum tb_status_values TB_OF(tb_status){
-    TB_OK = 0,               /**< Success. */
-    TB_ERROR_ARGUMENT = 1,   /**< A NULL pointer, a negative count or an unknown constant. */
-    TB_ERROR_MEMORY = 2,     /**< An allocation failed. */
-    TB_ERROR_SHAPE = 3,      /**< Ranks or extents do not fit together. */
-    TB_ERROR_INDEX = 4,      /**< An axis or index is out of range, or an axis is repeated. */
-    TB_ERROR_DTYPE = 5,      /**< A dtype is unknown, or the operation lacks it. */
-    TB_ERROR_DEVICE = 6,     /**< The CPU cannot read a tensor's memory. */
-    TB_ERROR_READ_ONLY = 7,  /**< The call would write, or let others write, a read-only tensor. */
-    TB_ERROR_NEEDS_COPY = 8, /**< The strides allow no such view. */
-    TB_ERROR_OVERFLOW = 9,   /**< A size exceeds 64 bits, or a scalar exceeds its dtype. */
-    TB_ERROR_OVERLAP = 10,   /**< The outputs may address one element twice. */
-    TB_ERROR_NAME = 11,      /**< A name is unknown, repeated, malformed or missing. */
-    TB_ERROR_SYNTAX = 12,    /**< An expression is malformed or past a limit. */
-    TB_ERROR_VERSION = 13,   /**< A struct comes from a version that this library cannot read. */
-    TB_ERROR_GRAPH = 14,     /**< A graph would have a cycle, or lacks an input. */
-    TB_ERROR_INTERNAL = 15   /**< A fault in tblob itself. */
+enum tb_status_values TB_SIGNED {
+  TB_OK = 0,               /**< Success. */
+  TB_ERROR_ARGUMENT = 1,   /**< A NULL pointer, a negative count or an unknown constant. */
+  TB_ERROR_MEMORY = 2,     /**< An allocation failed. */
+  TB_ERROR_SHAPE = 3,      /**< Ranks or extents do not fit together. */
+  TB_ERROR_INDEX = 4,      /**< An axis or index is out of range, or an axis is repeated. */
+  TB_ERROR_DTYPE = 5,      /**< A dtype is unknown, or the operation lacks it. */
+  TB_ERROR_DEVICE = 6,     /**< The CPU cannot read a tensor's memory. */
+  TB_ERROR_READ_ONLY = 7,  /**< The call would write, or let others write, a read-only tensor. */
+  TB_ERROR_NEEDS_COPY = 8, /**< The strides allow no such view. */
+  TB_ERROR_OVERFLOW = 9,   /**< A size exceeds 64 bits, or a scalar exceeds its dtype. */
+  TB_ERROR_OVERLAP = 10,   /**< The outputs may address one element twice. */
+  TB_ERROR_NAME = 11,      /**< A name is unknown, repeated, malformed or missing. */
+  TB_ERROR_SYNTAX = 12,    /**< An expression is malformed or past a limit. */
+  TB_ERROR_VERSION = 13,   /**< A struct comes from a version that this library cannot read. */
+  TB_ERROR_GRAPH = 14,     /**< A graph would have a cycle, or lacks an input. */
+  TB_ERROR_INTERNAL = 15   /**< A fault in tblob itself. */
 };
 
 /** This thread's last message, or "". The library owns it until the thread's next failed call. A
@@ -126,28 +126,29 @@ TB_API tb_status tb_set_reuse_limit(int64_t bytes);
 typedef int32_t tb_dtype;
 
 /** The dtypes that kernels compute on. Numbers 0 to 12 are MXNet's type flags. */
-enum tb_dtype_values TB_OF(tb_dtype){
-    TB_DTYPE_AUTO = -1,    /**< Where a call allows it: the dtype of its input. */
-    TB_FLOAT32 = 0,        /**< IEEE binary32. */
-    TB_FLOAT64 = 1,        /**< IEEE binary64. */
-    TB_FLOAT16 = 2,        /**< IEEE binary16. */
-    TB_UINT8 = 3,          /**< `uint8_t`. */
-    TB_INT32 = 4,          /**< `int32_t`. */
-    TB_INT8 = 5,           /**< `int8_t`. */
-    TB_INT64 = 6,          /**< `int64_t`. */
-    TB_BOOL = 7,           /**< One byte; any value but 0 is true. */
-    TB_INT16 = 8,          /**< `int16_t`. */
-    TB_UINT16 = 9,         /**< `uint16_t`. */
-    TB_UINT32 = 10,        /**< `uint32_t`. */
-    TB_UINT64 = 11,        /**< `uint64_t`. */
-    TB_BFLOAT16 = 12,      /**< The upper half of a binary32. */
-    TB_FLOAT8_E4M3FN = 13, /**< 4 exponent and 3 mantissa bits; no infinity. */
-    TB_FLOAT8_E5M2 = 14,   /**< The upper half of a binary16. */
-    TB_COMPLEX64 = 15,     /**< Two binary32, the real part first. */
-    TB_COMPLEX128 = 16,    /**< Two binary64, the real part first. */
-    /** A power of 2, as the scale of a block. It casts, and counts as bfloat16 in operations. It
-       has the number that tb_dtype_from_dlpack() gives for it. Since 1.1. */
-    TB_FLOAT8_E8M0FNU = 0x4E080001};
+enum tb_dtype_values TB_SIGNED {
+  TB_DTYPE_AUTO = -1,    /**< Where a call allows it: the dtype of its input. */
+  TB_FLOAT32 = 0,        /**< IEEE binary32. */
+  TB_FLOAT64 = 1,        /**< IEEE binary64. */
+  TB_FLOAT16 = 2,        /**< IEEE binary16. */
+  TB_UINT8 = 3,          /**< `uint8_t`. */
+  TB_INT32 = 4,          /**< `int32_t`. */
+  TB_INT8 = 5,           /**< `int8_t`. */
+  TB_INT64 = 6,          /**< `int64_t`. */
+  TB_BOOL = 7,           /**< One byte; any value but 0 is true. */
+  TB_INT16 = 8,          /**< `int16_t`. */
+  TB_UINT16 = 9,         /**< `uint16_t`. */
+  TB_UINT32 = 10,        /**< `uint32_t`. */
+  TB_UINT64 = 11,        /**< `uint64_t`. */
+  TB_BFLOAT16 = 12,      /**< The upper half of a binary32. */
+  TB_FLOAT8_E4M3FN = 13, /**< 4 exponent and 3 mantissa bits; no infinity. */
+  TB_FLOAT8_E5M2 = 14,   /**< The upper half of a binary16. */
+  TB_COMPLEX64 = 15,     /**< Two binary32, the real part first. */
+  TB_COMPLEX128 = 16,    /**< Two binary64, the real part first. */
+  /** A power of 2, as the scale of a block. It casts, and counts as bfloat16 in operations. It
+     has the number that tb_dtype_from_dlpack() gives for it. Since 1.1. */
+  TB_FLOAT8_E8M0FNU = 0x4E080001
+};
 
 /** Writes NumPy's name for a dtype, such as "float32", as text. Fails with #TB_ERROR_DTYPE. */
 TB_API tb_status tb_dtype_name(tb_dtype dtype, char* buffer, int64_t capacity, int64_t* length);
@@ -170,10 +171,10 @@ typedef struct tb_tensor tb_tensor;
 typedef int32_t tb_order;
 
 /** The values of #tb_order. As a result they are bits: see tb_info::order. */
-enum tb_order_values TB_OF(tb_order){
-    TB_ORDER_ANY = 0, /**< The memory order of the call's input, or C if it has none. */
-    TB_ORDER_C = 1,   /**< Row-major: the last axis is the fastest. */
-    TB_ORDER_F = 2    /**< Column-major: the first axis is the fastest. */
+enum tb_order_values TB_SIGNED {
+  TB_ORDER_ANY = 0, /**< The memory order of the call's input, or C if it has none. */
+  TB_ORDER_C = 1,   /**< Row-major: the last axis is the fastest. */
+  TB_ORDER_F = 2    /**< Column-major: the first axis is the fastest. */
 };
 
 /** Adds a reference. NULL is fine. */
@@ -349,10 +350,10 @@ TB_API tb_status tb_format(const tb_tensor* tensor, char* buffer, int64_t capaci
 typedef int32_t tb_copy_mode;
 
 /** The values of #tb_copy_mode. */
-enum tb_copy_mode_values TB_OF(tb_copy_mode){
-    TB_COPY_NEVER = 0,     /**< Give a view, or fail with #TB_ERROR_NEEDS_COPY. */
-    TB_COPY_IF_NEEDED = 1, /**< Give a view where there is one. */
-    TB_COPY_ALWAYS = 2     /**< Give new memory. */
+enum tb_copy_mode_values TB_SIGNED {
+  TB_COPY_NEVER = 0,     /**< Give a view, or fail with #TB_ERROR_NEEDS_COPY. */
+  TB_COPY_IF_NEEDED = 1, /**< Give a view where there is one. */
+  TB_COPY_ALWAYS = 2     /**< Give new memory. */
 };
 
 /** The same elements, in row-major order, with a new shape. One extent may be -1. Drops
@@ -480,89 +481,89 @@ typedef struct tb_options {
 typedef int32_t tb_op;
 
 /** The operations, under the names of the Python array API standard and PyTorch. */
-enum tb_op_values TB_OF(tb_op){
-    TB_OP_ADD = 0,                  /**< a + b */
-    TB_OP_SUBTRACT = 1,             /**< a - b */
-    TB_OP_MULTIPLY = 2,             /**< a * b */
-    TB_OP_DIVIDE = 3,               /**< a / b, always in floating point */
-    TB_OP_FLOOR_DIVIDE = 4,         /**< a // b */
-    TB_OP_REMAINDER = 5,            /**< a % b, with the sign of b */
-    TB_OP_POW = 6,                  /**< a ** b */
-    TB_OP_NEGATIVE = 7,             /**< -x */
-    TB_OP_POSITIVE = 8,             /**< +x */
-    TB_OP_ABS = 9,                  /**< |x| */
-    TB_OP_SIGN = 10,                /**< -1, 0, 1 or NaN */
-    TB_OP_SQUARE = 11,              /**< x * x */
-    TB_OP_RECIPROCAL = 12,          /**< 1 / x in the dtype of x */
-    TB_OP_SQRT = 13,                /**< The square root */
-    TB_OP_RSQRT = 14,               /**< 1 / sqrt(x) */
-    TB_OP_MINIMUM = 15,             /**< The lesser, or NaN */
-    TB_OP_MAXIMUM = 16,             /**< The greater, or NaN */
-    TB_OP_CLIP = 17,                /**< minimum(maximum(x, low), high) */
-    TB_OP_WHERE = 18,               /**< a if condition else b */
-    TB_OP_CEIL = 19,                /**< Rounds up */
-    TB_OP_FLOOR = 20,               /**< Rounds down */
-    TB_OP_TRUNC = 21,               /**< Rounds toward zero */
-    TB_OP_ROUND = 22,               /**< Rounds to nearest, ties to even */
-    TB_OP_COPYSIGN = 23,            /**< |a| with the sign of b */
-    TB_OP_NEXTAFTER = 24,           /**< The neighbour of a toward b */
-    TB_OP_REAL = 25,                /**< The real part */
-    TB_OP_IMAG = 26,                /**< The imaginary part */
-    TB_OP_CONJ = 27,                /**< The complex conjugate */
-    TB_OP_EQUAL = 28,               /**< a == b */
-    TB_OP_NOT_EQUAL = 29,           /**< a != b */
-    TB_OP_LESS = 30,                /**< a < b */
-    TB_OP_LESS_EQUAL = 31,          /**< a <= b */
-    TB_OP_GREATER = 32,             /**< a > b */
-    TB_OP_GREATER_EQUAL = 33,       /**< a >= b */
-    TB_OP_ISFINITE = 34,            /**< Neither infinite nor NaN */
-    TB_OP_ISINF = 35,               /**< Infinite */
-    TB_OP_ISNAN = 36,               /**< Not a number */
-    TB_OP_SIGNBIT = 37,             /**< The sign bit is set */
-    TB_OP_LOGICAL_AND = 38,         /**< a and b */
-    TB_OP_LOGICAL_OR = 39,          /**< a or b */
-    TB_OP_LOGICAL_XOR = 40,         /**< One of a and b */
-    TB_OP_LOGICAL_NOT = 41,         /**< not x */
-    TB_OP_BITWISE_AND = 42,         /**< a & b */
-    TB_OP_BITWISE_OR = 43,          /**< a | b */
-    TB_OP_BITWISE_XOR = 44,         /**< a ^ b */
-    TB_OP_BITWISE_INVERT = 45,      /**< ~x */
-    TB_OP_BITWISE_LEFT_SHIFT = 46,  /**< a << b */
-    TB_OP_BITWISE_RIGHT_SHIFT = 47, /**< a >> b */
-    TB_OP_EXP = 48,                 /**< e ** x */
-    TB_OP_EXPM1 = 49,               /**< exp(x) - 1 */
-    TB_OP_LOG = 50,                 /**< The natural logarithm */
-    TB_OP_LOG1P = 51,               /**< log(1 + x) */
-    TB_OP_LOG2 = 52,                /**< The logarithm to base 2 */
-    TB_OP_LOG10 = 53,               /**< The logarithm to base 10 */
-    TB_OP_LOGADDEXP = 54,           /**< log(exp(a) + exp(b)) */
-    TB_OP_SIN = 55,                 /**< The sine */
-    TB_OP_COS = 56,                 /**< The cosine */
-    TB_OP_TAN = 57,                 /**< The tangent */
-    TB_OP_ASIN = 58,                /**< The inverse sine */
-    TB_OP_ACOS = 59,                /**< The inverse cosine */
-    TB_OP_ATAN = 60,                /**< The inverse tangent */
-    TB_OP_ATAN2 = 61,               /**< The angle of the point (b, a) */
-    TB_OP_HYPOT = 62,               /**< sqrt(a * a + b * b) */
-    TB_OP_SINH = 63,                /**< The hyperbolic sine */
-    TB_OP_COSH = 64,                /**< The hyperbolic cosine */
-    TB_OP_TANH = 65,                /**< The hyperbolic tangent */
-    TB_OP_ASINH = 66,               /**< The inverse of sinh */
-    TB_OP_ACOSH = 67,               /**< The inverse of cosh */
-    TB_OP_ATANH = 68,               /**< The inverse of tanh */
-    TB_OP_ERF = 69,                 /**< The error function */
-    TB_OP_RELU = 70,                /**< maximum(x, 0) */
-    TB_OP_LEAKY_RELU = 71,          /**< x if x > 0 else slope * x; slope = 0.01 */
-    TB_OP_ELU = 72,                 /**< x if x > 0 else alpha * expm1(x); alpha = 1 */
-    TB_OP_SIGMOID = 73,             /**< 1 / (1 + exp(-x)) */
-    TB_OP_HARD_SIGMOID = 74,        /**< clip(x + 3, 0, 6) / 6 */
-    TB_OP_SOFTPLUS = 75,            /**< log1p(exp(beta * x)) / beta; beta = 1, threshold = 20 */
-    TB_OP_SOFTSIGN = 76,            /**< x / (1 + |x|) */
-    TB_OP_SILU = 77,                /**< x * sigmoid(x) */
-    TB_OP_GELU = 78,                /**< x * (1 + erf(x / sqrt(2))) / 2 */
-    TB_OP_GELU_TANH = 79,           /**< gelu by its tanh approximation */
-    TB_OP_FMIN = 80,                /**< The lesser, or the one that is not NaN. Since 1.2 */
-    TB_OP_FMAX = 81                 /**< Likewise, the greater. Since 1.2 */
+enum tb_op_values TB_SIGNED {
+  TB_OP_ADD = 0,                  /**< a + b */
+  TB_OP_SUBTRACT = 1,             /**< a - b */
+  TB_OP_MULTIPLY = 2,             /**< a * b */
+  TB_OP_DIVIDE = 3,               /**< a / b, always in floating point */
+  TB_OP_FLOOR_DIVIDE = 4,         /**< a // b */
+  TB_OP_REMAINDER = 5,            /**< a % b, with the sign of b */
+  TB_OP_POW = 6,                  /**< a ** b */
+  TB_OP_NEGATIVE = 7,             /**< -x */
+  TB_OP_POSITIVE = 8,             /**< +x */
+  TB_OP_ABS = 9,                  /**< |x| */
+  TB_OP_SIGN = 10,                /**< -1, 0, 1 or NaN */
+  TB_OP_SQUARE = 11,              /**< x * x */
+  TB_OP_RECIPROCAL = 12,          /**< 1 / x in the dtype of x */
+  TB_OP_SQRT = 13,                /**< The square root */
+  TB_OP_RSQRT = 14,               /**< 1 / sqrt(x) */
+  TB_OP_MINIMUM = 15,             /**< The lesser, or NaN */
+  TB_OP_MAXIMUM = 16,             /**< The greater, or NaN */
+  TB_OP_CLIP = 17,                /**< minimum(maximum(x, low), high) */
+  TB_OP_WHERE = 18,               /**< a if condition else b */
+  TB_OP_CEIL = 19,                /**< Rounds up */
+  TB_OP_FLOOR = 20,               /**< Rounds down */
+  TB_OP_TRUNC = 21,               /**< Rounds toward zero */
+  TB_OP_ROUND = 22,               /**< Rounds to nearest, ties to even */
+  TB_OP_COPYSIGN = 23,            /**< |a| with the sign of b */
+  TB_OP_NEXTAFTER = 24,           /**< The neighbour of a toward b */
+  TB_OP_REAL = 25,                /**< The real part */
+  TB_OP_IMAG = 26,                /**< The imaginary part */
+  TB_OP_CONJ = 27,                /**< The complex conjugate */
+  TB_OP_EQUAL = 28,               /**< a == b */
+  TB_OP_NOT_EQUAL = 29,           /**< a != b */
+  TB_OP_LESS = 30,                /**< a < b */
+  TB_OP_LESS_EQUAL = 31,          /**< a <= b */
+  TB_OP_GREATER = 32,             /**< a > b */
+  TB_OP_GREATER_EQUAL = 33,       /**< a >= b */
+  TB_OP_ISFINITE = 34,            /**< Neither infinite nor NaN */
+  TB_OP_ISINF = 35,               /**< Infinite */
+  TB_OP_ISNAN = 36,               /**< Not a number */
+  TB_OP_SIGNBIT = 37,             /**< The sign bit is set */
+  TB_OP_LOGICAL_AND = 38,         /**< a and b */
+  TB_OP_LOGICAL_OR = 39,          /**< a or b */
+  TB_OP_LOGICAL_XOR = 40,         /**< One of a and b */
+  TB_OP_LOGICAL_NOT = 41,         /**< not x */
+  TB_OP_BITWISE_AND = 42,         /**< a & b */
+  TB_OP_BITWISE_OR = 43,          /**< a | b */
+  TB_OP_BITWISE_XOR = 44,         /**< a ^ b */
+  TB_OP_BITWISE_INVERT = 45,      /**< ~x */
+  TB_OP_BITWISE_LEFT_SHIFT = 46,  /**< a << b */
+  TB_OP_BITWISE_RIGHT_SHIFT = 47, /**< a >> b */
+  TB_OP_EXP = 48,                 /**< e ** x */
+  TB_OP_EXPM1 = 49,               /**< exp(x) - 1 */
+  TB_OP_LOG = 50,                 /**< The natural logarithm */
+  TB_OP_LOG1P = 51,               /**< log(1 + x) */
+  TB_OP_LOG2 = 52,                /**< The logarithm to base 2 */
+  TB_OP_LOG10 = 53,               /**< The logarithm to base 10 */
+  TB_OP_LOGADDEXP = 54,           /**< log(exp(a) + exp(b)) */
+  TB_OP_SIN = 55,                 /**< The sine */
+  TB_OP_COS = 56,                 /**< The cosine */
+  TB_OP_TAN = 57,                 /**< The tangent */
+  TB_OP_ASIN = 58,                /**< The inverse sine */
+  TB_OP_ACOS = 59,                /**< The inverse cosine */
+  TB_OP_ATAN = 60,                /**< The inverse tangent */
+  TB_OP_ATAN2 = 61,               /**< The angle of the point (b, a) */
+  TB_OP_HYPOT = 62,               /**< sqrt(a * a + b * b) */
+  TB_OP_SINH = 63,                /**< The hyperbolic sine */
+  TB_OP_COSH = 64,                /**< The hyperbolic cosine */
+  TB_OP_TANH = 65,                /**< The hyperbolic tangent */
+  TB_OP_ASINH = 66,               /**< The inverse of sinh */
+  TB_OP_ACOSH = 67,               /**< The inverse of cosh */
+  TB_OP_ATANH = 68,               /**< The inverse of tanh */
+  TB_OP_ERF = 69,                 /**< The error function */
+  TB_OP_RELU = 70,                /**< maximum(x, 0) */
+  TB_OP_LEAKY_RELU = 71,          /**< x if x > 0 else slope * x; slope = 0.01 */
+  TB_OP_ELU = 72,                 /**< x if x > 0 else alpha * expm1(x); alpha = 1 */
+  TB_OP_SIGMOID = 73,             /**< 1 / (1 + exp(-x)) */
+  TB_OP_HARD_SIGMOID = 74,        /**< clip(x + 3, 0, 6) / 6 */
+  TB_OP_SOFTPLUS = 75,            /**< log1p(exp(beta * x)) / beta; beta = 1, threshold = 20 */
+  TB_OP_SOFTSIGN = 76,            /**< x / (1 + |x|) */
+  TB_OP_SILU = 77,                /**< x * sigmoid(x) */
+  TB_OP_GELU = 78,                /**< x * (1 + erf(x / sqrt(2))) / 2 */
+  TB_OP_GELU_TANH = 79,           /**< gelu by its tanh approximation */
+  TB_OP_FMIN = 80,                /**< The lesser, or the one that is not NaN. Since 1.2 */
+  TB_OP_FMAX = 81                 /**< Likewise, the greater. Since 1.2 */
 };
 
 /** The number of operations. They are numbered from 0. */
@@ -634,30 +635,30 @@ TB_API tb_status tb_map(tb_map_fn function, void* context, tb_tensor* dst, tb_dt
 typedef int32_t tb_reduction;
 
 /** The reductions and scans, under the names of the Python array API standard. */
-enum tb_reduction_values TB_OF(tb_reduction){
-    TB_REDUCE_SUM = 0,    /**< The sum, in 64 bits for integers and bool */
-    TB_REDUCE_PROD = 1,   /**< The product, likewise */
-    TB_REDUCE_MEAN = 2,   /**< The mean, in float64 for integers and bool */
-    TB_REDUCE_VAR = 3,    /**< The variance, likewise */
-    TB_REDUCE_STD = 4,    /**< The standard deviation, likewise */
-    TB_REDUCE_MIN = 5,    /**< The least element, or NaN */
-    TB_REDUCE_MAX = 6,    /**< The greatest element, or NaN */
-    TB_REDUCE_ARGMIN = 7, /**< The int64 index of the first NaN, or else of the first least */
-    TB_REDUCE_ARGMAX = 8, /**< Likewise, of the first greatest */
-    TB_REDUCE_ANY = 9,    /**< Whether any element is not 0 */
-    TB_REDUCE_ALL = 10,   /**< Whether no element is 0 */
-    TB_REDUCE_COUNT_NONZERO = 11,   /**< How many elements are not 0, as int64 */
-    TB_REDUCE_CUMULATIVE_SUM = 12,  /**< The running sum along one axis */
-    TB_REDUCE_CUMULATIVE_PROD = 13, /**< The running product along one axis */
-    TB_REDUCE_NANSUM = 14, /**< The sum of the elements that are not NaN. From here on, since 1.2 */
-    TB_REDUCE_NANMEAN = 15,    /**< Their mean */
-    TB_REDUCE_NANVAR = 16,     /**< Their variance */
-    TB_REDUCE_NANSTD = 17,     /**< Their standard deviation */
-    TB_REDUCE_NANMIN = 18,     /**< The least of them, or NaN if there is none */
-    TB_REDUCE_NANMAX = 19,     /**< Likewise, the greatest */
-    TB_REDUCE_LOGSUMEXP = 20,  /**< log(sum(exp(x))), without overflow */
-    TB_REDUCE_SOFTMAX = 21,    /**< exp(x) / sum(exp(x)), in the shape of x */
-    TB_REDUCE_LOG_SOFTMAX = 22 /**< The logarithm of that */
+enum tb_reduction_values TB_SIGNED {
+  TB_REDUCE_SUM = 0,            /**< The sum, in 64 bits for integers and bool */
+  TB_REDUCE_PROD = 1,           /**< The product, likewise */
+  TB_REDUCE_MEAN = 2,           /**< The mean, in float64 for integers and bool */
+  TB_REDUCE_VAR = 3,            /**< The variance, likewise */
+  TB_REDUCE_STD = 4,            /**< The standard deviation, likewise */
+  TB_REDUCE_MIN = 5,            /**< The least element, or NaN */
+  TB_REDUCE_MAX = 6,            /**< The greatest element, or NaN */
+  TB_REDUCE_ARGMIN = 7,         /**< The int64 index of the first NaN, or else of the first least */
+  TB_REDUCE_ARGMAX = 8,         /**< Likewise, of the first greatest */
+  TB_REDUCE_ANY = 9,            /**< Whether any element is not 0 */
+  TB_REDUCE_ALL = 10,           /**< Whether no element is 0 */
+  TB_REDUCE_COUNT_NONZERO = 11, /**< How many elements are not 0, as int64 */
+  TB_REDUCE_CUMULATIVE_SUM = 12,  /**< The running sum along one axis */
+  TB_REDUCE_CUMULATIVE_PROD = 13, /**< The running product along one axis */
+  TB_REDUCE_NANSUM = 14,  /**< The sum of the elements that are not NaN. From here on, since 1.2 */
+  TB_REDUCE_NANMEAN = 15, /**< Their mean */
+  TB_REDUCE_NANVAR = 16,  /**< Their variance */
+  TB_REDUCE_NANSTD = 17,  /**< Their standard deviation */
+  TB_REDUCE_NANMIN = 18,  /**< The least of them, or NaN if there is none */
+  TB_REDUCE_NANMAX = 19,  /**< Likewise, the greatest */
+  TB_REDUCE_LOGSUMEXP = 20,  /**< log(sum(exp(x))), without overflow */
+  TB_REDUCE_SOFTMAX = 21,    /**< exp(x) / sum(exp(x)), in the shape of x */
+  TB_REDUCE_LOG_SOFTMAX = 22 /**< The logarithm of that */
 };
 
 /** What a reduction takes beside its input. NULL, or 0 in every field, reduces all axes. A field
@@ -748,12 +749,12 @@ typedef int32_t tb_pad_mode;
 
 /** NumPy's modes, each with what it makes of `a b c` and widths of 2. Wider borders repeat the
  * pattern. */
-enum tb_pad_mode_values TB_OF(tb_pad_mode){
-    TB_PAD_CONSTANT = 0,  /**< `v v a b c v v` */
-    TB_PAD_EDGE = 1,      /**< `a a a b c c c` */
-    TB_PAD_REFLECT = 2,   /**< `c b a b c b a` */
-    TB_PAD_SYMMETRIC = 3, /**< `b a a b c c b` */
-    TB_PAD_WRAP = 4       /**< `b c a b c a b` */
+enum tb_pad_mode_values TB_SIGNED {
+  TB_PAD_CONSTANT = 0,  /**< `v v a b c v v` */
+  TB_PAD_EDGE = 1,      /**< `a a a b c c c` */
+  TB_PAD_REFLECT = 2,   /**< `c b a b c b a` */
+  TB_PAD_SYMMETRIC = 3, /**< `b a a b c c b` */
+  TB_PAD_WRAP = 4       /**< `b c a b c a b` */
 };
 
 /** `x` with `before[i]` and `after[i]` more elements around each axis i. `value` is only for
@@ -950,7 +951,7 @@ TB_API tb_status tb_graph_format_dot(const tb_graph* graph, char* buffer, int64_
 
 /** @} */
 
-#undef TB_OF
+#undef TB_SIGNED
 #ifdef __cplusplus
 }
 #endif

@@ -12,8 +12,8 @@ namespace tblob::core {
 /// A cache line that a tile will touch, as an operand and a byte offset from the tile's start in
 /// it.
 struct Line {
-  std::int64_t operand : 9;
-  std::int64_t offset : 55;
+  std::uint64_t operand : 8;
+  std::int64_t offset : 56;
 };
 
 struct Lines {
@@ -46,7 +46,7 @@ class Prefetcher {
       : table_(lines.entries.data()),
         tile_(tile),
         end_(static_cast<std::int32_t>(lines.count() << kStepBits)),
-        has_groups_(lines.are_groups) {}
+        entry_bits_(kStepBits + (lines.are_groups ? Lines::kGroupShift : 0)) {}
 
   bool done() const { return next_ == end_; }
   std::int64_t lines() const { return ceil_div(end_ - next_, 1 << kStepBits); }
@@ -57,15 +57,13 @@ class Prefetcher {
     const std::int64_t first = next_;
     const std::int64_t last = std::min<std::int64_t>(first + pace.steps, end_);
     next_ = static_cast<std::int32_t>(last);
-    if (!has_groups_) {
-      for (std::int64_t i = first >> kStepBits; i < last >> kStepBits; ++i) fetch_line(start_of(i));
-      return;
-    }
-    constexpr int kShift = kStepBits + Lines::kGroupShift;
-    for (std::int64_t i = first >> kShift; i < last >> kShift; ++i) {
-      const std::byte* const start = start_of(i);
+    // One loop serves both kinds of entry: nearly 2,000 places have a copy of it.
+    for (std::int64_t i = first >> entry_bits_; i < last >> entry_bits_; ++i) {
+      const std::byte* const start = tile_[table_[i].operand] + table_[i].offset;
+      fetch_line(start);
+      if (entry_bits_ == kStepBits) continue;
 #pragma GCC unroll 4
-      for (int line = 0; line < Lines::kGroup; ++line) fetch_line(start + line * kCacheLine);
+      for (int line = 1; line < Lines::kGroup; ++line) fetch_line(start + line * kCacheLine);
     }
   }
   [[gnu::always_inline]] void fetch(std::int64_t lines = 1) { fetch(Pace{lines << kStepBits}); }
@@ -85,9 +83,6 @@ class Prefetcher {
  private:
   static constexpr int kStepBits = 6;  ///< Binary places in a count of lines.
 
-  const std::byte* start_of(std::int64_t i) const {
-    return tile_[table_[i].operand] + table_[i].offset;
-  }
   /// Into level 2: the first level is too small to hold the next tile beside this one.
   [[gnu::always_inline]] static void fetch_line(const std::byte* line) {
     __builtin_prefetch(line, 0, 2);
@@ -97,7 +92,7 @@ class Prefetcher {
   std::byte* const* tile_ = nullptr;
   std::int32_t next_ = 0;
   std::int32_t end_ = 0;
-  bool has_groups_ = false;
+  std::int32_t entry_bits_ = kStepBits;  ///< From a count of steps to one of entries.
 };
 
 }  // namespace tblob::core

@@ -27,6 +27,7 @@ inline constexpr std::int64_t kWidestVector = 64;
 /// tb_map has each of its inputs, and a converted copy of each. The last step of a formula may have
 /// its output, every input, two values for each reduction, and some that are kept.
 inline constexpr int kMaxOperands = 2 * kMaxInputs + 16;
+static_assert(kMaxOperands <= 256, "Line::operand has 8 bits");
 
 enum : Opcode {
   kJoin = kTypedOpcodes,  ///< A complex result from its two parts. Its stage is a store.

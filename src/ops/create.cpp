@@ -24,7 +24,7 @@ Tensor sequence(std::int64_t count, DType dtype, Term term) {
   }
   std::array<T, 2048> block;
   for (std::int64_t first = 0; first < count; first += std::ssize(block)) {
-    const std::int64_t length = std::min(std::ssize(block), count - first);
+    const std::int64_t length = std::min<std::int64_t>(std::ssize(block), count - first);
     fill(block.data(), first, length);
     copy(result.view(slice(result.layout(), 0, first, first + length)),
          Tensor(Blob(block.data(), {length}), {}));

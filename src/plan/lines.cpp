@@ -49,7 +49,8 @@ Lines LineLister::lines() const {
     const std::int64_t last = own.bytes - 1 - (group - 1) * kCacheLine;
     for (const Offsets start : own.starts) {
       for (std::int64_t line = 0; line < own.lines_each(); line += group) {
-        entries[at] = {own.operand, start.from + std::min(line * kCacheLine, last)};
+        entries[at] = {static_cast<std::uint8_t>(own.operand),
+                       start.from + std::min(line * kCacheLine, last)};
         at += kPrefetchStreams;
         if (at >= count) at = ++stream;
       }

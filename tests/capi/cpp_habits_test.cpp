@@ -73,6 +73,9 @@ TEST_CASE("reductions are functions and methods", "[cpp]") {
   CHECK(stddev(x[0], kAllAxes, {.correction = 1}).item<float>() == 1);
   CHECK(x.prod(kAllAxes, {.where = x > 2}).item<float>() == 60);
   CHECK(values_of(cumsum(x, 1)) == Values{0, 1, 3, 3, 7, 12});
+  CHECK(values_of(cumsum(x.transpose())) == Values{0, 3, 4, 8, 10, 15});
+  CHECK(Variable(x).cumprod().shape() == Shape{6});
+  CHECK_THROWS_AS(cumulative_sum(x), Error);
   CHECK(values_of(softmax(Tensor::zeros({2, 2}, DType::kFloat32))) == Values(4, 0.5));
   CHECK(nanmean(where(x == 5, NAN, x)).item<float>() == 2);
   CHECK((all(x >= 0).item<bool>() && !(x > 5).any().item<bool>()));

@@ -23,9 +23,9 @@ def words(name):
 
 
 def entries(pattern):
-    """The names that the pages list, each as a link to its description."""
+    """The names that the pages list, each as a link or above its description."""
     text = "".join(page(path.name) for path in SITE.glob(pattern))
-    return set(re.findall(r'class="memItemRight"[^>]*><a [^>]*>([^<]+)</a>', text))
+    return set(re.findall(r'class="mem(?:Templ)?ItemRight"[^>]*><(?:a [^>]*|b)>([^<]+)</', text))
 
 
 def test_the_main_page_leads_to_every_page_of_the_manual():

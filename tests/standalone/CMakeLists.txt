@@ -38,7 +38,7 @@ endif()
 target_compile_options(faults PRIVATE -O0)
 add_test(NAME faults COMMAND sh -c "\"${CMAKE_NM}\" -g --defined-only \"$<TARGET_FILE:tblob>\" | \"$<TARGET_FILE:faults>\"")
 
-foreach(name frozen frozen_1_1)
+foreach(name frozen frozen_1_1 frozen_1_2)
   tblob_add_program(${name} "${PROJECT_SOURCE_DIR}/capi/abi/${name}.c")
   target_link_libraries(${name} PRIVATE tblob)
   add_test(NAME ${name} COMMAND ${name})

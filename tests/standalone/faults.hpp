@@ -100,7 +100,7 @@ struct Fixture {
   tb_options options{sizeof(tb_options), 1, 2, nullptr, 0, 0, nullptr};
   tb_pool pool{sizeof(tb_pool), [](void*, std::int32_t, tb_job_fn, void*) {}, nullptr, 2, 0};
   tb_reduce_options how{
-      sizeof(tb_reduce_options), nullptr, "W", nullptr, 0, 0, 0, 0, 0, nullptr, nullptr};
+      sizeof(tb_reduce_options), nullptr, "W", nullptr, 0, 0, 0, 0, 0, nullptr, nullptr, 0};
   tb_info info = x.info();
   const std::int64_t* borrowed = nullptr;
   const char* static_text = nullptr;

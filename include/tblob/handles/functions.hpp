@@ -13,12 +13,6 @@
 namespace tblob {
 namespace detail {
 
-template <class... T>
-inline constexpr bool kHasVariable = (IsVariable<T> || ...);
-/// Variable if any of the types is one, and else Tensor.
-template <class... T>
-using ResultOf = std::conditional_t<kHasVariable<T...>, Variable, Tensor>;
-
 /// The text calls its inputs x0, x1 and so on.
 template <class... T>
 std::vector<ResultOf<T...>> evaluate(const std::string& text, const T&... inputs) {

@@ -28,6 +28,13 @@ concept IsVariable = !Number<T> && !IsTensor<T> && std::is_convertible_v<const T
 template <class... T>
 concept AreOperands = ((Number<T> || IsTensor<T> || IsVariable<T>)&&...) && !(Number<T> && ...);
 
+template <class... T>
+inline constexpr bool kHasVariable = (IsVariable<T> || ...);
+
+/// Variable if any of the types is one, and else Tensor.
+template <class... T>
+using ResultOf = std::conditional_t<kHasVariable<T...>, Variable, Tensor>;
+
 template <class Result, class T>
 Result to_operand(const T& value) {
   if constexpr (Number<T>) {
@@ -41,7 +48,7 @@ Result to_operand(const T& value) {
 
 template <class... T>
 auto operate(Op op, const T&... inputs) {
-  if constexpr ((IsVariable<T> || ...)) {
+  if constexpr (kHasVariable<T...>) {
     return Variable::apply(op, {to_operand<Variable>(inputs)...});
   } else {
     return apply_new(op, {to_operand<Tensor>(inputs)...});
@@ -87,7 +94,7 @@ auto operate(Op op, const T&... inputs) {
   template <class X>                                                                        \
   requires detail::AreOperands<X>                                                           \
   auto name(const X& x, const ReducedAxes& axes = (usual), const ReduceOptions& how = {}) { \
-    return reduce_new(TB_REDUCE_##kind, x, axes.in(how));                                   \
+    return detail::to_operand<detail::ResultOf<X>>(x).name(axes, how);                      \
   }
 /// @endcond
 

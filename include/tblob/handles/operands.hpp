@@ -15,11 +15,14 @@ namespace detail {
 template <class List>
 using ItemOf = decltype(*std::ranges::begin(std::declval<List&>()));
 
+template <class List>
+concept Tensors = std::convertible_to<ItemOf<List>, Tensor>;
+
 /// An entry of a list in braces. Operands takes its reference over, which spares counting one more.
 struct TensorOrNumber {
   template <std::convertible_to<Tensor> T>
-  TensorOrNumber(T&& given)
-      : tensor(std::forward<T>(given)) {}  // NOLINT(bugprone-forwarding-reference-overload)
+  // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): the concept rules that out
+  TensorOrNumber(T&& given) : tensor(std::forward<T>(given)) {}
   template <Number T>
   TensorOrNumber(T number) : tensor(Tensor::scalar(number)) {}
 
@@ -38,9 +41,9 @@ class Operands {
     for (const detail::TensorOrNumber& item : items) add(std::move(item.tensor));
   }
   /// From a range, such as a vector, an array or a view that computes its tensors.
-  template <class List>
-  requires std::convertible_to<detail::ItemOf<List>, Tensor> Operands(List&& tensors)
-      : Operands() {  // NOLINT(bugprone-forwarding-reference-overload)
+  template <detail::Tensors List>
+  // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): Operands is no range
+  Operands(List&& tensors) : Operands() {
     for (Tensor tensor : tensors) add(std::move(tensor));
   }
   /// Shares the tensors.

@@ -5,11 +5,11 @@
 #include <concepts>
 #include <initializer_list>
 #include <optional>
+#include <string_view>
 #include <utility>
 
 #include "tblob/handles/constants.hpp"
-#include "tblob/names.hpp"
-#include "tblob/shape.hpp"
+#include "tblob/layout.hpp"
 
 namespace tblob {
 
@@ -63,7 +63,22 @@ class ReducedAxes {
   Names names_;
 };
 
-/// @cond
+namespace detail {
+
+template <class X, class How>
+auto reduce_as(std::string_view function, Reduction kind, const X& x, const How& how) {
+  // Unlike the array API's, NumPy's scans flatten a tensor if they get no axis.
+  if (how.axes || !how.names.empty() || (function != "cumsum" && function != "cumprod"))
+    return reduce_new(kind, x, how);
+  if constexpr (requires { x.is_contiguous(); }) {
+    return reduce_new(kind, x.reshape({-1}, Order::kC, TB_COPY_IF_NEEDED), how);
+  } else {
+    return reduce_new(kind, x.reshape({-1}), how);
+  }
+}
+
+}  // namespace detail
+
 // Each function's name, its constant, and the axes that it takes by default.
 #define TBLOB_REDUCTIONS(X)                     \
   X(sum, SUM, kAllAxes)                         \
@@ -92,11 +107,13 @@ class ReducedAxes {
   X(softmax, SOFTMAX, -1)                       \
   X(log_softmax, LOG_SOFTMAX, -1)
 
+/// @cond
 // `How` is a parameter only because ReduceOptions, which holds tensors, is not yet complete.
-#define TBLOB_METHOD(name, kind, usual)                                                 \
-  template <class How = ReduceOptions>                                                  \
-  Self name(const ReducedAxes& axes = (usual), const How& how = {}) const {             \
-    return reduce_new(TB_REDUCE_##kind, static_cast<const Self&>(*this), axes.in(how)); \
+#define TBLOB_METHOD(name, kind, usual)                                                \
+  template <class How = ReduceOptions>                                                 \
+  Self name(const ReducedAxes& axes = (usual), const How& how = {}) const {            \
+    return detail::reduce_as(#name, TB_REDUCE_##kind, static_cast<const Self&>(*this), \
+                             axes.in(how));                                            \
   }
 /// @endcond
 

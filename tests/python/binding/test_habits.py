@@ -116,6 +116,7 @@ def test_the_types_accept_the_manual_and_reject_mistakes(tmp_path):
     )
     (tmp_path / "mypy.ini").write_text(
         "[mypy-torch.*,dask.*,distributed.*]\nfollow_imports = skip\n"
+        "[mypy-pandas.*]\nignore_missing_imports = True\n"
     )
     command = [sys.executable, "-m", "mypy", "--check-untyped-defs", "."]
     report = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
