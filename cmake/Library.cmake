@@ -139,7 +139,10 @@ else()
     set_target_properties(tblob PROPERTIES PREFIX "")
     target_link_options(tblob PRIVATE LINKER:--gc-sections)
   elseif(APPLE)
-    target_link_options(tblob PRIVATE "LINKER:-exported_symbols_list,${PROJECT_SOURCE_DIR}/capi/tblob.exports" LINKER:-dead_strip)
+    target_link_options(tblob PRIVATE LINKER:-dead_strip)
+    if(NOT CMAKE_CXX_COMPILER MATCHES "zig$") # its linker has no such option
+      target_link_options(tblob PRIVATE "LINKER:-exported_symbols_list,${PROJECT_SOURCE_DIR}/capi/tblob.exports")
+    endif()
   elseif(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
     # nodelete: OpenMP's threads outlive a dlclose, and would run on in unmapped code.
     set(version_script "${PROJECT_SOURCE_DIR}/capi/tblob.map")
