@@ -10,7 +10,7 @@
 
 namespace tblob::core {
 
-/// Sees only the constants that fold() has left as such.
+/// Sees only the constants that fold_constants() has left as such.
 Program simplify(const Program& program);
 
 }  // namespace tblob::core
