@@ -30,10 +30,6 @@ bool has_arrays(nb::handle key) {
   return false;
 }
 
-bool is_named(const Tensor& tensor) {
-  return detail::ask<std::int64_t>(tb_get_names, tensor.get(), nullptr, 0) > 0;
-}
-
 /// The key's items, if all are tensors or NumPy's arrays that stand for the first axes, and no
 /// names are in play. Else none.
 std::vector<Tensor> leading_arrays(const Tensor& x, nb::handle key) {
@@ -43,11 +39,11 @@ std::vector<Tensor> leading_arrays(const Tensor& x, nb::handle key) {
     if (inside<Tensor>(item) == nullptr && !is_plain_array(item)) return false;
     const tb_info info = arrays.emplace_back(require_tensor(item)).info();
     axes += info.dtype == TB_BOOL ? info.ndim : 1;
-    return info.ndim > 0 && info.count > 0 && !is_named(arrays.back());
+    return info.ndim > 0 && info.count > 0 && !is_named(arrays.back().get());
   };
   const bool are_plain =
       PyTuple_Check(key.ptr()) ? std::ranges::all_of(items_of(key), add) : add(key);
-  if (!are_plain || axes > x.ndim() || is_named(x)) arrays.clear();
+  if (!are_plain || axes > x.ndim() || is_named(x.get())) arrays.clear();
   return arrays;
 }
 
@@ -164,7 +160,7 @@ int set_items(PyObject* self, PyObject* key, PyObject* object) {
     const Tensor tensor = require_tensor(self);
     const Tensor value = value_for(object, tensor.dtype());
     if (const std::vector<Tensor> arrays = leading_arrays(tensor, key);
-        !arrays.empty() && !is_named(value)) {
+        !arrays.empty() && !is_named(value.get())) {
       const Unlocked unlocked(std::max(tensor.count(), elements_of(arrays)));
       return put_at(tensor, arrays, value);
     }

@@ -6,10 +6,6 @@
 namespace tblob::python {
 namespace {
 
-bool is_named(const tb_tensor* tensor) {
-  return detail::ask<std::int64_t>(tb_get_names, tensor, nullptr, 0) > 0;
-}
-
 std::span<const std::int64_t> shape_of(const tb_tensor* tensor) {
   return {detail::ask<const std::int64_t*>(tb_get_shape, tensor),
           static_cast<std::size_t>(detail::ask<std::int32_t>(tb_get_ndim, tensor))};

@@ -100,6 +100,10 @@ nb::object call_python(const char* module, const char* name, const Arguments&...
 /// Releases a reference, on any thread. Once the interpreter has ended, it does nothing.
 void give_back(void* owner);
 
+inline bool is_named(const tb_tensor* tensor) {
+  return detail::ask<std::int64_t>(tb_get_names, tensor, nullptr, 0) > 0;
+}
+
 /// About how many elements a call on these goes through.
 std::int64_t elements_of(const Operands& inputs);
 

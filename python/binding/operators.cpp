@@ -26,9 +26,23 @@ bool is_plain(nb::handle object) {
 
 /// Whether a variable may be one that a tensor would share memory with.
 bool is_view(const Operator& source) {
-  constexpr std::array kViews{
-      "slice",     "select",  "flip",       "broadcast_to",      "permute",       "permute_named",
-      "rearrange", "reshape", "with_names", "expand_dims_named", "squeeze_named", "combine_axes"};
+  constexpr std::array kViews{"slice",
+                              "select",
+                              "flip",
+                              "broadcast_to",
+                              "permute",
+                              "permute_named",
+                              "rearrange",
+                              "reshape",
+                              "with_names",
+                              "expand_dims_named",
+                              "squeeze_named",
+                              "combine_axes",
+                              "sliding_window_view",
+                              "diagonal",
+                              "bitcast",
+                              "real",
+                              "imag"};
   return std::find(kViews.begin(), kViews.end(), source.name()) != kViews.end();
 }
 

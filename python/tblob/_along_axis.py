@@ -28,8 +28,8 @@ def diff(
     n: int = 1,
     axis: Axis = -1,
     *,
-    prepend: Operand | None = None,
-    append: Operand | None = None,
+    prepend: Operand | Variable | None = None,
+    append: Operand | Variable | None = None,
 ) -> Array:
     """Each entry along an axis less the one before it, `n` times over. `prepend` and `append` are
     joined to `x` first."""
@@ -39,7 +39,7 @@ def diff(
         raise ValueError(f"diff() cannot be taken {n} times")
     if prepend is not None or append is not None:
         edge = (*array.shape[:along], 1, *array.shape[along + 1 :])
-        parts = [_tblob.tensor(part) for part in (prepend, array, append) if part is not None]
+        parts = [_tblob.array(part) for part in (prepend, array, append) if part is not None]
         parts = [
             part if part.ndim else part.broadcast_to(edge).with_names(array.names) for part in parts
         ]

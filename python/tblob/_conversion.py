@@ -70,7 +70,7 @@ def asarray(
     """
     wanted = None if dtype is None else to_dtype(dtype)
     if isinstance(obj, Variable):
-        return obj if wanted is None else obj.astype(wanted)
+        return obj.astype(obj.dtype if wanted is None else wanted, copy=bool(copy))
     may_copy = copy is None or copy
     tensor = obj if isinstance(obj, Tensor) else _imported(obj, wanted, device, may_copy)
     check_device(device, tensor.device)

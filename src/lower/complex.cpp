@@ -34,6 +34,7 @@ class Splitter {
       return join(out_.add(TB_OP_REAL, part, {input}), out_.add(TB_OP_IMAG, part, {input}));
     }
     if (next.opcode == kConstant) return join(constant_part(next, 0), constant_part(next, 1));
+    if (next.opcode == kFromParts) return join(next.slots[0], next.slots[1]);
     if (next.opcode == kCast || next.opcode == kSaturatingCast) return cast(next);
 
     const Opcode op = next.opcode;

@@ -51,31 +51,20 @@ std::string list(const Program& program, const Job* job) {
 }  // namespace
 
 std::string_view typed_name(Opcode opcode) {
-  constexpr std::array<std::string_view, kTypedOpcodes - kOpCount> kNames{"input",
-                                                                          "constant",
-                                                                          "cast",
-                                                                          "saturating_cast",
-                                                                          "bitcast",
-                                                                          "constant_power",
-                                                                          "multiply_high",
-                                                                          "multiply_add",
-                                                                          "multiply_subtract",
-                                                                          "exponent",
-                                                                          "scale",
-                                                                          "look up",
-                                                                          "reduce",
-                                                                          "locate",
-                                                                          "scan",
-                                                                          "take",
-                                                                          "search",
-                                                                          "top",
-                                                                          "resample",
-                                                                          "regroup",
-                                                                          "view",
-                                                                          "concat",
-                                                                          "iota",
-                                                                          "put",
-                                                                          "count"};
+  constexpr std::array<std::string_view, kTypedOpcodes - kOpCount> kNames{
+      "input",        "constant",
+      "cast",         "saturating_cast",
+      "bitcast",      "constant_power",
+      "complex",      "multiply_high",
+      "multiply_add", "multiply_subtract",
+      "exponent",     "scale",
+      "look up",      "reduce",
+      "locate",       "scan",
+      "take",         "search",
+      "top",          "resample",
+      "regroup",      "view",
+      "concat",       "iota",
+      "put",          "count"};
   static_assert(!kNames.back().empty(), "every opcode has a name");
   return opcode < kOpCount ? kOps[opcode].name : kNames[opcode - kOpCount];
 }

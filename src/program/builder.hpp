@@ -64,6 +64,8 @@ class Builder {
   /// Throws if that cast would go to a lower kind: see tb_options::same_kind.
   void require_same_kind(Term term, DType target) const;
   Term bit_cast(Term term, DType target);
+  /// From two floats of one dtype. Unlike `re + im * 1j`, it keeps infinities and signs of zeros.
+  Term from_parts(Term re, Term im);
   Term apply(tb_op op, std::span<const Term> inputs);
   Term apply(tb_op op, std::initializer_list<Term> inputs) {
     return apply(op, {inputs.begin(), inputs.size()});

@@ -6,6 +6,13 @@
 namespace tblob::core {
 namespace {
 
+template <class OfReal>
+Symbol on_each_part(const Symbol& x, const OfReal& of_real) {
+  if (!x.is(kComplexKind)) return of_real(x);
+  const Symbol re = of_real(x(TB_OP_REAL));
+  return x.with(x.builder().from_parts(re.term(), of_real(x(TB_OP_IMAG)).term()));
+}
+
 /// Integers round exactly, with ties to the even multiple.
 Symbol rounded_integers(const Symbol& x, std::int64_t digits) {
   const DType wide = integer_of(8, x.is(kSignedKind));
@@ -57,9 +64,7 @@ Symbol nan_to_num(const Function& /*how*/, const Arguments& arguments) {
         (own > 0).choose(given(1, largest_of(part)), given(2, -largest_of(part)));
     return own(TB_OP_ISNAN).choose(given(0, 0), own(TB_OP_ISINF).choose(infinite, own));
   };
-  if (!x.is(kComplexKind)) return cleaned(x);
-  const Number unit{kComplexKind, 0, 0, 1};
-  return x(TB_OP_ISFINITE).choose(x, cleaned(x(TB_OP_REAL)) + cleaned(x(TB_OP_IMAG)) * unit);
+  return on_each_part(x, cleaned);
 }
 
 Symbol is_close(const Function& how, const Arguments& arguments) {
@@ -103,9 +108,7 @@ Symbol round_to_decimals(const Function& /*how*/, const Arguments& arguments) {
                      : whole(TB_OP_ISNAN).choose(wide, whole.equals(0).choose(whole, whole * unit));
     return own.term().is_weak() ? result : result.as(as_operand(own.dtype()));
   };
-  if (!x.is(kComplexKind)) return rounded(x);
-  const Number unit{kComplexKind, 0, 0, 1};
-  return x(TB_OP_ISFINITE).choose(rounded(x(TB_OP_REAL)) + rounded(x(TB_OP_IMAG)) * unit, x);
+  return on_each_part(x, rounded);
 }
 
 }  // namespace tblob::core

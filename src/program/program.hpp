@@ -30,6 +30,7 @@ enum : Opcode {
   kSaturatingCast,
   kBitCast,        ///< The same bits as another real dtype of their size.
   kConstantPower,  ///< Its argument to the power of the float64 in `bytes`: see passes/powers.hpp.
+  kFromParts,      ///< A complex number from its real and its imaginary part.
   kMultiplyHigh,   ///< The upper half of the product of two unsigned integers.
   // a * b + c and a * b - c, rounded once where the processor can. Only complex products use them.
   kMultiplyAdd,

@@ -89,6 +89,14 @@ Term Builder::cast_number(Term term, DType target, bool saturate) {
       Constant::of_integer(target, side < 0 ? lowest_of(target) : highest_of(target)))};
 }
 
+Term Builder::from_parts(Term re, Term im) {
+  const DType whole = dtype(re) == DType::kFloat32 ? DType::kComplex64 : DType::kComplex128;
+  const Value value = program_.add(kFromParts, whole, {re.value, im.value});
+  if (!re.is_weak() || !im.is_weak()) return {value};
+  return weaken(value, {.number = std::nullopt,
+                        .parameters = weaks_[re.weak].parameters | weaks_[im.weak].parameters});
+}
+
 Kinds Builder::weak_kind(Term term) const {
   return is_weak_integer(term) ? kSignedKind : kind_of(dtype(term));
 }

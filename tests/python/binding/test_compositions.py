@@ -64,6 +64,23 @@ def test_rounding_is_exact_for_integers_and_never_overflows():
     assert tblob.round(np.array([1000.5], "f2"), 3).tolist() == [1000.5]
 
 
+@pytest.mark.parametrize("dtype", ["complex64", "complex128"])
+@pytest.mark.parametrize(
+    "text", ["round(z, 1)", "round(z, -1)", "nan_to_num(z)", "nan_to_num(z, posinf=inf, nan=nan)"]
+)
+def test_each_part_of_a_complex_number_is_treated_alone(text, dtype):
+    parts = [1.25, -0.01, -0.0, 0.0, 27.5, np.inf, -np.inf, np.nan]
+    z = np.array([complex(re, im) for re in parts for im in parts] * 9, dtype)
+    got, expected = (
+        np.asarray(eval(text, vars(module), {"z": z})).view(z.real.dtype) for module in (tblob, np)
+    )
+    np.testing.assert_array_equal(got, expected)
+    np.testing.assert_array_equal(np.signbit(got[got == 0]), np.signbit(expected[got == 0]))
+    weak = tblob.evaluate("z * round(1.26j + c, 1)", z=z[:1], c=2.04)
+    assert weak.dtype == dtype
+    np.testing.assert_allclose(weak, z[:1] * (2 + 1.3j), 1e-6)
+
+
 def test_parts_and_diagonals_are_views_and_clip_is_a_method():
     x = tblob.zeros((2, 4))
     tblob.split(x, 2, 1)[1][...] = 5

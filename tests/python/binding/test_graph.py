@@ -30,6 +30,7 @@ def softmax(x, _w):
         lambda x, w: x.with_names("").reshape(8, 24, order="F", copy=None).expand_dims(0),
         lambda x, w: [[1], [2]] + w.with_names("").broadcast_to((2, 8)) * CONSTANT,
         lambda x, w: tblob.triu(tblob.diff(x, 2), 1) + tblob.ones_like(x[..., 2:]),
+        lambda x, w: tblob.diff(x, prepend=0.5, append=x),
         lambda x, w: tblob.vecdot(x, w) + sum(row.sum() for row in x),
         lambda x, w: x,
     ],

@@ -194,6 +194,34 @@ def test_an_operator_in_place_on_a_variable_does_what_a_tensor_does_or_raises():
         (-variable).__iadd__(np.ones((2, 4), "f2"))
 
 
+VIEWS = """y.T; y[1:]; y[0]; y[None]; y.ravel(); y.flip(); y.diagonal(); y.view("i8"); real(y)
+    imag(y); y.with_names("AB"); split(y, 3)[1]; unstack(y)[0]; sliding_window_view(y, 1, 0)
+    y.broadcast_to((3, 3)); y.flatten(); moveaxis(y, 0, 1); y.squeeze(); expand_dims(y)"""
+
+
+@pytest.mark.parametrize("text", VIEWS.replace("\n    ", "; ").split("; "))
+def test_no_view_of_a_variable_misses_an_operator_in_place(text):
+    y = tblob.Variable((3, 3), "float64") * 2
+    view = eval(text, vars(tblob), {"y": y})
+    for changed in (y, view):
+        with pytest.raises(TypeError, match="in place"):
+            changed += 1
+
+
+@pytest.mark.parametrize("copy", [None, False, True])
+@pytest.mark.parametrize("dtype", [None, "float64"])
+def test_asarray_shares_a_variable_as_it_does_a_tensor(dtype, copy):
+    def function(x):
+        y = x * 2
+        other = A(y, dtype, copy=copy)
+        other += 1
+        return y
+
+    variable = tblob.Variable(2, "float64")
+    got = tblob.Graph(variable, function(variable))(A([1.0, 2.0]))
+    assert got.tolist() == ([2, 4] if copy else [3, 5]) == function(A([1.0, 2.0])).tolist()
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_a_write_through_indices_touches_only_its_elements(seed):
     rng = np.random.default_rng(seed)
