@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdio>
+#include <cstring>
 #include <vector>
 
 #include "kernels/machine.hpp"
@@ -52,9 +53,10 @@ double fast_value(tb_op op, double x) {
   }
 }
 
-/// error_of(), with a short way for the ordinary cases of float32.
+/// error_of(), with a short way for the ordinary cases of float32. An error that cannot be above
+/// `worst` may come out higher than it is, which spares a logarithm.
 template <class T, class Truth>
-double quick_error_of(tb_op op, bool composite, T got, Truth truth) {
+double quick_error_of(tb_op op, bool composite, T got, Truth truth, double worst) {
   if constexpr (std::is_same_v<Truth, double>) {
     if (std::isnan(got) && std::isnan(truth)) return 0;
     if (std::abs(truth) < 1e38 && std::isfinite(got) && (truth != 0 || composite)) {
@@ -63,7 +65,7 @@ double quick_error_of(tb_op op, bool composite, T got, Truth truth) {
       const double ulps =
           std::abs(got - truth) /
           (std::bit_cast<double>(std::bit_cast<std::uint64_t>(size) >> 52 << 52) * 0x1p-23);
-      return composite ? ulps / std::max(-std::log(size), 1.0) : ulps;
+      return composite && ulps > worst ? ulps / std::max(-std::log(size), 1.0) : ulps;
     }
     if (got == static_cast<T>(truth) && std::signbit(got) == std::signbit(truth) &&
         (got == 0 || std::isinf(got)))
@@ -84,13 +86,19 @@ double worst_in_batch(tb_op op, int inputs, std::vector<T>& x, std::vector<T>& y
   operands.resize(inputs);
   const bool composite = accuracy_of(op) == Accuracy::kComposite;
   double worst = 0;
+  Tensor judged;
   for (const core::Kernels* kernels : core::supported_kernels()) {
     core::machine().kernels = kernels;
     const Tensor result = apply_new(Op{op}, operands);
     const T* got = static_cast<const T*>(result.data());
+    const auto bytes = static_cast<std::size_t>(count) * sizeof(T);
+    // AVX2 and AVX-512 mostly give the same bits, which need to be judged only once.
+    const bool is_judged = judged.get() != nullptr && std::memcmp(judged.data(), got, bytes) == 0;
+    judged = result;
+    if (is_judged) continue;
 #pragma omp parallel for reduction(max : worst)
     for (std::int64_t i = 0; i < count; ++i)
-      worst = std::max(worst, quick_error_of(op, composite, got[i], truths[i]));
+      worst = std::max(worst, quick_error_of(op, composite, got[i], truths[i], worst));
   }
   return worst;
 }
