@@ -72,10 +72,7 @@ class Splitter {
   Complex parts(Value joined) const {
     return {{&out_, out_[joined].slots[0]}, {&out_, out_[joined].slots[1]}};
   }
-  Value join(Value re, Value im) {
-    const bool is_single = out_.dtype(re) == DType::kFloat32;
-    return out_.add(kJoin, is_single ? DType::kComplex64 : DType::kComplex128, {re, im});
-  }
+  Value join(Value re, Value im) { return out_.add(kJoin, complex_of(out_.dtype(re)), {re, im}); }
   Value join(Complex z) { return join(z.re.value, z.im.value); }
 
   Value constant_part(const Instruction& constant, int which) {

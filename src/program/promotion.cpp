@@ -72,8 +72,7 @@ DType Promotion::common() const {
   const Kinds all = strong_ | weak_;
   if (all >= kFloatKind) {
     const DType real = strong_ >= kFloatKind ? narrowest_float() : DType::kFloat64;
-    if (all < kComplexKind) return real;
-    return real == DType::kFloat64 ? DType::kComplex128 : DType::kComplex64;
+    return all < kComplexKind ? real : complex_of(real);
   }
   if ((strong_ & kIntegers) == 0) return all == kBoolKind ? DType::kBool : DType::kInt64;
   if (signed_bytes_ == 0) return integer_of(unsigned_bytes_, false);

@@ -50,6 +50,11 @@ constexpr DType part_of(DType dtype) {
   return dtype == DType::kComplex128 ? DType::kFloat64 : dtype;
 }
 
+/// The complex dtype whose parts hold a float dtype.
+constexpr DType complex_of(DType part) {
+  return part == DType::kFloat64 ? DType::kComplex128 : DType::kComplex64;
+}
+
 /// For 1, 2, 4 or 8 bytes.
 DType integer_of(std::int64_t bytes, bool is_signed);
 

@@ -90,8 +90,7 @@ Term Builder::cast_number(Term term, DType target, bool saturate) {
 }
 
 Term Builder::from_parts(Term re, Term im) {
-  const DType whole = dtype(re) == DType::kFloat32 ? DType::kComplex64 : DType::kComplex128;
-  const Value value = program_.add(kFromParts, whole, {re.value, im.value});
+  const Value value = program_.add(kFromParts, complex_of(dtype(re)), {re.value, im.value});
   if (!re.is_weak() || !im.is_weak()) return {value};
   return weaken(value, {.number = std::nullopt,
                         .parameters = weaks_[re.weak].parameters | weaks_[im.weak].parameters});

@@ -48,7 +48,7 @@ def test_every_c_function_has_an_entry():
         ("Graph", "run format"),
         ("Variable", "record replace"),
         ("Blob", "get permute"),
-        ("Reducible", "sum mean softmax"),
+        ("Reducible", "sum mean softmax cumsum"),
     ],
 )
 def test_the_cxx_classes_have_pages(name, members):
@@ -57,7 +57,9 @@ def test_the_cxx_classes_have_pages(name, members):
 
 def test_the_cxx_functions_that_macros_define_have_entries():
     headers = "".join(path.read_text() for path in (ROOT / "include/tblob/handles").iterdir())
-    names = set(re.findall(r"^(?:TBLOB_FUNCTION|  X)\((\w+),", headers, re.MULTILINE))
+    names = set(
+        re.findall(r"^(?:TBLOB_FUNCTION|TBLOB_REDUCTION|  X)\((\w+),", headers, re.MULTILINE)
+    )
     assert len(names) > 80 and (names | {"operator+"}) - entries("namespacetblob.html") == set()
 
 

@@ -5,7 +5,6 @@
 #include <concepts>
 #include <initializer_list>
 #include <optional>
-#include <string_view>
 #include <utility>
 
 #include "tblob/handles/constants.hpp"
@@ -63,22 +62,6 @@ class ReducedAxes {
   Names names_;
 };
 
-namespace detail {
-
-template <class X, class How>
-auto reduce_as(std::string_view function, Reduction kind, const X& x, const How& how) {
-  // Unlike the array API's, NumPy's scans flatten a tensor if they get no axis.
-  if (how.axes || !how.names.empty() || (function != "cumsum" && function != "cumprod"))
-    return reduce_new(kind, x, how);
-  if constexpr (requires { x.is_contiguous(); }) {
-    return reduce_new(kind, x.reshape({-1}, Order::kC, TB_COPY_IF_NEEDED), how);
-  } else {
-    return reduce_new(kind, x.reshape({-1}), how);
-  }
-}
-
-}  // namespace detail
-
 // Each function's name, its constant, and the axes that it takes by default.
 #define TBLOB_REDUCTIONS(X)                     \
   X(sum, SUM, kAllAxes)                         \
@@ -95,8 +78,6 @@ auto reduce_as(std::string_view function, Reduction kind, const X& x, const How&
   X(count_nonzero, COUNT_NONZERO, kAllAxes)     \
   X(cumulative_sum, CUMULATIVE_SUM, kAllAxes)   \
   X(cumulative_prod, CUMULATIVE_PROD, kAllAxes) \
-  X(cumsum, CUMULATIVE_SUM, kAllAxes)           \
-  X(cumprod, CUMULATIVE_PROD, kAllAxes)         \
   X(nansum, NANSUM, kAllAxes)                   \
   X(nanmean, NANMEAN, kAllAxes)                 \
   X(nanvar, NANVAR, kAllAxes)                   \
@@ -109,11 +90,10 @@ auto reduce_as(std::string_view function, Reduction kind, const X& x, const How&
 
 /// @cond
 // `How` is a parameter only because ReduceOptions, which holds tensors, is not yet complete.
-#define TBLOB_METHOD(name, kind, usual)                                                \
-  template <class How = ReduceOptions>                                                 \
-  Self name(const ReducedAxes& axes = (usual), const How& how = {}) const {            \
-    return detail::reduce_as(#name, TB_REDUCE_##kind, static_cast<const Self&>(*this), \
-                             axes.in(how));                                            \
+#define TBLOB_METHOD(name, kind, usual)                                     \
+  template <class How = ReduceOptions>                                      \
+  Self name(const ReducedAxes& axes = (usual), const How& how = {}) const { \
+    return reduce_new(TB_REDUCE_##kind, self(), axes.in(how));              \
   }
 /// @endcond
 
@@ -123,6 +103,30 @@ template <class Self>
 class Reducible {
  public:
   TBLOB_REDUCTIONS(TBLOB_METHOD)
+
+  /// As cumulative_sum(), but without an axis it flattens first, as NumPy's does.
+  template <class How = ReduceOptions>
+  Self cumsum(const ReducedAxes& axes = kAllAxes, const How& how = {}) const {
+    return scan_or_flatten(TB_REDUCE_CUMULATIVE_SUM, axes.in(how));
+  }
+  /// As cumulative_prod(), but without an axis it flattens first.
+  template <class How = ReduceOptions>
+  Self cumprod(const ReducedAxes& axes = kAllAxes, const How& how = {}) const {
+    return scan_or_flatten(TB_REDUCE_CUMULATIVE_PROD, axes.in(how));
+  }
+
+ private:
+  const Self& self() const { return static_cast<const Self&>(*this); }
+
+  template <class How>
+  Self scan_or_flatten(Reduction kind, const How& how) const {
+    if (how.axes || !how.names.empty()) return reduce_new(kind, self(), how);
+    if constexpr (requires { self().is_contiguous(); }) {
+      return reduce_new(kind, self().reshape({-1}, Order::kC, TB_COPY_IF_NEEDED), how);
+    } else {
+      return reduce_new(kind, self().reshape({-1}), how);
+    }
+  }
 };
 
 #undef TBLOB_METHOD
