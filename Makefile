@@ -46,8 +46,10 @@ test-python: all $(VENV)/interop.group python-package
 
 # The builds that mostly repeat the others. `.ci/run --all` installs their tools.
 test-all:
-	for target in test-races test-clang test-cpus test-large test-packaging test-wheel test-windows \
-	  test-musl test-macos test-clients test-fuzzers; do echo "== make $$target"; $(MAKE) $$target || exit 1; done
+	for target in test-sanitizers test-races test-clang test-cpus test-large test-packaging test-wheel \
+	  test-windows test-musl test-macos test-clients test-fuzzers; do \
+	  echo "== make $$target"; $(MAKE) $$target || exit 1; \
+	done
 
 # The same tests, and those of the portable wheel, on that wheel.
 test-wheel: all wheel $(VENV)/test.group $(VENV)/interop.group
@@ -75,12 +77,12 @@ test-packaging: all $(VENV)/test.group
 
 test-sanitizers: $(VENV)/test.group $(VENV)/interop.group $(VENV)/lint.group
 	$(call build,asan,all,'-DTBLOB_ISAS=$(ISAS)' -DTBLOB_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/$(VENV)/bin/python)
-	$(call check,asan) -E '^fuzz_'
+	$(call check,asan)
 
 # Each fuzzer briefly, from a fixed seed.
 test-fuzzers:
-	$(call build,asan,fuzzers,'-DTBLOB_ISAS=$(ISAS)')
-	$(call check,asan) -R '^fuzz_'
+	$(call build,fuzz,fuzzers,'-DTBLOB_ISAS=$(ISAS)')
+	$(call check,fuzz) -R '^fuzz_'
 
 test-races:
 	$(call build,tsan,threads)
@@ -144,10 +146,10 @@ accuracy:
 	build/release/tests/standalone/accuracy
 
 fuzz:
-	$(call build,asan,fuzzers)
+	$(call build,fuzz,fuzzers)
 	for name in expression dlpack views; do \
 	  mkdir -p build/corpus/$$name && \
-	  build/asan/tests/fuzz/fuzz_$$name -max_total_time=$(FUZZ_SECONDS) -dict=tests/fuzz/expression.dict \
+	  build/fuzz/tests/fuzz/fuzz_$$name -max_total_time=$(FUZZ_SECONDS) -dict=tests/fuzz/expression.dict \
 	    -artifact_prefix=build/ build/corpus/$$name tests/fuzz/inputs/$$name || exit 1; \
 	done
 

@@ -37,7 +37,7 @@ target_precompile_headers(unit_tests PRIVATE support.hpp)
 if(NOT DEFINED CMAKE_UNITY_BUILD)
   set_target_properties(unit_tests PROPERTIES UNITY_BUILD ON)
 endif()
-target_compile_options(unit_tests PRIVATE $<$<CONFIG:Release>:-O0>) # compiling takes longer than running
+target_compile_options(unit_tests PRIVATE -O0) # compiling takes longer than running
 tblob_warnings(unit_tests)
 # In parts, so that they can run side by side.
 foreach(part RANGE 3)
