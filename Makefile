@@ -165,10 +165,11 @@ replay: all $(VENV)/test.group
 	  diff -u -F '^[0-9]*:' build/replay/build/$$what.txt build/$$what.txt; \
 	done
 
-coverage: $(VENV)/coverage.group
-	$(call build,coverage,unit_tests faults tblob)
+coverage: $(VENV)/coverage.group $(VENV)/test.group $(VENV)/interop.group $(VENV)/lint.group
+	$(call build,coverage,unit_tests faults _tblob,-DTBLOB_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/$(VENV)/bin/python)
 	find build/coverage -name '*.gcda' -delete
 	$(call check,coverage) -R 'unit|faults'
+	PYTHONPATH=$(CURDIR)/build/coverage/python $(PYTEST) tests/python/binding -m 'not installed'
 	$(VENV)/bin/gcovr build/coverage --filter src/ --filter capi/ --merge-lines \
 	  --exclude-throw-branches --exclude-unreachable-branches --gcov-suspicious-hits-threshold 0 \
 	  --merge-mode-functions=merge-use-line-min --print-summary --txt build/coverage.txt

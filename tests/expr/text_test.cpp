@@ -96,6 +96,11 @@ TEST_CASE("operations take keywords, and clip a missing bound", "[expr]") {
            {"exp(x, slope=1)", "exp takes no argument"},
            {"elu(alpha=1)", "not 0"},
            {"add(x, None)", "found \"None\""},
+           {"sum(x, axis=0, 1)", "expected a keyword"},
+           {"sum(x, axis=(0 1))", "expected a comma"},
+           {"reshape(x, 99999999999999999999)", "an integer of 64 bits"},
+           {"resample(x, 2, axis=(0, 'W'))", "all positions or all names"},
+           {"split(x, 1000)", "text splits into 1 to"},
            {"int8(x, saturate=1)", "True or False"},
            {"int8(saturate=True)", "a cast takes 1 input"}})
     CHECK_REFUSED(Expr(text, {"x"}), TB_ERROR_SYNTAX, message);

@@ -78,6 +78,29 @@ TEST_CASE("a border that is wider than its axis repeats the pattern", "[arrangin
   CHECK(values_of(pad_new(tensor_of<int>({5}), {{2}, {1}, mode})) == Values(4, 5));
 }
 
+TEST_CASE("a dtype that is only carried is padded with zero bytes", "[arranging]") {
+  const DType lanes = dtype_from_dlpack({kDLFloat, 32, 4});
+  std::array<float, 4> element{1, 2, 3, 4};
+  const Tensor padded =
+      pad_new(Tensor::borrow({element.data(), Layout::contiguous({1}), lanes}), {{1}, {1}});
+  std::array<float, 12> floats{};
+  std::memcpy(floats.data(), padded.data(), sizeof floats);
+  CHECK(floats == std::array<float, 12>{0, 0, 0, 0, 1, 2, 3, 4, 0, 0, 0, 0});
+}
+
+TEST_CASE("more tensors than a program takes are joined, on any layout", "[arranging]") {
+  constexpr int kCount = 300;
+  const Tensor whole = counting({kCount, 3});
+  std::vector<Tensor> rows;
+  for (int row = kCount - 1; row >= 0; --row)
+    rows.push_back(row % 3 == 0 ? whole[row].flip(0).clone(DType::kInt16).flip(0) : whole[row]);
+  const Values expected = values_of(whole.flip(0));
+  CHECK(values_of(concat(rows)) == expected);
+  CHECK(values_of(stack(rows, 1).transpose()) == expected);
+  stack_into(whole, rows);  // over its own inputs
+  CHECK(values_of(whole) == expected);
+}
+
 TEST_CASE("a pad or a join that fails changes nothing", "[arranging]") {
   const Tensor x = counting({9}, DType::kUInt8);
   const Tensor part = x.slice(0, 0, 3);

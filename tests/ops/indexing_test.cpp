@@ -170,6 +170,25 @@ TEST_CASE("no formula for an index escapes the check", "[indexing]") {
   }
 }
 
+TEST_CASE("a mask of no axes adds an axis of one entry or none", "[indexing]") {
+  const Tensor x = counting({2, 3});
+  CHECK(compress(x, Tensor::scalar(false), 1).shape() == Shape{2, 0, 3});
+  CHECK(same_bits(compress(x, Tensor::scalar(true), 2), x.expand_dims(2)));
+}
+
+TEST_CASE("rows are added to a large table by threads that each own a part", "[indexing]") {
+  const Setting setting(EVERY_ISA(), 3, kTinyCaches);
+  constexpr int kRows = 3001;
+  constexpr int kWidth = 37;
+  constexpr int kPuts = 2 * kRows + 5;
+  const Tensor table = Tensor::zeros({kRows, kWidth}, DType::kFloat32);
+  put(table, Tensor::arange(0, kPuts) * 7 % kRows, counting({kPuts, kWidth}), 0, TB_INDEX_ADD);
+  Values expected(table.count(), 0);
+  for (int i = 0; i < kPuts * kWidth; ++i)
+    expected[i / kWidth * 7 % kRows * kWidth + i % kWidth] += i;
+  CHECK(values_of(table) == expected);
+}
+
 TEST_CASE("takes and puts in place read first", "[indexing]") {
   const Tensor x = tensor_of<int>({2, 0, 3, 1});
   take(x, x, x, 0);
