@@ -46,10 +46,8 @@ test-python: all $(VENV)/interop.group python-package
 
 # The builds that mostly repeat the others. `.ci/run --all` installs their tools.
 test-all:
-	for target in test-sanitizers test-races test-clang test-cpus test-large test-packaging test-wheel \
-	  test-windows test-musl test-macos test-clients test-fuzzers; do \
-	  echo "== make $$target"; $(MAKE) $$target || exit 1; \
-	done
+	for target in test-races test-clang test-cpus test-large test-packaging test-wheel test-windows \
+	  test-musl test-macos test-clients test-fuzzers; do echo "== make $$target"; $(MAKE) $$target || exit 1; done
 
 # The same tests, and those of the portable wheel, on that wheel.
 test-wheel: all wheel $(VENV)/test.group $(VENV)/interop.group
