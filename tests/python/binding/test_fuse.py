@@ -143,7 +143,15 @@ def test_an_argument_may_be_written_through_another_name():
 
 
 @pytest.mark.parametrize(
-    "alias", [lambda x: x, np.flip, np.matrix, np.ma.array, lambda x: x.view(">f8"), tblob.asarray]
+    "alias",
+    [
+        lambda x: x,
+        np.flip,
+        lambda x: x.view(np.matrix),
+        np.ma.array,
+        lambda x: x.view(">f8"),
+        tblob.asarray,
+    ],
 )
 def test_arguments_may_share_memory(alias):
     def function(x, y):
@@ -152,8 +160,7 @@ def test_arguments_may_share_memory(alias):
         return z
 
     x = np.arange(9.0)
-    other = np.asmatrix(x) if alias is np.matrix else alias(x)
-    assert tblob.fuse(function)(x, other).tolist() == list(range(1, 10)) and x[0] != 0
+    assert tblob.fuse(function)(x, alias(x)).tolist() == list(range(1, 10)) and x[0] != 0
 
 
 def test_other_kinds_of_array_are_left_to_numpy():
